@@ -1,0 +1,74 @@
+# The set-up that run, test and lint share. Source it. It writes to standard error only.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build/release
+venv=$root/build/venv
+
+# Debian 12's default Boost is too old; later releases' default will do.
+boost=$(grep -qs '^12\.' /etc/debian_version && echo 1.81 || true)
+
+build_packages=(
+  ninja-build pkg-config
+  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
+  "libboost$boost-dev" libeigen3-dev libhwy-dev
+  libcli11-dev libfast-float-dev libfmt-dev nlohmann-json3-dev
+  libxxhash-dev libisal-dev zlib1g-dev
+  "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
+)
+lint_packages=(clang-format-22 clang-tidy-22 git libomp-22-dev)
+
+say() { echo "hibana: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "this is not Debian, so nothing is installed. If a step fails, you lack one of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if (($(id -u) != 0)); then
+    command -v sudo >/dev/null ||
+      fail "packages are missing. Have root run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "installing ${missing[*]}"
+  {
+    "${as_root[@]}" apt-get update -qq &&
+      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}"
+  } </dev/null >&2 || fail "that failed. Have root run: apt-get install ${missing[*]}"
+}
+
+configure() {
+  command -v cmake >/dev/null || fail "CMake 4.4 or later is missing"
+  command -v "${CXX:-g++}" >/dev/null || fail "GCC 16 or later is missing"
+  [[ -f $build/build.ninja ]] || cmake -S "$root" --preset release >&2
+}
+
+# Builds the given targets, or everything.
+build_targets() {
+  configure
+  cmake --build "$build" --target "${@:-all}" | sed -u '/^ninja: no work to do/d' >&2
+}
+
+# Installs a dependency group of pyproject.toml into the virtual environment.
+install_python_tools() {
+  local installed=$venv/$1.installed
+  cmp -s "$root/pyproject.toml" "$installed" && return
+  python3 -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null ||
+    fail "Python 3.15 or later is missing"
+  say "installing the Python $1 tools in $venv"
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet --group "$root/pyproject.toml:$1" >&2
+  cp "$root/pyproject.toml" "$installed"
+}

@@ -1,0 +1,102 @@
+#pragma once
+
+// A table is planned once, on the driver, from the head of its files:
+//
+//   TablePlan plan = plan_table("ratings.csv", {
+//       {.role = "user", .names = {"user", "customer"}},
+//       {.role = "item", .names = {"item", "movie"}},
+//       {.role = "rating", .kind = CellKind::number, .names = {"rating"}, .required = false}});
+//
+// The plan is a plain value, which travels to the tasks that call `read_table`.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hibana/io/text_source.hpp"
+
+namespace hibana {
+
+enum class Separator : std::uint8_t { double_colon, tab, semicolon, bar, comma, spaces };
+
+/// "comma", "tab" and so on.
+[[nodiscard]] std::string_view name_of(Separator separator);
+
+enum class CellKind : std::uint8_t {
+  id,      ///< Never empty. Read as a code of an `IdEncoder`.
+  number,  ///< Never empty. Read as a `Decimal`.
+  text,    ///< Anything, or nothing.
+  unread,  ///< The column is recognised, so that it is not spare, but its cells are ignored.
+};
+
+/// A column that the caller wants.
+struct ColumnRequest {
+  /// What messages call it.
+  std::string role;
+  CellKind kind = CellKind::id;
+  /// Its usual names, best first, as lower-case letters and digits. A heading matches in any case
+  /// and with any punctuation, a unit in brackets, or an ending such as `id`: `User ID` is `user`.
+  std::vector<std::string> names = {};
+  bool required = true;
+  /// With no header, the requests that are positional take the columns in order.
+  bool positional = true;
+  /// The user's choice, which overrides `names`: a heading, or a position from 1.
+  std::string chosen = {};
+  /// Ends the messages about this column: "choose the column with --weight".
+  std::string cure = {};
+};
+
+struct TableColumn {
+  std::string role;
+  CellKind kind = CellKind::id;
+  /// From 0. Empty if the table has no such column.
+  std::optional<std::uint32_t> field;
+  std::string cure = {};
+};
+
+/// A column that no request took.
+struct SpareColumn {
+  std::uint32_t field = 0;
+  /// Whether its first cells are numbers.
+  bool numeric = false;
+};
+
+struct Dialect {
+  Separator separator = Separator::comma;
+  /// A line that starts with one of these characters is skipped.
+  std::string comment_marks = "#%";
+};
+
+struct TablePlan {
+  /// Each file starts at its first row.
+  TextSource source;
+  Dialect dialect;
+  /// Empty if the table has no header.
+  std::vector<std::string> headings;
+  /// The fields in a full row; 0 if there is neither a header nor a row.
+  std::uint32_t width = 0;
+  /// One for each request, in the same order.
+  std::vector<TableColumn> columns;
+  std::vector<SpareColumn> spare;
+  /// The guesses that the user should hear of.
+  std::vector<std::string> notices;
+
+  [[nodiscard]] bool has(std::size_t column) const { return columns[column].field.has_value(); }
+  /// The heading of a field, or "column 3".
+  [[nodiscard]] std::string label(std::uint32_t field) const;
+};
+
+inline constexpr std::uint64_t longest_table_line = std::uint64_t{1} << 20;
+inline constexpr std::uint32_t most_table_fields = 16'384;
+
+/// Finds the separator, the header and the requested columns. The first two requests are the ids
+/// that a row pairs. Throws `InputError` if the table is empty, lacks a required column, or has two
+/// number columns that could each be the one requested.
+[[nodiscard]] TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& requests);
+[[nodiscard]] TablePlan plan_table(const std::string& path,
+                                   const std::vector<ColumnRequest>& requests);
+
+}  // namespace hibana

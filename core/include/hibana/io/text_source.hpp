@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hibana {
+
+struct TextFile {
+  std::string path;  ///< Absolute.
+  std::string name;  ///< As the user would write it, for messages.
+  /// Bytes of text. For a gzip file this is an estimate, which only balances the parts.
+  std::uint64_t size = 0;
+  bool gzip = false;
+  /// Where reading begins (after a byte-order mark, say), and how many lines lie before that.
+  std::uint64_t start = 0;
+  std::uint64_t lines_before = 0;
+};
+
+/// The files behind a path, in order. Plan it on the driver; read it anywhere.
+struct TextSource {
+  std::string name;
+  std::vector<TextFile> files;
+  std::uint64_t longest_line = std::uint64_t{1} << 28;
+
+  /// Bytes of text in all the files.
+  [[nodiscard]] std::uint64_t size() const;
+};
+
+/// Finds the files of `path`: a file, a folder, a glob, or several of these joined by commas. In a
+/// folder or a glob, names that start with `_` or `.` are skipped. A gzip file is known by its
+/// first bytes. Throws `InputError` if nothing matches or a file is not text that Hibana reads.
+[[nodiscard]] TextSource plan_text(const std::string& path);
+
+using LineVisitor = std::function<void(std::string_view)>;
+
+/// Calls `visit` with each line of one of `parts` contiguous parts of about equal size. A line ends
+/// at LF, CRLF or CR, comes without its ending, and belongs to the part in which it starts.
+void read_lines(const TextSource& source, std::size_t part, std::size_t parts,
+                const LineVisitor& visit);
+
+/// The lines that start within the first `bytes` of a file, from its `start`.
+struct TextHead {
+  struct Line {
+    std::string text;
+    std::uint64_t number = 0;  ///< From 1.
+    std::uint64_t end = 0;     ///< The offset of the next line.
+  };
+  std::vector<Line> lines;
+};
+
+[[nodiscard]] TextHead read_head(const TextFile& file, std::uint64_t bytes,
+                                 std::uint64_t longest_line);
+
+}  // namespace hibana

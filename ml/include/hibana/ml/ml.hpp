@@ -1,0 +1,7 @@
+#pragma once
+
+#include "hibana/ml/batch.hpp"
+#include "hibana/ml/evaluate.hpp"
+#include "hibana/ml/model.hpp"
+#include "hibana/ml/ratings.hpp"
+#include "hibana/ml/train.hpp"

@@ -1,6 +1,6 @@
 # The set-up that run, test and lint share. Source it. It writes to standard error only.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build=$root/build/release
 venv=$root/build/venv
 
@@ -61,14 +61,14 @@ build_targets() {
   cmake --build "$build" --target "${@:-all}" | sed -u '/^ninja: no work to do/d' >&2
 }
 
-# Installs a dependency group of pyproject.toml into the virtual environment.
-install_python_tools() {
-  local installed=$venv/$1.installed
-  cmp -s "$root/pyproject.toml" "$installed" && return
-  python3 -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null ||
-    fail "Python 3.15 or later is missing"
-  say "installing the Python $1 tools in $venv"
-  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
-  "$venv/bin/pip" install --quiet --group "$root/pyproject.toml:$1" >&2
-  cp "$root/pyproject.toml" "$installed"
+# Usage: install_python_group GROUP [VIRTUAL_ENVIRONMENT [PYTHON]]
+# Installs a dependency group of pyproject.toml.
+install_python_group() {
+  local group=$1 folder=${2:-$venv} python=${3:-python3.15}
+  cmp -s "$root/pyproject.toml" "$folder/$group.installed" && return
+  command -v "$python" >/dev/null || fail "$python is missing"
+  say "installing the Python packages of the group \"$group\" in $folder"
+  [[ -x $folder/bin/pip ]] || "$python" -m venv --upgrade-deps "$folder" >&2
+  "$folder/bin/pip" install --quiet --group "$root/pyproject.toml:$group" >&2
+  cp "$root/pyproject.toml" "$folder/$group.installed"
 }

@@ -1,0 +1,135 @@
+"""Fixtures for the tests that run the built programs.
+
+    def test_a_route_takes_the_cheaper_way(hibana, write):
+        write("g.csv", "from,to,cost\\na,b,1\\n")
+        assert hibana("route g.csv a b --directed").rows[0]["cost"] == "1"
+
+A test that takes `hibana` or `master` runs twice: on threads and on executor processes.
+"""
+
+import csv
+import io
+import os
+import pty
+import shlex
+import subprocess
+import termios
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+MASTERS = {"threads": "local[2]", "executors": "local-cluster[2,1,2048]"}
+TIMEOUT = 120
+
+
+@dataclass
+class Output:
+    """What a program wrote. Bytes that are not UTF-8 are kept as surrogates."""
+
+    stdout: str
+    stderr: str
+
+    @property
+    def rows(self):
+        return list(csv.DictReader(io.StringIO(self.stdout, newline="")))
+
+    def column(self, name):
+        return [row[name] for row in self.rows]
+
+
+@dataclass
+class Program:
+    path: Path
+    master: str
+    folder: Path
+
+    def command(self, line="", *words):
+        """`line` is split as a shell would; further words, such as paths, are passed whole."""
+        words = [*shlex.split(line), *map(str, words)]
+        return [str(self.path), *words, *([] if "--master" in words else ["--master", self.master])]
+
+    def __call__(self, line="", *words, status=0):
+        """Runs in the test's folder, and checks the exit status."""
+        done = subprocess.run(
+            self.command(line, *words), cwd=self.folder, capture_output=True, timeout=TIMEOUT
+        )
+        output = Output(*(s.decode(errors="surrogateescape") for s in (done.stdout, done.stderr)))
+        assert done.returncode == status, output.stderr
+        return output
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build():
+    return Path(os.environ.get("HIBANA_BUILD", ROOT / "build" / "release")).resolve()
+
+
+@pytest.fixture(params=MASTERS)
+def master(request):
+    return MASTERS[request.param]
+
+
+@pytest.fixture
+def program(master, tmp_path):
+    """Makes any program that takes --master callable, as `hibana` is."""
+    return lambda path: Program(path, master, tmp_path)
+
+
+@pytest.fixture
+def hibana(program, build):
+    return program(build / "bin" / "hibana")
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes text or bytes, unchanged, to a file in the test's folder."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def data():
+    """The folder of public data sets."""
+    if not os.environ.get("HIBANA_TEST_DATA"):
+        pytest.skip("HIBANA_TEST_DATA does not name a folder of public data sets")
+    return Path(os.environ["HIBANA_TEST_DATA"]).resolve(strict=True)
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    """Runs a command with both its outputs on a terminal. Gives the status and what was shown."""
+
+    def run(command, env=None):
+        screen, device = pty.openpty()
+        modes = termios.tcgetattr(device)
+        modes[1] &= ~termios.OPOST  # or every line would end in CR LF
+        termios.tcsetattr(device, termios.TCSANOW, modes)
+        process = subprocess.Popen(
+            ["timeout", str(TIMEOUT), *command],
+            cwd=tmp_path,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=device,
+            stderr=device,
+        )
+        os.close(device)
+        shown = b""
+        with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as file:  # EIO marks the end
+            while chunk := file.read(1 << 16):
+                shown += chunk
+        return process.wait(), shown.decode(errors="surrogateescape")
+
+    return run

@@ -1,0 +1,11 @@
+# What the libraries need. The installed package reads this file too.
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(Eigen3 REQUIRED CONFIG)
+find_package(fmt REQUIRED CONFIG)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hibana_grpc REQUIRED IMPORTED_TARGET grpc++ protobuf)
+pkg_check_modules(hibana_hwy REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(hibana_xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(hibana_zlib REQUIRED IMPORTED_TARGET zlib)

@@ -1,0 +1,24 @@
+hibana_library(core)
+
+find_program(PROTOC protoc REQUIRED)
+find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(stubs ${generated}/wire.pb.cc ${generated}/wire.grpc.pb.cc)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+  OUTPUT ${stubs} ${generated}/wire.pb.h ${generated}/wire.grpc.pb.h
+  COMMAND ${PROTOC} -I ${CMAKE_CURRENT_SOURCE_DIR}/src/rpc --cpp_out ${generated}
+          --grpc_out ${generated} --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN} wire.proto
+  DEPENDS src/rpc/wire.proto)
+target_sources(hibana_core PRIVATE ${stubs})
+target_include_directories(hibana_core SYSTEM PRIVATE ${generated})
+# Abseil, which gRPC includes, still asks for <ciso646>.
+target_compile_options(hibana_core PRIVATE -Wno-cpp)
+
+target_link_libraries(hibana_core
+  PUBLIC Boost::headers Threads::Threads
+  PRIVATE fmt::fmt PkgConfig::hibana_grpc PkgConfig::hibana_hwy PkgConfig::hibana_xxhash
+          PkgConfig::hibana_zlib)
+# Executors prove by the build id that they are the driver's program. Dropping the libraries that
+# gRPC lists and nothing calls shortens every start.
+target_link_options(hibana_core INTERFACE LINKER:--build-id LINKER:--as-needed)

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "hibana/broadcast.hpp"
+#include "hibana/dataset.hpp"
+#include "hibana/events.hpp"
+#include "hibana/settings.hpp"
+
+namespace hibana {
+namespace detail {
+
+class Driver;
+
+/// Of `size` items in `parts` slices, slice `part` starts at this one.
+constexpr std::int64_t slice_start(std::int64_t size, int part, int parts) {
+  return size / parts * part + size % parts * part / parts;
+}
+
+template <class T>
+struct Slice {
+  static void operator()(Task& task, Sink sink, const Broadcast<std::vector<T>>& all) {
+    const auto start = [&](int part) {
+      return all->begin() + slice_start(std::ssize(*all), part, task.partitions());
+    };
+    Output<T> output(sink);
+    for (auto at = start(task.partition()), end = start(task.partition() + 1); at != end; ++at) {
+      output.push(*at);
+    }
+    output.flush();
+  }
+};
+
+}  // namespace detail
+
+/// The driver of an application. It starts its executors, and stops them when it is destroyed.
+/// Jobs may be run from several threads.
+class Context {
+ public:
+  /// `listener` hears every event, from the first executor's joining on.
+  explicit Context(Settings settings = {}, Listener listener = {}, std::vector<std::string> arguments = {});
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// The program's arguments, without its name and those that `run` took.
+  [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
+  [[nodiscard]] int executors() const;
+  /// Over all executors.
+  [[nodiscard]] int cores() const;
+  /// The `partitions` setting, or else one for each core. Below, `partitions` 0 means this.
+  [[nodiscard]] int default_partitions() const;
+
+  /// The lines of a file, a folder of parts or a glob, plain or gzip.
+  [[nodiscard]] Dataset<std::string> text_file(const std::string& path, int partitions = 0);
+
+  /// The numbers from 0 up to `end`.
+  [[nodiscard]] Dataset<std::int64_t> range(std::int64_t end, int partitions = 0);
+
+  template <class T>
+  [[nodiscard]] Dataset<T> parallelize(std::vector<T> elements, int partitions = 0) {
+    return Dataset<T>(
+        detail::make_node(*this, "parallelize", partitions,
+                          detail::Stream::bind(detail::Slice<T>{}, broadcast(std::move(elements)))));
+  }
+
+  /// A dataset whose partition `i` is the range `f(i, args...)`, made on its executor.
+  template <class F, class... Args>
+  [[nodiscard]] auto generate(int partitions, F f, Args... args) {
+    using T = detail::ElementOf<detail::ResultOf<F, int, Args...>>;
+    return Dataset<T>(detail::make_node(*this, "generate", partitions,
+                                        detail::Stream::bind(detail::Generate<T>{}, f, std::move(args)...)));
+  }
+
+  template <class T>
+  [[nodiscard]] Broadcast<T> broadcast(T value) {
+    return Broadcast<T>(detail::make_broadcast(detail::Parcel::of(std::move(value))));
+  }
+
+  /// `listener` hears every later event for as long as the returned token is held.
+  [[nodiscard]] std::shared_ptr<void> subscribe(Listener listener);
+  void publish(EventBody event);
+
+  [[nodiscard]] const std::shared_ptr<detail::Driver>& driver() const { return driver_; }
+
+ private:
+  Settings settings_;
+  std::vector<std::string> arguments_;
+  std::shared_ptr<detail::Driver> driver_;
+};
+
+/// The whole of a program's `main`. In the driver it reads `--master`, `--partitions` and `--conf`
+/// from the arguments and calls `body`; in an executor it serves tasks. Notices and an escaping
+/// exception go to standard error. Returns the exit status: 0, 2 for an `InputError`, else 1.
+int run(int argc, char** argv, FunctionRef<void(Context&)> body);
+
+/// For a program that makes its own `Context`: call this first in `main`. If the process was
+/// started as an executor, it serves tasks until the driver is gone and never returns.
+void serve_if_executor(int argc, char** argv);
+
+}  // namespace hibana

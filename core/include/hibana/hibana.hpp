@@ -1,0 +1,9 @@
+#pragma once
+
+// All that a program on datasets needs.
+
+#include <functional>
+
+#include "hibana/context.hpp"
+#include "hibana/dataset.hpp"
+#include "hibana/text.hpp"

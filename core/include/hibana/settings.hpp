@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace hibana {
+
+/// How an application runs. Each field has a key for `--conf KEY=VALUE`.
+struct Settings {
+  /// `hibana.master`: `local[N]`, `local[*]` or `local-cluster[EXECUTORS,CORES,MB]`.
+  std::string master = "local[*]";
+  /// `hibana.partitions`: the partition count where none is given; 0 lets each job choose.
+  int partitions = 0;
+  /// `hibana.executor.memory`: bytes for the executor of `local[N]`; 0 is all that the machine has.
+  std::uint64_t executor_memory = 0;
+  /// `hibana.checkpoint.dir`: where loops on executors checkpoint; empty is the temporary folder.
+  std::string checkpoint_dir;
+  /// `hibana.checkpoint.interval`: the least time between a loop's checkpoints, in seconds.
+  double checkpoint_interval = 30;
+
+  /// Sets a field from text. Sizes are binary (`512m`); times take `ms`, `s`, `m` or `h`. An
+  /// unknown key is an `InputError` that names the nearest known one.
+  void set(std::string_view key, std::string_view value);
+  /// The same, from `KEY=VALUE`.
+  void set(std::string_view assignment);
+};
+
+}  // namespace hibana

@@ -42,17 +42,17 @@ using LineVisitor = std::function<void(std::string_view)>;
 void read_lines(const TextSource& source, std::size_t part, std::size_t parts,
                 const LineVisitor& visit);
 
-/// The lines that start within the first `bytes` of a file, from its `start`.
-struct TextHead {
-  struct Line {
-    std::string text;
-    std::uint64_t number = 0;  ///< From 1.
-    std::uint64_t end = 0;     ///< The offset of the next line.
-  };
-  std::vector<Line> lines;
+struct NumberedLine {
+  std::string_view text;
+  std::uint64_t number = 0;  ///< From 1.
+  std::uint64_t end = 0;     ///< The offset of the next line.
 };
 
-[[nodiscard]] TextHead read_head(const TextFile& file, std::uint64_t bytes,
-                                 std::uint64_t longest_line);
+/// Shows `visit` the lines of one file of `source`, from its `start`, until it returns false.
+void read_head(const TextSource& source, std::size_t file,
+               const std::function<bool(const NumberedLine&)>& visit);
+
+/// `text` in double quotes for a message: cut if it is long, with control characters escaped.
+[[nodiscard]] std::string excerpt(std::string_view text);
 
 }  // namespace hibana

@@ -1,0 +1,144 @@
+#include "hibana/io/atomic_output.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <random>
+#include <utility>
+
+#include "hibana/errors.hpp"
+
+namespace hibana {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string cannot_write(const std::string& name, int error = errno) {
+  return name + ": cannot write: " + std::generic_category().message(error);
+}
+
+std::string already_exists(const std::string& name) {
+  return name + ": already exists; remove it or choose another path";
+}
+
+/// An absolute path with links followed, so that a link's target is replaced and not the link.
+std::string resolve(const std::string& path) {
+  if (path.empty()) throw InputError("the output path is empty");
+  std::error_code error;
+  if (fs::is_other(path, error)) return path;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+  if (error) throw InputError(cannot_write(path, error.value()));
+  return resolved.has_filename() ? resolved : resolved.parent_path();
+}
+
+/// A hidden name beside `target`, which readers of the folder skip.
+std::string staging_for(const fs::path& target) {
+  std::random_device random;
+  return target.parent_path() / (".hibana-" + std::to_string(random()) + std::to_string(random()));
+}
+
+std::string staging_for_file(const std::string& target, const std::string& name) {
+  if (fs::is_directory(target) || name.ends_with('/')) throw InputError(cannot_write(name, EISDIR));
+  if (fs::exists(target) && access(target.c_str(), W_OK) != 0) throw InputError(cannot_write(name));
+  return fs::is_other(target) ? target : staging_for(target);
+}
+
+/// New data must be on disk before old data is given up for it.
+void sync_to_disk(const fs::path& path, const std::string& name) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int error = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
+  if (descriptor >= 0) close(descriptor);
+  if (error != 0) throw JobError(cannot_write(name, error));
+}
+
+/// Swaps two folders, in two steps on a file system such as NFS that cannot do it in one.
+bool swap_folders(const std::string& staging, const std::string& target) {
+  if (renameat2(AT_FDCWD, staging.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0) {
+    return true;
+  }
+  const std::string old = staging + "-old";
+  if (errno != EINVAL || std::rename(target.c_str(), old.c_str()) != 0) return false;
+  const bool placed = std::rename(staging.c_str(), target.c_str()) == 0;
+  std::rename(old.c_str(), (placed ? staging : target).c_str());
+  return placed;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path, const std::string& name)
+    : name_(name.empty() ? path : name),
+      descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) throw InputError(cannot_write(name_));
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) throw JobError(cannot_write(name_));
+    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+}
+
+void OutputFile::close() {
+  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) {
+    throw JobError(cannot_write(name_));
+  }
+}
+
+AtomicFile::AtomicFile(const std::string& path)
+    : name_(path),
+      target_(resolve(path)),
+      staging_(staging_for_file(target_, name_)),
+      file_(staging_, name_) {
+  std::error_code error;
+  if (const auto old = fs::status(target_, error); fs::is_regular_file(old)) {
+    fs::permissions(staging_, old.permissions(), error);
+  }
+}
+
+AtomicFile::~AtomicFile() {
+  if (staging_ != target_) unlink(staging_.c_str());
+}
+
+void AtomicFile::commit() {
+  file_.close();
+  if (staging_ == target_) return;
+  if (fs::exists(target_)) sync_to_disk(staging_, name_);
+  if (std::rename(staging_.c_str(), target_.c_str()) != 0) throw JobError(cannot_write(name_));
+}
+
+AtomicFolder::AtomicFolder(const std::string& path, IfExists if_exists)
+    : name_(path), target_(resolve(path)), staging_(staging_for(target_)), if_exists_(if_exists) {
+  if (fs::exists(target_) && (if_exists == IfExists::refuse || !fs::is_directory(target_))) {
+    throw InputError(already_exists(name_));
+  }
+  std::error_code error;
+  fs::create_directories(staging_, error);
+  if (error) throw InputError(cannot_write(name_, error.value()));
+}
+
+AtomicFolder::~AtomicFolder() {
+  // After a replacement, the old folder lies here.
+  std::error_code ignored;
+  fs::remove_all(staging_, ignored);
+}
+
+void AtomicFolder::commit() {
+  if (!fs::exists(target_)) {
+    if (std::rename(staging_.c_str(), target_.c_str()) != 0) throw JobError(cannot_write(name_));
+    return;
+  }
+  if (if_exists_ == IfExists::refuse) throw InputError(already_exists(name_));
+  for (const auto& entry : fs::recursive_directory_iterator(staging_)) sync_to_disk(entry, name_);
+  sync_to_disk(staging_, name_);
+  if (!swap_folders(staging_, target_)) throw JobError(cannot_write(name_));
+}
+
+}  // namespace hibana

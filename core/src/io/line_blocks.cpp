@@ -1,0 +1,113 @@
+#include "io/line_blocks.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+
+#include "hibana/errors.hpp"
+
+namespace hibana {
+namespace {
+
+constexpr std::size_t usual_room = std::size_t{1} << 16;
+
+/// Moves a cut inside a gzip file to one of a few places. Each reader of such a file must inflate
+/// all that precedes its slice, so more readers would only add work.
+std::uint64_t snap_cut(const TextFile& file, std::uint64_t cut) {
+  constexpr std::uint64_t most_readers = 4;
+  constexpr std::uint64_t smallest_shared = std::uint64_t{1} << 20;
+  if (!file.gzip) return cut;
+  const std::uint64_t readers = file.size < smallest_shared ? 1 : most_readers;
+  return ((cut * readers) + (file.size / 2)) / file.size * file.size / readers;
+}
+
+/// The length of `text` up to and including the line ending at or after `position`.
+std::size_t through_line_end(std::string_view text, std::size_t position) {
+  const std::size_t end = text.find_first_of("\r\n", position);
+  return end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
+}
+
+}  // namespace
+
+std::vector<FileSlice> slices_of(const TextSource& source, std::size_t part, std::size_t parts) {
+  const std::uint64_t total = source.size();
+  const auto cut_before = [&](std::size_t index) {
+    return (total / parts * index) + (total % parts * index / parts);
+  };
+  std::vector<FileSlice> slices;
+  std::uint64_t before = 0;
+  for (const TextFile& file : source.files) {
+    if (file.size == 0) continue;
+    const auto within_file = [&](std::uint64_t cut) {
+      return snap_cut(file, std::clamp(cut, before, before + file.size) - before);
+    };
+    const std::uint64_t begin = within_file(cut_before(part));
+    const std::uint64_t end = within_file(cut_before(part + 1));
+    if (begin < end) {
+      slices.push_back({&file, begin, end == file.size ? FileSlice::to_the_end : end});
+    }
+    before += file.size;
+  }
+  return slices;
+}
+
+LineBlocks::LineBlocks(const FileSlice& slice, std::uint64_t longest_line)
+    : slice_(slice),
+      most_room_(longest_line + 2),
+      in_foreign_line_(slice.begin > slice.file->start),
+      offset_(in_foreign_line_ ? slice.begin - 1 : slice.file->start),
+      stream_(open_text(*slice.file, offset_)),
+      buffer_(std::min(usual_room, most_room_) + padding) {}
+
+std::string_view LineBlocks::next() {
+  while (true) {
+    std::memmove(buffer_.data(), buffer_.data() + taken_, filled_ - taken_);
+    filled_ -= taken_;
+    offset_ += taken_;
+    taken_ = 0;
+    if (offset_ >= slice_.end) return {};
+    const std::string_view lines = whole_lines();
+    if (lines.empty()) return {};
+    if (in_foreign_line_) {
+      in_foreign_line_ = false;
+      taken_ = through_line_end(lines, 0);
+      continue;
+    }
+    const std::uint64_t owned = slice_.end - offset_;
+    taken_ = owned < lines.size() ? through_line_end(lines, owned - 1) : lines.size();
+    return lines.substr(0, taken_);
+  }
+}
+
+std::string_view LineBlocks::whole_lines() {
+  while (true) {
+    std::string_view text(buffer_.data(), filled_);
+    if (at_end_) {
+      if (filled_ > 0 && !text.ends_with('\n')) buffer_[filled_++] = '\n';
+      return {buffer_.data(), filled_};
+    }
+    // The LF of a CRLF may be still to come.
+    if (text.ends_with('\r')) text.remove_suffix(1);
+    if (const std::size_t last = text.find_last_of("\r\n"); last != std::string_view::npos) {
+      return text.substr(0, last + 1);
+    }
+    read_more();
+  }
+}
+
+void LineBlocks::read_more() {
+  std::size_t room = buffer_.size() - padding;
+  if (filled_ == room) {
+    if (room == most_room_) {
+      throw InputError(slice_.file->name + ": a line is longer than the limit of " +
+                       std::to_string(most_room_ - 2) + " bytes");
+    }
+    room = std::min(room * 2, most_room_);
+    buffer_.resize(room + padding);
+  }
+  const std::size_t count = stream_->read({buffer_.data() + filled_, room - filled_});
+  filled_ += count;
+  at_end_ = count == 0;
+}
+
+}  // namespace hibana

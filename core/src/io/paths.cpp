@@ -1,0 +1,85 @@
+#include "io/paths.hpp"
+
+#include <glob.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <ranges>
+#include <span>
+
+#include "hibana/errors.hpp"
+
+namespace hibana {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_hidden(const fs::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with('_') || name.starts_with('.');
+}
+
+void add_folder(const std::string& folder, std::vector<std::string>& files) {
+  std::error_code error;
+  std::vector<std::string> parts;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    if (is_hidden(entry.path())) continue;
+    if (entry.is_directory()) {
+      throw InputError(folder + ": holds the folder " + entry.path().filename().string() +
+                       "; name the parts with a glob, such as '" +
+                       (fs::path(folder) / "*/*").string() + "'");
+    }
+    parts.push_back(entry.path());
+  }
+  if (error) throw InputError(folder + ": " + error.message());
+  std::ranges::sort(parts);
+  files.append_range(parts);
+}
+
+std::vector<std::string> expand(const std::string& pattern) {
+  glob_t found{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> release(&found, globfree);
+  glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found);
+  std::vector<std::string> matches;
+  for (const char* match : std::span(found.gl_pathv, found.gl_pathc)) {
+    if (!is_hidden(match)) matches.emplace_back(match);
+  }
+  std::ranges::sort(matches);
+  return matches;
+}
+
+/// Adds the files behind a name or a glob, and says whether it matched anything.
+bool add_matches(const std::string& pattern, std::vector<std::string>& files) {
+  std::error_code error;
+  // A path that cannot be looked at counts as present, so that opening it gives the reason.
+  const bool present = fs::status(pattern, error).type() != fs::file_type::not_found;
+  const auto matches = present ? std::vector{pattern} : expand(pattern);
+  for (const std::string& match : matches) {
+    if (fs::is_directory(match, error)) {
+      add_folder(match, files);
+    } else {
+      files.push_back(match);
+    }
+  }
+  return !matches.empty();
+}
+
+}  // namespace
+
+std::vector<std::string> list_files(const std::string& path) {
+  if (path.empty()) throw InputError("the input path is empty");
+  std::vector<std::string> files;
+  if (add_matches(path, files)) return files;
+  for (const auto piece : std::views::split(path, ',')) {
+    const std::string pattern(std::string_view{piece});
+    if (!add_matches(pattern, files)) {
+      const bool is_glob = pattern.find_first_of("*?[{") != std::string::npos;
+      throw InputError((pattern.empty() ? path : pattern) +
+                       (is_glob ? ": no file matches" : ": no such file or folder"));
+    }
+  }
+  return files;
+}
+
+}  // namespace hibana

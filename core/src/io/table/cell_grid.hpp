@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <expected>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hibana/array.hpp"
+#include "hibana/io/table_plan.hpp"
+#include "io/table/row_splitter.hpp"
+
+namespace hibana {
+
+/// Success, or the cause of a fault and its cure.
+using Outcome = std::expected<void, std::string>;
+
+/// The cells of one column. Eight bytes can be loaded from the start of any of them.
+struct ColumnCells {
+  const char* text = nullptr;
+  const std::uint32_t* starts = nullptr;
+  std::size_t stride = 0;
+  std::size_t rows = 0;
+  /// Whether blanks around a cell are still to be dropped.
+  bool padded = false;
+
+  [[nodiscard]] std::string_view operator[](std::size_t row) const {
+    const std::uint32_t* start = starts + (row * stride);
+    return {text + start[0], start[1] - start[0] - 1};
+  }
+};
+
+/// Cuts a block of lines into cells, in one of two ways that give the same layout.
+class CellGrid {
+ public:
+  explicit CellGrid(const TablePlan& plan);
+
+  /// The fast way, in place. Declines unless every line is a row of equal width with no quotes.
+  [[nodiscard]] bool cut_regular(std::string_view block);
+
+  /// The general way, which copies the wanted cells line by line.
+  [[nodiscard]] Outcome cut_any(std::string_view block);
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  /// `column` indexes the plan's columns, and must be one that is read.
+  [[nodiscard]] ColumnCells cells(std::size_t column) const;
+
+ private:
+  [[nodiscard]] bool holds_only_rows(std::size_t fields, bool crlf) const;
+  [[nodiscard]] bool starts_like_header(std::string_view line) const;
+  [[nodiscard]] Outcome check_width(std::size_t fields) const;
+
+  const TablePlan& plan_;
+  RowSplitter splitter_;
+  /// The field of each column that is read; `slots_` gives a column's position in this list.
+  std::vector<std::uint32_t> wanted_;
+  std::vector<std::size_t> slots_;
+  std::size_t fields_read_ = 0;
+  /// First bytes that need a closer look: comment marks, blanks, the start of the header.
+  std::array<bool, 256> suspect_{};
+
+  std::string_view text_;
+  bool in_place_ = false;
+  std::size_t rows_ = 0;
+  std::size_t stride_ = 0;
+  /// Each cell starts one byte after the end of the one before.
+  Array<std::uint32_t> starts_;
+  Array<char> copies_;
+};
+
+[[nodiscard]] inline bool is_read(const TableColumn& column) {
+  return column.field && column.kind != CellKind::unread;
+}
+
+}  // namespace hibana

@@ -1,0 +1,147 @@
+// Most cells are numbers of up to eight characters. Such a cell is loaded as one 64-bit word and
+// converted with three multiplications and no loop; any other cell takes the general route.
+
+#include "io/table/cell_values.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "hibana/io/table_reader.hpp"
+#include "io/utf8.hpp"
+
+namespace hibana {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
+
+bool fits_a_word(std::string_view cell) { return cell.size() - 1 < sizeof(std::uint64_t); }
+
+/// A byte for each character, in which a digit is its value, after leading zeros that fill it up.
+std::uint64_t load_digits(std::string_view cell) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, cell.data(), sizeof word);
+  return (word ^ ('0' * each_byte)) << (8 * (sizeof word - cell.size()));
+}
+
+/// Zero if every byte is below ten. Otherwise its lowest bit is in the first byte that is not.
+std::uint64_t non_digits(std::uint64_t word) {
+  return (word | (word + (0x76 * each_byte))) & (0x80 * each_byte);
+}
+
+/// Joins digits into pairs, pairs into fours, and fours into eight.
+std::uint32_t value_of(std::uint64_t word) {
+  word = ((word * ((10 << 8) + 1)) >> 8) & 0x00FF'00FF'00FF'00FF;
+  word = ((word * ((100 << 16) + 1)) >> 16) & 0x0000'FFFF'0000'FFFF;
+  return static_cast<std::uint32_t>((word * ((std::uint64_t{10'000} << 32) + 1)) >> 32);
+}
+
+/// Reads a cell of digits with at most one point.
+bool read_short_decimal(std::string_view cell, Decimal& out) {
+  const std::uint64_t word = load_digits(cell);
+  const std::uint64_t others = non_digits(word);
+  if (others == 0) {
+    out = {.mantissa = value_of(word)};
+    return true;
+  }
+  const int point = std::countr_zero(others) - 7;
+  const std::uint64_t before = (std::uint64_t{1} << point) - 1;
+  const std::uint64_t joined = ((word & before) << 8) | (word & (~before << 8));
+  out = {.mantissa = value_of(joined), .scale = 7 - (point / 8)};
+  return ((word >> point) & 0xFF) == ('.' ^ '0') && non_digits(joined) == 0 && cell.size() > 1;
+}
+
+std::unexpected<std::string> missing(const TableColumn& column) {
+  return std::unexpected("the " + column.role + " is missing; fill it in or remove the row");
+}
+
+bool is_readable(std::string_view cell) {
+  // Plain ASCII, the usual case, is settled eight bytes at a time.
+  std::uint64_t unusual = 0;
+  for (std::size_t i = 0; i < cell.size(); i += sizeof unusual) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, cell.data() + i, sizeof word);
+    const std::size_t excess = sizeof word - std::min(sizeof word, cell.size() - i);
+    unusual |= (word | (word - each_byte)) << (8 * excess);
+  }
+  return (unusual & (0x80 * each_byte)) == 0 || is_utf8_text(cell);
+}
+
+std::unexpected<std::string> unreadable(std::string_view cell, const TableColumn& column) {
+  return std::unexpected(column.role + " " + excerpt(cell) +
+                         " is not UTF-8 text; save the file as UTF-8");
+}
+
+std::unexpected<std::string> not_a_number(std::string_view cell, const TableColumn& column) {
+  std::string digits(cell);
+  std::erase_if(digits, [](char c) { return c == ',' || c == '.' || c == ' '; });
+  std::string cure = column.cure.empty() ? "correct it or remove the row" : column.cure;
+  if (parse_decimal(digits)) cure = "write a decimal point and no thousands separator";
+  return std::unexpected(column.role + " " + excerpt(cell) + " is not a number; " + cure);
+}
+
+[[gnu::noinline]] Outcome read_any_number(std::string_view cell, const TableColumn& column,
+                                          Decimal& out) {
+  cell = trim_blanks(cell);
+  if (cell.empty()) return missing(column);
+  const auto value = parse_decimal(cell);
+  if (!value) return not_a_number(cell, column);
+  if (value->scale < 0 && std::abs(value->to_double()) >= largest_table_number) {
+    return std::unexpected(column.role + " " + excerpt(cell) +
+                           " is past the limit of 1e30; use a larger unit");
+  }
+  out = *value;
+  return {};
+}
+
+}  // namespace
+
+Outcome read_ids(ColumnCells cells, const TableColumn& column, IdEncoder& encoder,
+                 std::uint32_t* out) {
+  // Sorted files repeat an id on many rows, which then need no lookup.
+  std::string_view latest;
+  std::uint32_t latest_code = 0;
+  for (std::size_t row = 0; row < cells.rows; ++row) {
+    std::string_view cell = cells[row];
+    if (fits_a_word(cell)) [[likely]] {
+      const std::uint64_t word = load_digits(cell);
+      if (non_digits(word) == 0 && (cell[0] != '0' || cell.size() == 1)) [[likely]] {
+        out[row] = value_of(word);
+        continue;
+      }
+    }
+    if (cells.padded) cell = trim_blanks(cell);
+    if (cell.empty()) return missing(column);
+    if (cell != latest) {
+      if (!is_readable(cell)) return unreadable(cell, column);
+      latest = cell;
+      latest_code = encoder.encode(cell);
+    }
+    out[row] = latest_code;
+  }
+  return {};
+}
+
+Outcome read_numbers(ColumnCells cells, const TableColumn& column, Decimal* out) {
+  for (std::size_t row = 0; row < cells.rows; ++row) {
+    const std::string_view cell = cells[row];
+    if (fits_a_word(cell) && read_short_decimal(cell, out[row])) [[likely]] {
+      continue;
+    }
+    if (auto read = read_any_number(cell, column, out[row]); !read) return read;
+  }
+  return {};
+}
+
+Outcome read_texts(ColumnCells cells, const TableColumn& column, std::string_view* out) {
+  for (std::size_t row = 0; row < cells.rows; ++row) {
+    out[row] = cells.padded ? trim_blanks(cells[row]) : cells[row];
+    if (!is_readable(out[row])) return unreadable(out[row], column);
+  }
+  return {};
+}
+
+}  // namespace hibana

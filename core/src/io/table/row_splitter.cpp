@@ -1,0 +1,98 @@
+#include "io/table/row_splitter.hpp"
+
+#include <array>
+#include <utility>
+
+namespace hibana {
+namespace {
+
+struct SeparatorText {
+  std::string_view name;
+  std::string_view spelling;
+};
+
+constexpr std::array<SeparatorText, 6> separators = {{{"double colon", "::"},
+                                                      {"tab", "\t"},
+                                                      {"semicolon", ";"},
+                                                      {"bar", "|"},
+                                                      {"comma", ","},
+                                                      {"space", " "}}};
+
+/// The position of the quote that closes the one at the start of `text`.
+std::size_t closing_quote(std::string_view text) {
+  std::size_t quote = text.find('"', 1);
+  while (quote != std::string_view::npos && text.substr(quote).starts_with("\"\"")) {
+    quote = text.find('"', quote + 2);
+  }
+  return quote;
+}
+
+}  // namespace
+
+std::string_view name_of(Separator separator) {
+  return separators[std::to_underlying(separator)].name;
+}
+
+std::string_view spelling_of(Separator separator) {
+  return separators[std::to_underlying(separator)].spelling;
+}
+
+bool is_comment(std::string_view line, const Dialect& dialect) {
+  line = trim_blanks(line);
+  return !line.empty() && dialect.comment_marks.contains(line[0]);
+}
+
+bool RowSplitter::split(std::string_view line) {
+  fields_.clear();
+  unescaped_.clear();
+  // Fields point into this buffer, so it must not move.
+  if (unescaped_.capacity() < line.size()) unescaped_.reserve(line.size());
+  // Files joined end to end keep their byte-order marks.
+  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  for (skip_blanks(line); !line.empty(); skip_blanks(line)) {
+    std::size_t end = 0;
+    bool quoted = line[0] == '"';
+    if (quoted) {
+      const std::size_t close = closing_quote(line);
+      if (close == std::string_view::npos) return false;
+      end = close + 1 + find_separator(line.substr(close + 1));
+      // In `"Weird Al" Yankovic` the quotes are part of the text.
+      quoted = trim_blanks(line.substr(close + 1, end - close - 1)).empty();
+      if (quoted) fields_.push_back(unescape(line.substr(1, close - 1)));
+    }
+    if (!quoted) {
+      end = find_separator(line);
+      fields_.push_back(trim_blanks(line.substr(0, end)));
+    }
+    line.remove_prefix(end == line.size() ? end : end + spelling_.size());
+  }
+  while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+  return true;
+}
+
+std::size_t RowSplitter::find_separator(std::string_view text) const {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (separator_ == Separator::spaces
+            ? is_blank(text[i])
+            : text[i] == spelling_[0] &&
+                  (spelling_.size() == 1 || text.substr(i).starts_with(spelling_))) {
+      return i;
+    }
+  }
+  return text.size();
+}
+
+void RowSplitter::skip_blanks(std::string_view& text) const {
+  while (text.starts_with(' ') || (text.starts_with('\t') && separator_ != Separator::tab)) {
+    text.remove_prefix(1);
+  }
+}
+
+std::string_view RowSplitter::unescape(std::string_view quoted) {
+  if (!quoted.contains('"')) return quoted;
+  const std::size_t start = unescaped_.size();
+  for (std::size_t i = 0; i < quoted.size(); i += quoted[i] == '"' ? 2U : 1U) unescaped_ += quoted[i];
+  return std::string_view(unescaped_).substr(start);
+}
+
+}  // namespace hibana

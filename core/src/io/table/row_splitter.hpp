@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hibana/io/table_plan.hpp"
+
+namespace hibana {
+
+[[nodiscard]] inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+[[nodiscard]] inline std::string_view trim_blanks(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// The characters between two fields. For `spaces`, any run of spaces and tabs will do.
+[[nodiscard]] std::string_view spelling_of(Separator separator);
+
+[[nodiscard]] bool is_comment(std::string_view line, const Dialect& dialect);
+
+/// Splits one line by all the rules: quotes, blanks around fields, and empty fields at the end.
+class RowSplitter {
+ public:
+  explicit RowSplitter(Separator separator)
+      : separator_(separator), spelling_(spelling_of(separator)) {}
+
+  /// False if a quote is never closed.
+  [[nodiscard]] bool split(std::string_view line);
+
+  /// Up to the last field that is not empty, so an empty row has none. Valid until the next split.
+  [[nodiscard]] std::span<const std::string_view> fields() const { return fields_; }
+
+ private:
+  [[nodiscard]] std::size_t find_separator(std::string_view text) const;
+  void skip_blanks(std::string_view& text) const;
+  [[nodiscard]] std::string_view unescape(std::string_view quoted);
+
+  Separator separator_;
+  std::string_view spelling_;
+  std::vector<std::string_view> fields_;
+  std::string unescaped_;
+};
+
+}  // namespace hibana

@@ -41,8 +41,12 @@ struct ColumnRequest {
   /// and with any punctuation, a unit in brackets, or an ending such as `id`: `User ID` is `user`.
   std::vector<std::string> names = {};
   bool required = true;
-  /// With no header, the requests that are positional take the columns in order.
+  /// With no header, the requests that are positional take the columns in order. Under a header
+  /// that lacks its names, such a request takes its usual place if that is free, with a notice.
   bool positional = true;
+  /// Never guess: it is an error if two headings match, or if none does and a spare column holds
+  /// numbers.
+  bool strict = false;
   /// The user's choice, which overrides `names`: a heading, or a position from 1.
   std::string chosen = {};
   /// Ends the messages about this column: "choose the column with --weight".
@@ -55,13 +59,6 @@ struct TableColumn {
   /// From 0. Empty if the table has no such column.
   std::optional<std::uint32_t> field;
   std::string cure = {};
-};
-
-/// A column that no request took.
-struct SpareColumn {
-  std::uint32_t field = 0;
-  /// Whether its first cells are numbers.
-  bool numeric = false;
 };
 
 struct Dialect {
@@ -80,7 +77,6 @@ struct TablePlan {
   std::uint32_t width = 0;
   /// One for each request, in the same order.
   std::vector<TableColumn> columns;
-  std::vector<SpareColumn> spare;
   /// The guesses that the user should hear of.
   std::vector<std::string> notices;
 
@@ -93,8 +89,8 @@ inline constexpr std::uint64_t longest_table_line = std::uint64_t{1} << 20;
 inline constexpr std::uint32_t most_table_fields = 16'384;
 
 /// Finds the separator, the header and the requested columns. The first two requests are the ids
-/// that a row pairs. Throws `InputError` if the table is empty, lacks a required column, or has two
-/// number columns that could each be the one requested.
+/// that a row pairs. Throws `InputError` if the table is empty, lacks a required column, or leaves
+/// a strict request in doubt.
 [[nodiscard]] TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& requests);
 [[nodiscard]] TablePlan plan_table(const std::string& path,
                                    const std::vector<ColumnRequest>& requests);

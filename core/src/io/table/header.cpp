@@ -1,0 +1,108 @@
+#include "io/table/header.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace hibana {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t most_title_rows = 20;
+constexpr std::array id_endings = {""sv,       "id"sv,       "node"sv, "nodeid"sv, "vertex"sv,
+                                   "vertexid"sv, "idx"sv, "index"sv,  "key"sv,    "name"sv};
+constexpr std::array missing_values = {""sv, "na"sv, "nan"sv, "null"sv, "none"sv, "inf"sv};
+
+bool is_named_in(std::span<const std::string> cells, const ColumnRequest& request) {
+  return std::ranges::any_of(
+      cells, [&](const std::string& cell) { return match_heading(cell, request).has_value(); });
+}
+
+bool names_required(std::span<const std::string> cells, Requests requests) {
+  return std::ranges::all_of(requests, [&](const ColumnRequest& request) {
+    return !request.required || is_named_in(cells, request);
+  });
+}
+
+/// Whether a leading cell of the first row comes up again, as ids do and headings do not.
+bool first_row_recurs(SampleRows rows) {
+  const auto& first = rows[0].cells;
+  const auto leading = std::span(first).first(std::min<std::size_t>(2, first.size()));
+  return std::ranges::any_of(rows.subspan(1), [&](const SampleRow& row) {
+    return row.cells != first &&
+           std::ranges::any_of(leading, [&](const std::string& cell) {
+             return !cell.empty() && std::ranges::contains(row.cells, cell);
+           });
+  });
+}
+
+}  // namespace
+
+std::string heading_key(std::string_view heading) {
+  std::string key;
+  for (const char c : heading) {
+    if ((c == '(' || c == '[') && !key.empty()) break;
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= 0x80 || std::isalnum(byte) != 0) key += static_cast<char>(std::tolower(byte));
+  }
+  return key;
+}
+
+std::optional<std::size_t> match_heading(std::string_view heading, const ColumnRequest& request) {
+  const std::string key = heading_key(heading);
+  const auto endings = std::span(id_endings).first(request.kind == CellKind::id ? id_endings.size() : 1);
+  for (std::size_t name = 0; name < request.names.size(); ++name) {
+    if (!key.starts_with(request.names[name])) continue;
+    const auto ending =
+        std::ranges::find(endings, std::string_view(key).substr(request.names[name].size()));
+    if (ending != endings.end()) {
+      return (name * id_endings.size()) + static_cast<std::size_t>(ending - endings.begin());
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests) {
+  for (std::size_t row = 0; row < std::min(rows.size(), most_title_rows + 1); ++row) {
+    if (!names_required(rows[row].cells, requests)) continue;
+    // `source,target,5` is a link, while `from,to,2024` heads a column named for a year.
+    if (std::ranges::none_of(rows[row].cells, looks_numeric) ||
+        (row == 0 && rows.size() > 1 && !first_row_recurs(rows))) {
+      return row;
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_unnamed_header(SampleRows rows, Requests requests) {
+  const auto& first = rows[0].cells;
+  if (first.size() < 2 || std::ranges::any_of(first, looks_numeric) || first_row_recurs(rows)) {
+    return false;
+  }
+  for (std::size_t field = 0; field < first.size(); ++field) {
+    if (is_numeric_field(rows.subspan(1), field) &&
+        !std::ranges::contains(missing_values, heading_key(first[field]))) {
+      return true;
+    }
+  }
+  return std::ranges::any_of(requests, [&](const ColumnRequest& request) {
+    return request.required && is_named_in(first, request);
+  });
+}
+
+std::vector<std::string> headings_in_comment(std::string_view comment, Separator separator,
+                                             std::size_t width, Requests requests) {
+  // As in `# format: as0|as1|type`.
+  const std::size_t colon = separator == Separator::double_colon ? comment.npos : comment.find(':');
+  const std::array line = {
+      SampleLine{.text = std::string(colon == comment.npos ? comment : comment.substr(colon + 1))}};
+  for (const Separator attempt : {separator, Separator::spaces}) {
+    for (SampleRow& row : split_lines(line, attempt)) {
+      if (row.cells.size() == width && names_required(row.cells, requests)) return row.cells;
+    }
+  }
+  return {};
+}
+
+}  // namespace hibana

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hibana/io/table_plan.hpp"
+#include "io/table/table_sample.hpp"
+
+namespace hibana {
+
+using Requests = std::span<const ColumnRequest>;
+
+/// A heading without case, punctuation or a unit in brackets: `Cost (ms)` gives `cost`.
+[[nodiscard]] std::string heading_key(std::string_view heading);
+
+/// How well a heading names the requested column, if at all. Lower is better.
+[[nodiscard]] std::optional<std::size_t> match_heading(std::string_view heading,
+                                                       const ColumnRequest& request);
+
+/// The first row, near the top, that names every required column.
+[[nodiscard]] std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests);
+
+/// Whether the first row is a header although it does not name every required column.
+[[nodiscard]] bool has_unnamed_header(SampleRows rows, Requests requests);
+
+/// The headings in a comment such as `# FromNodeId ToNodeId`, if it names the required columns and
+/// has a heading for each of `width` fields.
+[[nodiscard]] std::vector<std::string> headings_in_comment(std::string_view comment,
+                                                           Separator separator, std::size_t width,
+                                                           Requests requests);
+
+/// Fills in `plan.columns`, given its headings and width and some of its rows.
+void assign_columns(TablePlan& plan, SampleRows rows, Requests requests);
+
+}  // namespace hibana

@@ -1,0 +1,147 @@
+#include "hibana/io/table_plan.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "hibana/errors.hpp"
+#include "io/table/header.hpp"
+#include "io/table/row_splitter.hpp"
+#include "io/table/table_sample.hpp"
+
+namespace hibana {
+namespace {
+
+using namespace std::string_view_literals;
+
+std::string place_of(const TextFile& file, const SampleLine& line) {
+  return file.name + ":" + std::to_string(line.number) + ": ";
+}
+
+void start_after(TextFile& file, const SampleLine& line) {
+  file.start = line.end;
+  file.lines_before = line.number;
+}
+
+void refuse_other_formats(const TextFile& file, const TableSample& sample) {
+  const SampleLine& first = sample.lines[0];
+  const std::string_view text = trim_blanks(first.text);
+  if (text.contains('\0')) {
+    throw InputError(place_of(file, first) + "the file is binary or UTF-16; save it as UTF-8 text");
+  }
+  constexpr std::array markup = {"{\""sv, "[{"sv, "[["sv, "<?xml"sv, "<graphml"sv, "<!"sv, "<html"sv};
+  if (text == "{" || text == "[" ||
+      std::ranges::any_of(markup, [&](auto start) { return text.starts_with(start); })) {
+    throw InputError(place_of(file, first) + "the file is JSON, XML or HTML; save it as CSV");
+  }
+}
+
+/// The first file with enough lines to show the layout, or failing that with any.
+std::size_t leading_file(const TextSource& source) {
+  for (const std::size_t least : {2U, 1U}) {
+    for (std::size_t file = 0; file < source.files.size(); ++file) {
+      if (sample_file(source, file).lines.size() >= least) return file;
+    }
+  }
+  throw InputError(source.name + ": there are no rows");
+}
+
+Separator choose_separator(const TableSample& sample, Requests requests) {
+  for (const Separator separator : all_separators) {
+    if (find_named_header(split_lines(sample.lines, separator), requests)) return separator;
+  }
+  return guess_separator(sample);
+}
+
+/// Rows above a header are skipped as its title, unless they could be data.
+void skip_title(TablePlan& plan, const TextFile& file, SampleRows title, const SampleRow& header) {
+  if (title.empty()) return;
+  const auto could_be_data = [&](const SampleRow& row) {
+    return row.cells.size() == header.cells.size() &&
+           (row.cells.size() == 2 || std::ranges::any_of(row.cells, looks_numeric));
+  };
+  if (std::ranges::any_of(title, could_be_data)) {
+    throw InputError(place_of(file, *header.line) +
+                     "this looks like a header, but there are rows above it; put a header first");
+  }
+  plan.notices.push_back(place_of(file, *header.line) + "skipping the title above this header");
+}
+
+/// Sets the headings and the width, and returns the rows that hold data.
+SampleRows take_header(TablePlan& plan, TextFile& file, const TableSample& sample, SampleRows rows,
+                       Requests requests) {
+  auto header = find_named_header(rows, requests);
+  if (!header && has_unnamed_header(rows, requests)) header = 0;
+  if (header) {
+    skip_title(plan, file, rows.first(*header), rows[*header]);
+    start_after(file, *rows[*header].line);
+    plan.headings = rows[*header].cells;
+  }
+  const std::size_t width = header ? plan.headings.size() : usual_width(rows);
+  if (width > most_table_fields) {
+    throw InputError(file.name + ": rows have more than the limit of " +
+                     std::to_string(most_table_fields) + " fields");
+  }
+  plan.width = static_cast<std::uint32_t>(width);
+  if (header) return rows.subspan(*header + 1);
+  plan.headings =
+      headings_in_comment(sample.heading_comment, plan.dialect.separator, width, requests);
+  return rows;
+}
+
+/// Another part may repeat the header or leave it out, but may not change it.
+void take_repeated_header(TablePlan& plan, std::size_t index, Requests requests) {
+  TextFile& file = plan.source.files[index];
+  const TableSample sample = sample_file(plan.source, index);
+  const auto rows = split_lines(sample.lines, choose_separator(sample, requests));
+  const auto header = find_named_header(rows, requests);
+  if (!header) return;
+  if (!std::ranges::equal(rows[*header].cells, plan.headings, {}, heading_key, heading_key)) {
+    throw InputError(place_of(file, *rows[*header].line) +
+                     "the header differs from the first part's; give all parts the same columns");
+  }
+  skip_title(plan, file, SampleRows(rows).first(*header), rows[*header]);
+  start_after(file, *rows[*header].line);
+}
+
+/// An id such as `#python` cannot be told from a row that was commented out.
+void notice_hidden_rows(TablePlan& plan, const TextFile& file, const TableSample& sample) {
+  for (const SampleRow& row : split_lines(sample.later_comments, plan.dialect.separator)) {
+    if (row.cells.size() == plan.width && row.cells[0].size() > 1 && !is_blank(row.cells[0][1])) {
+      plan.notices.push_back(place_of(file, *row.line) + "skipping lines that start with # or % " +
+                             "as comments; quote " + excerpt(row.cells[0]) + " if it is an id");
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+std::string TablePlan::label(std::uint32_t field) const {
+  return headings.empty() ? "column " + std::to_string(field + 1) : headings[field];
+}
+
+TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& requests) {
+  TablePlan plan;
+  plan.source = std::move(source);
+  plan.source.longest_line = longest_table_line;
+  const std::size_t leader = leading_file(plan.source);
+  TextFile& file = plan.source.files[leader];
+  const TableSample sample = sample_file(plan.source, leader);
+  refuse_other_formats(file, sample);
+
+  plan.dialect.separator = choose_separator(sample, requests);
+  const auto rows = split_lines(sample.lines, plan.dialect.separator);
+  if (rows.empty()) throw InputError(plan.source.name + ": there are no rows");
+  assign_columns(plan, take_header(plan, file, sample, rows, requests), requests);
+  notice_hidden_rows(plan, file, sample);
+  for (std::size_t index = 0; index < plan.source.files.size(); ++index) {
+    if (index != leader) take_repeated_header(plan, index, requests);
+  }
+  return plan;
+}
+
+TablePlan plan_table(const std::string& path, const std::vector<ColumnRequest>& requests) {
+  return plan_table(plan_text(path), requests);
+}
+
+}  // namespace hibana

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hibana/io/table_plan.hpp"
+
+namespace hibana {
+
+struct SampleLine {
+  std::string text;
+  std::uint64_t number = 0;
+  std::uint64_t end = 0;
+};
+
+/// The head of a file, from which its layout is worked out.
+struct TableSample {
+  /// Neither blank nor comments.
+  std::vector<SampleLine> lines;
+  /// The comment just above the first of `lines`, if any, and the comments below that.
+  std::string heading_comment;
+  std::vector<SampleLine> later_comments;
+};
+
+[[nodiscard]] TableSample sample_file(const TextSource& source, std::size_t file);
+
+struct SampleRow {
+  std::vector<std::string> cells;
+  const SampleLine* line = nullptr;
+};
+using SampleRows = std::span<const SampleRow>;
+
+/// The rows that are not empty. One with an open quote has the cells before the quote.
+[[nodiscard]] std::vector<SampleRow> split_lines(std::span<const SampleLine> lines,
+                                                 Separator separator);
+
+/// The commonest number of cells; of equally common ones, the first met.
+[[nodiscard]] std::size_t usual_width(SampleRows rows);
+
+/// Whether a person would call `cell` a number, even one such as `1,5` that the reader refuses.
+[[nodiscard]] bool looks_numeric(std::string_view cell);
+
+/// Whether most of the cells that `rows` fill in this field look numeric.
+[[nodiscard]] bool is_numeric_field(SampleRows rows, std::size_t field);
+
+/// The separator that best explains a table with no header to go by.
+[[nodiscard]] Separator guess_separator(const TableSample& sample);
+
+inline constexpr Separator all_separators[] = {Separator::double_colon, Separator::tab,
+                                               Separator::semicolon,    Separator::bar,
+                                               Separator::comma,        Separator::spaces};
+
+}  // namespace hibana

@@ -52,7 +52,7 @@ struct KeyHash {
 
 struct IdEncoder::Index {
   using Entry = std::pair<const Key, std::uint32_t>;
-  using Allocator = std::allocator_traits<Array<char>::allocator_type>::rebind_alloc<Entry>;
+  using Allocator = detail::ArrayAllocator<Entry>;
 
   boost::unordered_flat_map<Key, std::uint32_t, KeyHash, std::equal_to<>, Allocator> positions;
 };
@@ -61,6 +61,11 @@ IdEncoder::IdEncoder() : index_(std::make_unique<Index>()) {}
 IdEncoder::IdEncoder(IdEncoder&&) noexcept = default;
 IdEncoder& IdEncoder::operator=(IdEncoder&&) noexcept = default;
 IdEncoder::~IdEncoder() = default;
+
+IdList IdEncoder::take_interned() {
+  index_ = std::make_unique<Index>();
+  return std::exchange(interned_, {});
+}
 
 std::uint32_t IdEncoder::intern(IdView id) {
   const auto next = static_cast<std::uint32_t>(interned_.size());

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 namespace hibana {
@@ -83,6 +84,8 @@ class Id {
 
   [[nodiscard]] const std::string& str() const { return text_; }
   [[nodiscard]] IdView view() const { return IdView(text_); }
+  /// Lets it travel to executors.
+  static auto fields(auto& self) { return std::tie(self.text_); }
 
   friend bool operator==(const Id&, const Id&) = default;
   friend std::strong_ordering operator<=>(const Id& left, const Id& right) {

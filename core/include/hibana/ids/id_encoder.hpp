@@ -56,6 +56,8 @@ class IdEncoder {
   [[nodiscard]] std::uint32_t intern(IdView id);
 
   [[nodiscard]] const IdList& interned() const { return interned_; }
+  /// Gives up the stored ids and starts afresh.
+  [[nodiscard]] IdList take_interned();
 
  private:
   struct Index;

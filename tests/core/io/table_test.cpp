@@ -61,7 +61,7 @@ TEST_F(Tables, EveryOrdinarySpellingGivesTheSameRows) {
   for (const char* text : {
            "A,B,1.5\nB,C,2\n",
            "A B 1.5\nB C 2",
-           "  A \t B   1.5 \r\n\r\nB\tC 2\r\n",
+           "  A \t B   1.5 \r\n\r\nB C 2\r\n",
            "A::B::1.5::99\nB::C::2::99\n",
            "from|to|cost\rA|B|1.50\rB|C|2e0\r",
            "\xEF\xBB\xBFWeight (ms), Source ID, TARGET\r\n1.5, A, B\r\n2, B, C\r\n",

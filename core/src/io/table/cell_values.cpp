@@ -39,19 +39,41 @@ std::uint32_t value_of(std::uint64_t word) {
   return static_cast<std::uint32_t>((word * ((std::uint64_t{10'000} << 32) + 1)) >> 32);
 }
 
-/// Reads a cell of digits with at most one point.
-bool read_short_decimal(std::string_view cell, Decimal& out) {
+bool read_short(std::string_view cell, std::uint32_t& code) {
+  const std::uint64_t word = load_digits(cell);
+  code = value_of(word);
+  return non_digits(word) == 0 && (cell[0] != '0' || cell.size() == 1);
+}
+
+/// Reads digits with at most one point. The members are set one by one, since building a whole
+/// `Decimal` and copying it stalls the processor.
+bool read_short(std::string_view cell, Decimal& out) {
   const std::uint64_t word = load_digits(cell);
   const std::uint64_t others = non_digits(word);
+  out.rounded = false;
   if (others == 0) {
-    out = {.mantissa = value_of(word)};
+    out.mantissa = value_of(word);
+    out.scale = 0;
     return true;
   }
-  const int point = std::countr_zero(others) - 7;
+  const auto point = static_cast<unsigned>(std::countr_zero(others)) - 7;
   const std::uint64_t before = (std::uint64_t{1} << point) - 1;
   const std::uint64_t joined = ((word & before) << 8) | (word & (~before << 8));
-  out = {.mantissa = value_of(joined), .scale = 7 - (point / 8)};
+  out.mantissa = value_of(joined);
+  out.scale = static_cast<std::int32_t>(7 - (point / 8));
   return ((word >> point) & 0xFF) == ('.' ^ '0') && non_digits(joined) == 0 && cell.size() > 1;
+}
+
+/// Converts short cells from `row` on, and returns the row of the first other one. As a function of
+/// its own, with no calls, the loop keeps its constants in registers.
+template <class Value>
+[[gnu::noinline]] std::size_t read_short_run(const ColumnCells& column, std::size_t row, Value* out) {
+  const ColumnCells cells = column;
+  for (; row < cells.rows; ++row) {
+    const std::string_view cell = cells[row];
+    if (!fits_a_word(cell) || !read_short(cell, out[row])) break;
+  }
+  return row;
 }
 
 std::unexpected<std::string> missing(const TableColumn& column) {
@@ -83,7 +105,7 @@ std::unexpected<std::string> not_a_number(std::string_view cell, const TableColu
   return std::unexpected(column.role + " " + excerpt(cell) + " is not a number; " + cure);
 }
 
-[[gnu::noinline]] Outcome read_any_number(std::string_view cell, const TableColumn& column,
+Outcome read_any_number(std::string_view cell, const TableColumn& column,
                                           Decimal& out) {
   cell = trim_blanks(cell);
   if (cell.empty()) return missing(column);
@@ -104,15 +126,8 @@ Outcome read_ids(ColumnCells cells, const TableColumn& column, IdEncoder& encode
   // Sorted files repeat an id on many rows, which then need no lookup.
   std::string_view latest;
   std::uint32_t latest_code = 0;
-  for (std::size_t row = 0; row < cells.rows; ++row) {
+  for (std::size_t row = 0; (row = read_short_run(cells, row, out)) < cells.rows; ++row) {
     std::string_view cell = cells[row];
-    if (fits_a_word(cell)) [[likely]] {
-      const std::uint64_t word = load_digits(cell);
-      if (non_digits(word) == 0 && (cell[0] != '0' || cell.size() == 1)) [[likely]] {
-        out[row] = value_of(word);
-        continue;
-      }
-    }
     if (cells.padded) cell = trim_blanks(cell);
     if (cell.empty()) return missing(column);
     if (cell != latest) {
@@ -126,12 +141,8 @@ Outcome read_ids(ColumnCells cells, const TableColumn& column, IdEncoder& encode
 }
 
 Outcome read_numbers(ColumnCells cells, const TableColumn& column, Decimal* out) {
-  for (std::size_t row = 0; row < cells.rows; ++row) {
-    const std::string_view cell = cells[row];
-    if (fits_a_word(cell) && read_short_decimal(cell, out[row])) [[likely]] {
-      continue;
-    }
-    if (auto read = read_any_number(cell, column, out[row]); !read) return read;
+  for (std::size_t row = 0; (row = read_short_run(cells, row, out)) < cells.rows; ++row) {
+    if (auto read = read_any_number(cells[row], column, out[row]); !read) return read;
   }
   return {};
 }

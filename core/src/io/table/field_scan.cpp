@@ -34,6 +34,8 @@ HWY_INLINE std::size_t count(std::uint64_t bits) { return hwy::PopCount(bits); }
 FieldScan scan(std::string_view block, char separator, char unwanted, std::uint32_t* ends) {
   // Writing a fixed number of offsets, used or not, spares a branch that cannot be predicted.
   constexpr std::size_t offsets_at_once = 12;
+  // With this bit set, counting zeros needs no test for an empty mask.
+  constexpr std::uint64_t last_bit = std::uint64_t{1} << 63;
   FieldScan found;
   std::uint64_t irregular = 0;
   std::uint64_t after_stop = 1;
@@ -55,7 +57,7 @@ FieldScan scan(std::string_view block, char separator, char unwanted, std::uint3
     for (; stops != 0; out += offsets_at_once) {
 #pragma GCC unroll 12
       for (std::size_t i = 0; i < offsets_at_once; ++i) {
-        out[i] = base + 1 + static_cast<std::uint32_t>(std::countr_zero(stops));
+        out[i] = base + 1 + static_cast<std::uint32_t>(std::countr_zero(stops | last_bit));
         stops &= stops - 1;
       }
     }

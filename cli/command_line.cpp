@@ -1,0 +1,102 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+
+#include "hibana/errors.hpp"
+
+namespace hibana::cli {
+namespace {
+
+std::vector<Argument> shared_arguments(SharedFlags& flags) {
+  return {
+      option("--master", "URL", flags.master,
+             "local[N], local[*] (the default) or local-cluster[EXECUTORS,CORES,MB]"),
+      option("--partitions", "N", flags.partitions, "How many parts to cut the work into"),
+      option("--conf", "KEY=VALUE", flags.settings, "Change a setting; may be repeated"),
+      choice("--format", flags.format,
+             {{"table", Format::table}, {"csv", Format::csv}, {"json", Format::json}},
+             "The default is table on a terminal, else csv"),
+      option("--output", "PATH", flags.output, "Write the result to this .csv or .json file"),
+      flag("--timings", flags.timings, "End standard error with the seconds of each phase"),
+  };
+}
+
+CLI::Option* declare(CLI::App& app, const Argument& argument) {
+  if (argument.name.starts_with('-') && argument.value_name.empty()) {
+    return app.add_flag_callback(
+        argument.name, [store = argument.store] { store(""); }, argument.help);
+  }
+  const CLI::callback_t store_all = [store = argument.store](const CLI::results_t& values) {
+    for (const std::string& value : values) store(value);
+    return true;
+  };
+  return app.add_option(argument.name, store_all, argument.help)
+      ->type_name(argument.value_name)
+      ->required(argument.required)
+      ->multi_option_policy(argument.repeatable ? CLI::MultiOptionPolicy::TakeAll
+                                                : CLI::MultiOptionPolicy::Throw);
+}
+
+/// The format that the extension of --output asks for.
+Format format_of(const std::string& path, bool plain_allowed) {
+  const std::string name = CLI::detail::to_lower(path);
+  if (name.ends_with(".csv")) return Format::csv;
+  if (name.ends_with(".json")) return Format::json;
+  if (plain_allowed && (name.ends_with(".txt") || name.ends_with(".wel"))) return Format::plain;
+  throw InputError("--output: cannot tell a format from \"" + path + "\"; end it in " +
+                   (plain_allowed ? ".csv, .json, .txt or .wel" : ".csv or .json"));
+}
+
+void declare(CLI::App& app, Command& command, Request& request) {
+  const Description description = command.describe();
+  CLI::App& sub = *app.add_subcommand(description.name, description.summary);
+  sub.group("Commands")->footer("Example:\n  " + description.example);
+  for (const Argument& argument : description.arguments) declare(sub, argument);
+  for (const Argument& argument : shared_arguments(request.flags)) {
+    declare(sub, argument)->group("Every command");
+  }
+  sub.callback([&command, &request, plain = description.plain_output] {
+    request.command = &command;
+    if (request.flags.output) request.flags.format = format_of(*request.flags.output, plain);
+  });
+}
+
+/// Says what is wrong with a line that names no command.
+std::string missing_command(const CLI::App& app, int argc, char** argv) {
+  std::string message = argc > 1 ? '"' + std::string(argv[1]) + "\" is not a command; " : "";
+  message += "start with one of:";
+  for (const CLI::App* sub : app.get_subcommands({})) message += " " + sub->get_name();
+  return message;
+}
+
+}  // namespace
+
+std::optional<Request> parse_command_line(int argc, char** argv, const Commands& commands) {
+  CLI::App app("Shortest paths and recommenders, on threads or on executor processes.", "hibana");
+  app.set_version_flag("--version", "hibana " HIBANA_VERSION);
+  app.footer("Example:\n  hibana route datasets/samples/backbone.csv Alder Yew --undirected");
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.require_subcommand(1);
+  Request request;
+  for (const auto& command : commands) declare(app, *command, request);
+  try {
+    app.parse(argc, argv);
+    return request;
+  } catch (const CLI::CallForHelp&) {
+    const std::string help = app.help();
+    std::puts(help.substr(0, help.find_last_not_of('\n') + 1).c_str());
+  } catch (const CLI::CallForVersion& version) {
+    std::puts(version.what());
+  } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty()) throw InputError(missing_command(app, argc, argv));
+    throw InputError(std::string(error.what()) + "; see hibana " +
+                     app.get_subcommands().front()->get_name() + " --help");
+  }
+  return std::nullopt;
+}
+
+}  // namespace hibana::cli

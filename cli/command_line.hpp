@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "output/row_format.hpp"
+
+namespace hibana::cli {
+
+/// The flags that every command takes.
+struct SharedFlags {
+  std::optional<std::string> master;
+  std::optional<std::string> partitions;
+  std::vector<std::string> settings;
+  std::optional<Format> format;
+  std::optional<std::string> output;
+  bool timings = false;
+};
+
+struct Request {
+  Command* command = nullptr;
+  SharedFlags flags;
+};
+
+/// Fills in the arguments of the command that the line names. Gives nothing if it has printed the
+/// help or the version instead. Throws `InputError` on bad usage.
+std::optional<Request> parse_command_line(int argc, char** argv, const Commands& commands);
+
+}  // namespace hibana::cli

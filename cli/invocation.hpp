@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command_line.hpp"
+#include "hibana/context.hpp"
+#include "output/table.hpp"
+#include "stopwatch.hpp"
+
+namespace hibana::cli {
+
+/// Writes "hibana: KIND: TEXT" to standard error, with control characters made harmless.
+void tell(std::string_view kind, std::string_view text);
+
+/// One run of a command: its executors, its clock and the one table that is its result.
+///
+/// A few rows are written on the driver:
+///
+///     RowWriter rows(invocation.table({"property", "value"}));
+///     rows.text("links").integer(links);
+///     invocation.write(rows);
+///
+/// Many are turned into text by tasks, each returning its own writer's `take()`:
+///
+///     invocation.write(results.flat_map(fn<format_rows>, invocation.table({"vertex", "rank"})));
+class Invocation {
+ public:
+  /// Refuses bad settings or an output that cannot be written before it starts any executor.
+  explicit Invocation(const SharedFlags& flags);
+
+  Context& context() { return context_; }
+  Stopwatch& stopwatch() { return stopwatch_; }
+
+  /// Tells the user something that is no error. Libraries' `event::Notice`s are shown likewise.
+  void notice(std::string text) { context_.publish(event::Notice{std::move(text)}); }
+
+  /// Names the columns of the result. Call it once, before `write`.
+  const RowFormat& table(std::vector<std::string> columns);
+
+  /// The same for a result that is lines of text, which only JSON dresses up.
+  const RowFormat& lines();
+
+  /// Each adds rows to the table, and begins `Phase::write`.
+  void write(RowWriter& rows);
+  void write(const Dataset<Piece>& pieces);
+
+  /// Ends the table, and puts an output file in its place.
+  void finish();
+
+ private:
+  Destination destination_;
+  Format format_;
+  Context context_;
+  Stopwatch stopwatch_;
+  std::optional<Table> table_;
+};
+
+}  // namespace hibana::cli

@@ -1,0 +1,55 @@
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <string>
+
+#include "command_line.hpp"
+#include "commands.hpp"
+#include "hibana/errors.hpp"
+#include "invocation.hpp"
+
+namespace hibana::cli {
+namespace {
+
+enum Status : std::uint8_t { done = 0, job_failed = 1, bad_input = 2 };
+
+/// Returns the timings, once the executors have stopped and can print nothing after them.
+std::string carry_out(const Request& request) {
+  Invocation invocation(request.flags);
+  request.command->run(invocation);
+  invocation.finish();
+  return invocation.stopwatch().report();
+}
+
+Status run(int argc, char** argv) {
+  try {
+    const Commands commands = all_commands();
+    if (const auto request = parse_command_line(argc, argv, commands)) {
+      const std::string timings = carry_out(*request);
+      if (request->flags.timings) std::fprintf(stderr, "%s\n", timings.c_str());
+    }
+    return done;
+  } catch (const ClosedPipe&) {
+    return done;
+  } catch (const InputError& error) {
+    tell("error", error.what());
+    return bad_input;
+  } catch (const std::bad_alloc&) {
+    tell("error", "out of memory");
+  } catch (const std::exception& error) {
+    tell("error", error.what());
+  }
+  return job_failed;
+}
+
+}  // namespace
+}  // namespace hibana::cli
+
+int main(int argc, char** argv) {
+  hibana::serve_if_executor(argc, argv);
+  // A closed pipe or a file size limit becomes a failed write, after which all is cleaned up.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return hibana::cli::run(argc, argv);
+}

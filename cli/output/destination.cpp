@@ -1,0 +1,29 @@
+#include "destination.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+namespace hibana::cli {
+
+Destination::Destination(const std::optional<std::string>& path) {
+  if (path) file_.emplace(*path);
+}
+
+bool Destination::is_terminal() const { return !file_ && isatty(STDOUT_FILENO) != 0; }
+
+void Destination::write(std::string_view bytes) {
+  if (file_) return file_->write(bytes);
+  std::fwrite(bytes.data(), 1, bytes.size(), stdout);
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  if (errno == EPIPE) throw ClosedPipe();
+  throw std::system_error(errno, std::generic_category(), "cannot write standard output");
+}
+
+void Destination::commit() {
+  if (file_) file_->commit();
+}
+
+}  // namespace hibana::cli

@@ -18,11 +18,6 @@ namespace detail {
 
 class Driver;
 
-/// Of `size` items in `parts` slices, slice `part` starts at this one.
-constexpr std::int64_t slice_start(std::int64_t size, int part, int parts) {
-  return size / parts * part + size % parts * part / parts;
-}
-
 template <class T>
 struct Slice {
   static void operator()(Task& task, Sink sink, const Broadcast<std::vector<T>>& all) {

@@ -2,6 +2,7 @@
 
 // The seam between the typed skin (`Dataset<T>`) and the compiled engine.
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -18,6 +19,11 @@ class Context;
 class Peer;
 
 namespace detail {
+
+/// Of `size` items in `parts` slices, slice `part` starts at this one.
+constexpr std::int64_t slice_start(std::int64_t size, int part, int parts) {
+  return size / parts * part + size % parts * part / parts;
+}
 
 /// What an operator sees while it computes one partition.
 class Task {

@@ -42,6 +42,7 @@ class Writer {
 
   [[nodiscard]] std::size_t size() const { return full_.size() * chunk_size + last_.size(); }
   [[nodiscard]] detail::Attachments* attachments() const { return attachments_; }
+  void stop_attaching() { attachments_ = nullptr; }
   [[nodiscard]] Chunks finish() &&;
 
  private:

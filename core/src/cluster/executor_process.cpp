@@ -1,0 +1,81 @@
+// The life of a process that is an executor.
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <mutex>
+#include <thread>
+
+#include "cluster/launcher.hpp"
+#include "cluster/rpc_transport.hpp"
+#include "cluster/secret.hpp"
+#include "hibana/context.hpp"
+#include "loop/checkpoint_files.hpp"
+
+namespace hibana {
+namespace detail {
+namespace {
+
+/// Encoding a result runs users' codecs. If one throws, the task has failed.
+Chunks encode_report(Report report) {
+  try {
+    return to_chunks(report);
+  } catch (...) {
+    auto& task = std::get<TaskReport>(report);
+    task.result = {};
+    task.failure = Failure::current("a task's result", task.partition);
+    return to_chunks(report);
+  }
+}
+
+/// Ends the process at once: running tasks have no one left to report to.
+[[noreturn]] void leave(const ExecutorConfig& config) {
+  delete_checkpoints(config.checkpoint_folder);
+  std::fflush(stdout);
+  _exit(0);
+}
+
+[[noreturn]] void serve(const Ticket& ticket) {
+  std::thread([&] {
+    wait_for_dismissal();
+    leave(ticket.config);
+  }).detach();
+
+  const auto driver = connect(ticket.driver_address, ticket.secret, Call::join);
+  std::mutex sending;
+  const auto report = [&](Report news) {
+    Chunks message = encode_report(std::move(news));
+    const std::scoped_lock lock(sending);
+    driver->send(std::move(message));
+  };
+  RpcTransport transport(ticket.secret);
+  Executor executor(ticket.config, &transport, report);
+  const auto server = listen(ticket.secret, [&](Call call, Connection& connection) {
+    RpcTransport::answer(call, connection, executor);
+  });
+
+  driver->send(write_hello({ticket.config.id, build_id(), server->address(), getpid()}));
+  if (auto addresses = driver->receive()) {
+    transport.introduce(from_chunks<Addresses>(std::move(*addresses)));
+    OrderDecoder orders;
+    while (auto message = driver->receive()) {
+      auto decoded = orders.decode(std::move(*message));
+      if (const auto* order = std::get_if<Order>(&decoded)) {
+        executor.obey(*order);
+      } else {
+        report(std::get<TaskReport>(std::move(decoded)));
+      }
+    }
+  }
+  // Only a dismissal deletes the checkpoints. If just this connection broke, others need them.
+  while (true) pause();
+}
+
+}  // namespace
+}  // namespace detail
+
+void serve_if_executor(int argc, char** argv) {
+  if (const auto ticket = detail::ticket_of_this_process(argc, argv)) detail::serve(*ticket);
+}
+
+}  // namespace hibana

@@ -1,0 +1,32 @@
+#include <unistd.h>
+
+#include "driver/cluster.hpp"
+#include "executor/executor.hpp"
+
+namespace hibana::detail {
+namespace {
+
+class InProcess final : public Cluster {
+ public:
+  InProcess(const ExecutorConfig& config, ClusterObserver& observer)
+      : executor_(config, nullptr, [&observer, id = config.id](Report report) {
+          observer.reported(id, std::move(report));
+        }) {
+    observer.joined({.executor = config.id, .cores = config.cores, .process = getpid()});
+  }
+
+  void send(ExecutorId /*executor*/, const Order& order) override { executor_.obey(order); }
+  // With no other executor to miss it, this one is never given up.
+  void stop(ExecutorId /*executor*/) override {}
+
+ private:
+  Executor executor_;
+};
+
+}  // namespace
+
+std::unique_ptr<Cluster> start_in_process(const ExecutorConfig& config, ClusterObserver& observer) {
+  return std::make_unique<InProcess>(config, observer);
+}
+
+}  // namespace hibana::detail

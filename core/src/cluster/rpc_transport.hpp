@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "cluster/order_stream.hpp"
+#include "executor/executor.hpp"
+#include "rpc/connection.hpp"
+
+namespace hibana::detail {
+
+/// The data plane between executor processes. Streams open on first use and stay open.
+class RpcTransport final : public Transport {
+ public:
+  explicit RpcTransport(std::string secret) : secret_(std::move(secret)) {}
+
+  /// Call before any task runs.
+  void introduce(const Addresses& addresses);
+
+  void post(ExecutorId executor, const Frame& frame) override;
+  std::vector<Parcel> fetch(ExecutorId executor, const std::vector<BlockId>& ids) override;
+
+  /// The other end of both.
+  static void answer(Call call, Connection& connection, Executor& executor);
+
+ private:
+  struct Line {
+    std::mutex mutex;
+    std::unique_ptr<Connection> connection;
+  };
+  struct Neighbour {
+    std::string address;
+    Line frames;
+    Line blocks;
+  };
+
+  std::string secret_;
+  std::map<ExecutorId, Neighbour> neighbours_;
+};
+
+}  // namespace hibana::detail

@@ -1,0 +1,89 @@
+#include "hibana/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <initializer_list>
+#include <optional>
+#include <utility>
+
+#include "hibana/errors.hpp"
+#include "hibana/text.hpp"
+
+namespace hibana {
+namespace {
+
+using Units = std::initializer_list<std::pair<std::string_view, double>>;
+
+/// A number from 0 up, times the unit that follows it in either case.
+std::optional<double> quantity(std::string_view text, Units units) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || !(number >= 0 && number < 1e15)) return std::nullopt;
+  const auto same = [](char given, char known) { return std::tolower(static_cast<unsigned char>(given)) == known; };
+  for (const auto& [unit, factor] : units) {
+    if (std::ranges::equal(std::string_view(end, text.end()), unit, same)) return number * factor;
+  }
+  return std::nullopt;
+}
+
+struct Key {
+  std::string_view name;
+  std::string_view form;
+  bool (*set)(Settings&, std::string_view);
+};
+
+constexpr std::array keys{
+    Key{"hibana.master", "a URL",
+        [](Settings& settings, std::string_view value) { return !(settings.master = value).empty(); }},
+    Key{"hibana.partitions", "a whole number from 1 up",
+        [](Settings& settings, std::string_view value) {
+          const auto [end, error] = std::from_chars(value.begin(), value.end(), settings.partitions);
+          return error == std::errc() && end == value.end() && settings.partitions > 0;
+        }},
+    Key{"hibana.executor.memory", "a size such as 512m or 4g",
+        [](Settings& settings, std::string_view value) {
+          const auto bytes = quantity(value, {{"k", 0x1p10}, {"m", 0x1p20}, {"g", 0x1p30}, {"t", 0x1p40}});
+          settings.executor_memory = static_cast<std::uint64_t>(std::min(bytes.value_or(0), 0x1p62));
+          return settings.executor_memory > 0;
+        }},
+    Key{"hibana.checkpoint.dir", "a folder",
+        [](Settings& settings, std::string_view value) { return !(settings.checkpoint_dir = value).empty(); }},
+    Key{"hibana.checkpoint.interval", "a time such as 500ms, 30s or 5m",
+        [](Settings& settings, std::string_view value) {
+          const auto seconds = quantity(value, {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}});
+          settings.checkpoint_interval = seconds.value_or(0);
+          return seconds.has_value();
+        }},
+};
+
+}  // namespace
+
+void Settings::set(std::string_view key, std::string_view value) {
+  const Key& nearest = *std::ranges::min_element(keys, {}, [&](const Key& known) {
+    const auto after_prefix = known.name.substr(known.name.find('.') + 1);
+    return std::min(edit_distance(key, known.name), edit_distance(key, after_prefix));
+  });
+  if (nearest.name != key) {
+    throw InputError(fmt::format("there is no setting \"{}\"; the nearest is {}", key, nearest.name));
+  }
+  Settings changed = *this;
+  if (!nearest.set(changed, value)) {
+    throw InputError(fmt::format("{} takes {}, not \"{}\"", key, nearest.form, value));
+  }
+  *this = std::move(changed);
+}
+
+void Settings::set(std::string_view assignment) {
+  const auto equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw InputError(fmt::format("setting \"{}\" has no value; write KEY=VALUE", assignment));
+  }
+  set(assignment.substr(0, equals), assignment.substr(equals + 1));
+}
+
+}  // namespace hibana

@@ -1,0 +1,111 @@
+#include "loop/loop_partition.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "loop/checkpoint_files.hpp"
+
+namespace hibana {
+
+void Peer::check_one_each(std::size_t messages) const {
+  if (std::cmp_not_equal(messages, count())) {
+    throw JobError(fmt::format("exchange takes one message for each of the loop's {} partitions, not {}",
+                               count(), messages));
+  }
+}
+
+namespace detail {
+
+LoopPartition::LoopPartition(LoopSite& loop, int index)
+    : loop_(loop),
+      task_(loop.site, loop.stage, loop.stage.root, index, kept_),
+      next_checkpoint_(loop.site.config.checkpoint_interval) {}
+
+Frame LoopPartition::advance(std::span<Frame> arrived) {
+  if (body_) {
+    receive(arrived);
+    next_.resume();
+  } else {
+    body_.emplace(std::get<Resident>(task_.step().compute)(task_, *this));
+    body_->await_suspend(std::noop_coroutine());
+  }
+
+  Frame frame{.epoch = loop_.stage.id, .partitions = count(), .from = index(), .round = round_++};
+  if (body_->await_ready()) {
+    task_.keep({body_->await_resume()});
+    frame.finished = true;
+    return frame;
+  }
+  frame.letters = std::move(mail_->letters);
+  if (!mail_->notices.empty()) frame.notice = std::move(mail_->notices.front());
+  // One clock decides, and all partitions hear of it in the same round.
+  frame.checkpoint_due = index() == 0 && !checkpoint_due_ && section_ > 0 &&
+                         !loop_.site.config.checkpoint_folder.empty() &&
+                         age_.seconds() >= next_checkpoint_;
+  return frame;
+}
+
+void LoopPartition::receive(std::span<Frame> arrived) {
+  mail_->letters.resize(arrived.size());
+  mail_->notices.resize(arrived.size());
+  for (Frame& frame : arrived) {
+    if (frame.finished) {
+      throw JobError(fmt::format("partition {} of a loop returned while partition {} waited for it; "
+                                 "all must take the same number of rounds", frame.from, index()));
+    }
+    if (!frame.letters.empty()) mail_->letters[frame.from] = std::move(frame.letters[index()]);
+    mail_->notices[frame.from] = frame.notice;
+    checkpoint_due_ = checkpoint_due_ || frame.checkpoint_due;
+  }
+}
+
+void LoopPartition::end_round(Mail& mail, std::coroutine_handle<> next) noexcept {
+  mail_ = &mail;
+  next_ = next;
+}
+
+void LoopPartition::require_memory(std::uint64_t bytes, std::string_view purpose) {
+  const std::uint64_t needed = loop_.memory_needed += bytes - std::exchange(memory_needed_, bytes);
+  const std::uint64_t budget = loop_.site.config.memory;
+  if (needed <= budget) return;
+  // The partitions that have not spoken yet will need about as much as this one.
+  const auto here = std::ranges::count(loop_.stage.placement, loop_.site.config.id);
+  const std::uint64_t expected = std::max(needed, bytes * static_cast<std::uint64_t>(here));
+  throw JobError(fmt::format("{} needs about {} MB on an executor that has {} MB; "
+                             "give executors more memory, or use more of them",
+                             purpose, (expected >> 20U) + 1, budget >> 20U));
+}
+
+// A body may iterate several times over, each with its own state. Those sections before the
+// checkpoint's are replayed.
+bool LoopPartition::read_checkpoint(FunctionRef<void(Reader&)> read) {
+  ++section_;
+  if (!loop_.stage.resume) return false;
+  Reader in(read_checkpoint_file(loop_.site.config.checkpoint_folder, *loop_.stage.resume, index()));
+  if (decode<int>(in) != section_) return false;
+  read(in);
+  return true;
+}
+
+void LoopPartition::write_checkpoint(FunctionRef<void(Writer&)> write) {
+  checkpoint_began_ = age_.seconds();
+  Writer out;
+  encode(out, section_);
+  write(out);
+  write_checkpoint_file(loop_.site.config.checkpoint_folder, {loop_.stage.id, ++checkpoints_}, index(),
+                        std::move(out).finish());
+}
+
+void LoopPartition::commit_checkpoint() {
+  constexpr double most_of_run = 0.05;
+  const double now = age_.seconds();
+  next_checkpoint_ =
+      now + std::max(loop_.site.config.checkpoint_interval, (now - checkpoint_began_) / most_of_run);
+  checkpoint_due_ = false;
+  if (index() == 0) publish(event::CheckpointCommitted{.stage = loop_.stage.id, .number = checkpoints_});
+}
+
+}  // namespace detail
+}  // namespace hibana

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <coroutine>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "executor/step_task.hpp"
+#include "executor/stopwatch.hpp"
+#include "hibana/loop/peer.hpp"
+
+namespace hibana::detail {
+
+/// What a loop's partitions on one executor share.
+struct LoopSite {
+  Site& site;
+  const Stage& stage;
+  std::vector<ExecutorId> others;  ///< The loop's other executors.
+  int team = 1;
+  std::atomic<std::uint64_t> memory_needed = 0;
+};
+
+/// Drives one partition's coroutine from round to round, and is its `Peer`.
+class LoopPartition final : public Peer {
+ public:
+  LoopPartition(LoopSite& loop, int index);
+
+  /// Gives the body the last round's frames (none at first), runs it to the end of its next round
+  /// and returns the frame that it sends. Throws what the body throws.
+  Frame advance(std::span<Frame> arrived);
+  /// Drops the body's state, whether or not it has finished.
+  void discard() { body_.reset(); }
+  [[nodiscard]] const StepTask::Kept& kept() const { return kept_; }
+
+  [[nodiscard]] int index() const override { return task_.partition(); }
+  [[nodiscard]] int count() const override { return task_.partitions(); }
+  [[nodiscard]] int threads() const override { return loop_.team; }
+  [[nodiscard]] int executors() const override { return static_cast<int>(loop_.others.size()) + 1; }
+  void require_memory(std::uint64_t bytes, std::string_view purpose) override;
+  void publish(EventBody event) override { loop_.site.report(std::move(event)); }
+
+ private:
+  void receive(std::span<Frame> arrived);
+  void end_round(Mail& mail, std::coroutine_handle<> next) noexcept override;
+  bool read_checkpoint(FunctionRef<void(Reader&)> read) override;
+  [[nodiscard]] bool checkpoint_due() const override { return checkpoint_due_; }
+  void write_checkpoint(FunctionRef<void(Writer&)> write) override;
+  void commit_checkpoint() override;
+
+  LoopSite& loop_;
+  StepTask::Kept kept_;
+  StepTask task_;
+  std::optional<Rounds<Parcel>> body_;
+  Mail* mail_ = nullptr;
+  std::coroutine_handle<> next_;
+  std::int64_t round_ = 0;
+  std::uint64_t memory_needed_ = 0;
+
+  Stopwatch age_;
+  double next_checkpoint_;  // By `age_`. Only partition 0's counts.
+  double checkpoint_began_ = 0;
+  bool checkpoint_due_ = false;
+  int checkpoints_ = 0;
+  int section_ = 0;  // How often the body has called `restore`.
+};
+
+}  // namespace hibana::detail

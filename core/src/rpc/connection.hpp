@@ -1,0 +1,53 @@
+#pragma once
+
+// Hibana's use of gRPC, behind an interface that needs none of its headers. Servers listen on
+// loopback, and refuse any call that lacks the application's secret.
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "hibana/serial/bytes.hpp"
+
+namespace hibana::detail {
+
+/// One call: messages of any size, in order, both ways. One thread may send while another receives.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+  /// False if the other side is gone.
+  virtual bool send(Chunks message) = 0;
+  /// Nothing if the other side is gone.
+  virtual std::optional<Chunks> receive() = 0;
+};
+
+/// The calls of `wire.proto`.
+enum class Call : std::uint8_t { join, post, fetch };
+
+class Server {
+ public:
+  /// Runs on a thread of its own for each call, which ends when it returns. It must not throw.
+  using Handler = std::function<void(Call, Connection&)>;
+
+  /// Destroying it breaks off the open calls and waits for their handlers.
+  virtual ~Server() = default;
+  [[nodiscard]] virtual const std::string& address() const = 0;
+};
+
+std::unique_ptr<Server> listen(std::string secret, Server::Handler handler);
+std::unique_ptr<Connection> connect(const std::string& address, const std::string& secret, Call call);
+
+/// What an executor says first, in a form that every build can read.
+struct Hello {
+  int executor = 0;
+  std::string build_id;
+  std::string address;
+  int process = 0;
+};
+
+Chunks write_hello(const Hello& hello);
+std::optional<Hello> read_hello(const Chunks& message);
+
+}  // namespace hibana::detail

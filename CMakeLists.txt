@@ -16,7 +16,8 @@ set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # Its flags stop clang-tidy.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# GCC raises the last warning for the frames of coroutines in headers, where it means nothing.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-subobject-linkage)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <ranges>
 #include <thread>
 
 #include "hibana/serial/hash.hpp"

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include "hibana/graph/build/clusters.hpp"
+#include "hibana/ids/numbering.hpp"
+
+namespace hibana::graph {
+namespace detail {
+
+struct RowCount {
+  LinkId first = 0;  ///< Of this partition.
+  std::uint64_t total = 0;
+};
+
+Rounds<RowCount> count_rows(Peer& peer, std::uint64_t mine);
+
+/// Builds a shard from rows whose ends are the ranks of `names`.
+template <class E>
+Rounds<SharedShard<E>> build_ranked(Peer& peer, std::vector<LinkChunk<E>> chunks, IdDirectory names,
+                                    Direction direction) {
+  std::uint64_t mine = 0;
+  for (const LinkChunk<E>& chunk : chunks) mine += chunk.from.size();
+  const RowCount rows = co_await count_rows(peer, mine);
+
+  Cells cells = Cells::covering(names.total(), peer.count());
+  Shard<E> shard = co_await assemble(peer, std::move(chunks), cells, rows.first, direction);
+  if (worth_clustering(shard.topology.summary)) shard = co_await cluster(peer, std::move(shard), cells);
+  shard.topology.summary.links = rows.total;
+  shard.topology.summary.direction = direction;
+  shard.topology.names = std::move(names);
+  co_return std::make_shared<const Shard<E>>(std::move(shard));
+}
+
+// The library holds these compiled.
+extern template Rounds<SharedShard<None>> build_ranked(Peer&, std::vector<LinkChunk<None>>, IdDirectory, Direction);
+extern template Rounds<SharedShard<std::uint32_t>> build_ranked(Peer&, std::vector<LinkChunk<std::uint32_t>>, IdDirectory, Direction);
+extern template Rounds<SharedShard<std::int64_t>> build_ranked(Peer&, std::vector<LinkChunk<std::int64_t>>, IdDirectory, Direction);
+extern template Rounds<SharedShard<double>> build_ranked(Peer&, std::vector<LinkChunk<double>>, IdDirectory, Direction);
+
+}  // namespace detail
+
+/// Builds a graph inside a resident loop: every partition brings its rows and gets its shard. This
+/// is for readers of files; `Graph::from_edges` does it for a dataset. Afterwards `links` holds only
+/// `vertices`, as ids.
+template <class E>
+Rounds<SharedShard<E>> build_shard(Peer& peer, Links<E>& links, Direction direction) {
+  IdColumns columns{links.vertices};
+  for (LinkChunk<E>& chunk : links.chunks) columns.insert(columns.end(), {chunk.from, chunk.to});
+  IdDirectory names = co_await number_ids(peer, links.ids, std::move(columns));
+  co_return co_await detail::build_ranked(peer, std::move(links.chunks), std::move(names), direction);
+}
+
+}  // namespace hibana::graph

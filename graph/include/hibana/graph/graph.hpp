@@ -1,0 +1,188 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "hibana/graph/build.hpp"
+#include "hibana/graph/by_id.hpp"
+#include "hibana/loop.hpp"
+
+namespace hibana::graph {
+
+struct GraphOptions {
+  Direction direction = Direction::directed;
+  int partitions = 0;  ///< 0 is the context's default.
+};
+
+namespace detail {
+
+template <class E>
+Links<E> gather_links(const Input<Edge<E>>& edges) {
+  Links<E> links;
+  edges.for_each([&](const Edge<E>& edge) {
+    const std::uint32_t from = links.ids.encode(edge.from);
+    links.add(from, links.ids.encode(edge.to), edge.value);
+  });
+  return links;
+}
+
+template <class E>
+Rounds<SharedShard<E>> build_from_edges(Peer& peer, const Input<Edge<E>>& edges, Direction direction) {
+  Links<E> links = gather_links(edges);
+  co_return co_await build_shard(peer, links, direction);
+}
+
+template <class V, class E>
+using Built = std::pair<SharedShard<E>, Array<V>>;
+
+template <class V, class E>
+Rounds<Built<V, E>> build_with_values(Peer& peer, const Input<std::pair<Id, V>>& vertices,
+                                      const Input<Edge<E>>& edges, Direction direction) {
+  Links<E> links = gather_links(edges);
+  Array<V> given;
+  vertices.for_each([&](const std::pair<Id, V>& vertex) {
+    links.vertices.push_back(links.ids.encode(vertex.first));
+    given.push_back(vertex.second);
+  });
+  auto shard = co_await build_shard(peer, links, direction);
+  auto ordered = co_await send_to_names(
+      peer, shard->topology.names, given.size(), [&](std::size_t i) { return links.vertices[i]; },
+      [&](std::size_t i) { return std::move(given[i]); }, V{});
+  auto values = co_await in_local_order(peer, shard->topology, std::move(ordered));
+  co_return Built<V, E>(std::move(shard), std::move(values));
+}
+
+template <class E>
+Rounds<SharedShard<E>> build_undirected(Peer& peer, const Input<SharedShard<E>>& input) {
+  const SharedShard<E> shard = *input.single();
+  auto rows = rows_of(*shard, [&](LocalId v) { return shard->topology.vertices[v].id; });
+  co_return co_await build_ranked(peer, std::move(rows), shard->topology.names, Direction::undirected);
+}
+
+template <class V, class E>
+Rounds<std::vector<std::pair<Id, V>>> name_values(Peer& peer, const Input<SharedShard<E>>& shards,
+                                                  const Input<Array<V>>& input) {
+  const SharedShard<E> shard = *shards.single();
+  const auto values = input.single();
+  const IdDirectory& names = shard->topology.names;
+  std::vector<std::pair<Id, V>> named;
+  named.reserve(names.own_count());
+  VertexId id = names.first_rank();
+  for (auto&& value : co_await in_id_order(peer, shard->topology, *values)) {
+    named.emplace_back(names.name(id++), std::move(value));
+  }
+  co_return std::move(named);
+}
+
+}  // namespace detail
+
+/// A partitioned graph with a `V` on each vertex and an `E` on each edge. Like a dataset it is a
+/// cheap, lazy, immutable handle; once built it stays on the executors, shared by every graph that
+/// is derived from it. Parallel links and loops are kept.
+template <class V = None, class E = None>
+class Graph {
+ public:
+  /// The vertices are the edges' ends, each with the value `V{}`.
+  static Graph from_edges(const Dataset<Edge<E>>& edges, GraphOptions options = {}) {
+    return Graph(resident_loop(edges.context(), options.partitions, fn<detail::build_from_edges<E>>, edges,
+                               options.direction));
+  }
+
+  /// A vertex that only edges name gets `V{}`, and one that is listed twice keeps its last value.
+  static Graph from_datasets(const Dataset<std::pair<Id, V>>& vertices, const Dataset<Edge<E>>& edges,
+                             GraphOptions options = {}) {
+    const auto built = resident_loop(edges.context(), options.partitions, fn<detail::build_with_values<V, E>>,
+                                     vertices, edges, options.direction);
+    return Graph(built.map([](const detail::Built<V, E>& both) { return both.first; }),
+                 built.map([](const detail::Built<V, E>& both) { return both.second; }));
+  }
+
+  /// From one shard a partition and, for each, the values of its vertices by local id.
+  Graph(Dataset<SharedShard<E>> shards, Dataset<Array<V>> values)
+      : shards_(std::move(shards)), values_(std::move(values)) {}
+  explicit Graph(const Dataset<SharedShard<E>>& shards)
+      : Graph(shards, shards.map([](const SharedShard<E>& shard) {
+          const LocalId owned = shard->topology.owned;
+          return std::is_empty_v<V> ? Array<V>(owned) : Array<V>(owned, V{});
+        })) {}
+
+  [[nodiscard]] Context& context() const { return shards_.context(); }
+  [[nodiscard]] int partitions() const { return shards_.partitions(); }
+  [[nodiscard]] const Dataset<SharedShard<E>>& shards() const { return shards_; }
+  [[nodiscard]] const Dataset<Array<V>>& values() const { return values_; }
+
+  /// Each vertex with its value, in the natural order of ids: so a `VertexId` is a position here.
+  [[nodiscard]] Dataset<std::pair<Id, V>> vertices() const {
+    return resident_loop(context(), partitions(), fn<detail::name_values<V, E>>, shards_, values_)
+        .flat_map([](const auto& named) -> const auto& { return named; });
+  }
+
+  /// The same graph with `f(value, args...)` on each vertex.
+  template <class F, class... Args>
+  [[nodiscard]] auto map_values(F f, Args... args) const {
+    using U = std::remove_cvref_t<std::invoke_result_t<const F&, const V&, const Args&...>>;
+    const auto map_all = [](const Array<V>& values, const F& function, const Args&... bound) {
+      Array<U> mapped;
+      mapped.reserve(values.size());
+      for (const V& value : values) mapped.push_back(function(value, bound...));
+      return mapped;
+    };
+    return Graph<U, E>(shards_, values_.map(map_all, f, std::move(args)...));
+  }
+
+  /// The same vertices and links, with each link as a cable. Builds this graph to see if it is one.
+  [[nodiscard]] Graph<None, E> undirected() const {
+    if (summary().direction == Direction::undirected) return Graph<None, E>(shards_);
+    return Graph<None, E>(resident_loop(context(), partitions(), fn<detail::build_undirected<E>>, shards_));
+  }
+
+  // Actions
+
+  /// Builds the graph and computes its values now, and not when they are first needed.
+  const Graph& compute() const {  // NOLINT(modernize-use-nodiscard): `graph.compute();` is whole.
+    (void)values_.count();
+    return *this;
+  }
+
+  [[nodiscard]] GraphSummary summary() const {
+    return shards_.map([](const SharedShard<E>& shard) { return shard->topology.summary; }).collect().front();
+  }
+
+  [[nodiscard]] std::optional<VertexId> find(const Id& id) const {
+    const auto look = [](const SharedShard<E>& shard, const Id& wanted) {
+      return shard->topology.names.find(wanted.view());
+    };
+    for (const auto found : shards_.map(look, id).collect()) {
+      if (found) return found;
+    }
+    return std::nullopt;
+  }
+
+  /// As `find`, but an unknown id is an `InputError`.
+  [[nodiscard]] VertexId require(const Id& id) const {
+    if (const auto found = find(id)) return *found;
+    throw InputError("the graph has no vertex \"" + id.str() + "\"");
+  }
+
+  /// The ids behind `vertices`, in the same order. One that is not in the graph gives empty text.
+  [[nodiscard]] std::vector<Id> names(const std::vector<VertexId>& vertices) const {
+    const auto own = [](const SharedShard<E>& shard, const std::vector<VertexId>& wanted) {
+      const IdDirectory& names = shard->topology.names;
+      std::vector<std::pair<std::size_t, Id>> known;
+      for (const auto [i, vertex] : std::views::enumerate(wanted)) {
+        if (vertex >= names.first_rank() && vertex < names.end_rank()) known.emplace_back(i, names.name(vertex));
+      }
+      return known;
+    };
+    std::vector<Id> ids(vertices.size());
+    for (auto& [i, id] : shards_.flat_map(own, vertices).collect()) ids[i] = std::move(id);
+    return ids;
+  }
+
+ private:
+  Dataset<SharedShard<E>> shards_;
+  Dataset<Array<V>> values_;
+};
+
+}  // namespace hibana::graph

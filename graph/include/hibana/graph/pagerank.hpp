@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "hibana/errors.hpp"
+#include "hibana/graph/pregel.hpp"
+
+namespace hibana::graph {
+
+struct PageRankOptions {
+  double damping = 0.85;
+  /// Exactly this many; or, without it, until the ranks move by less than `tolerance` in all.
+  std::optional<int> iterations;
+  double tolerance = 1e-10;
+};
+
+/// PageRank by power iteration. A vertex without out-edges spreads its rank over all vertices. Rank
+/// is counted in whole units of 2^-62, so its sums do not depend on their order.
+struct PageRank {
+  static constexpr double whole = 0x1p62;
+
+  using Message = std::int64_t;
+  static constexpr Message no_message = 0;
+
+  struct State {
+    std::int64_t rank = 0;
+    std::int64_t share = 0;  ///< For each out-edge.
+  };
+
+  struct Aggregate {
+    std::int64_t stranded = 0;  ///< The rank of vertices without out-edges.
+    std::uint64_t moved = 0;
+
+    void operator+=(const Aggregate& other) {
+      stranded += other.stranded;
+      moved += other.moved;
+    }
+  };
+
+  PageRankOptions options;
+
+  static State initial(const auto& /*vertex*/) { return {}; }
+  static Message send(const State& state, const auto& /*edge*/) { return state.share; }
+  static Message combine(Message a, Message b) { return a + b; }
+
+  void compute(State& state, Message received, Superstep<Aggregate>& step) const {
+    // rank = (1 - d) / n + d * (received + stranded / n), from rank = 1 / n.
+    const double d = step.number == 0 ? 0 : options.damping;
+    const double everyone = ((1 - d) * whole + d * static_cast<double>(step.previous.stranded)) /
+                            static_cast<double>(step.vertices);
+    const auto rank = static_cast<std::int64_t>(everyone + d * static_cast<double>(received));
+    step.aggregate += {.stranded = step.out_degree == 0 ? rank : 0,
+                       .moved = static_cast<std::uint64_t>(std::abs(rank - state.rank))};
+    state = {.rank = rank, .share = step.out_degree == 0 ? 0 : rank / step.out_degree};
+
+    const bool settled = step.number > 0 && static_cast<double>(step.previous.moved) < options.tolerance * whole;
+    if (options.iterations ? step.number == *options.iterations : settled) {
+      step.vote_to_halt();
+    } else {
+      step.send_along_edges();
+    }
+  }
+};
+
+/// Each vertex's PageRank; they sum to 1. Edge values are ignored, and parallel edges each count.
+template <class V, class E>
+[[nodiscard]] Graph<double, E> pagerank(const Graph<V, E>& graph, PageRankOptions options = {}) {
+  if (!(options.damping >= 0 && options.damping < 1 && options.tolerance >= 1e-13) ||
+      options.iterations.value_or(0) < 0) {
+    throw InputError("PageRank needs a damping from 0 to below 1, a tolerance from 1e-13 up and iterations from 0 up");
+  }
+  return pregel(graph, PageRank{options}).map_values([](const PageRank::State& state) {
+    return static_cast<double>(state.rank) / PageRank::whole;
+  });
+}
+
+}  // namespace hibana::graph

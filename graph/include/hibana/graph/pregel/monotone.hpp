@@ -1,0 +1,67 @@
+#pragma once
+
+// Runs a monotone program. For shortest paths, this is delta-stepping.
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "hibana/graph/pregel/search.hpp"
+#include "hibana/serial/hash.hpp"
+
+namespace hibana::graph::detail {
+
+/// How much some random edges would raise the priority of `label`.
+template <class Program, class E>
+std::vector<double> sample_rises(const Shard<E>& shard, const Program& program,
+                                 const typename Program::Label& label) {
+  constexpr std::size_t samples = 128;
+  std::vector<double> rises;
+  for (std::size_t i = 0; i < std::min(samples, shard.arcs.size()); ++i) {
+    const auto edge = Adjacency(shard).edge(shard.topology.vertices[0].id, mix(i) % shard.arcs.size());
+    rises.push_back(static_cast<double>(priority_of(program, program.send(label, edge))) -
+                    static_cast<double>(priority_of(program, label)));
+  }
+  return rises;
+}
+
+template <class Program, class V, class E>
+Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& shard, const Array<V>& values,
+                                                    const Program& program) {
+  using Label = Program::Label;
+  const Topology& topology = shard.topology;
+  Array<Label> labels(topology.size());
+  Array<LocalId> starts;
+  Label least = Program::unreached;
+  for (LocalId v = 0; v < topology.owned; ++v) {
+    labels[v] = program.initial(vertex_at(topology, values, v));
+    if (!(labels[v] < Program::unreached)) continue;
+    starts.push_back(v);
+    least = std::min(least, labels[v]);
+  }
+  for (const auto& theirs : co_await peer.all_gather(least)) least = std::min(least, *theirs);
+  auto rises = least < Program::unreached ? sample_rises(shard, program, least) : std::vector<double>();
+  const BucketScale scale = co_await choose_scale(peer, std::move(rises), topology.summary.busy_degree);
+
+  Search search(shard, program, scale, std::move(labels), starts);
+  if (peer.restore(search.labels, search.marks)) search.requeue();
+  Pace pace(peer);
+  std::vector<Messages<Label>> outbox(peer.count());
+  while (true) {
+    const Progress progress = search.work(pace, outbox);
+    auto [inbox, reports] = co_await peer.exchange(std::move(outbox), progress);
+    const bool more = pace.advance(reports);
+    pace.publish(peer, !more);
+    if (!more) break;
+    for (Messages<Label>& messages : inbox) {
+      search.receive(messages);
+      messages.clear();
+    }
+    outbox = std::move(inbox);  // Its buffers go back the way they came.
+    co_await peer.checkpoint(search.labels, search.marks);
+  }
+  search.labels.resize(topology.owned);
+  co_return std::move(search.labels);
+}
+
+}  // namespace hibana::graph::detail

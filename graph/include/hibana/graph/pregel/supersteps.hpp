@@ -1,0 +1,191 @@
+#pragma once
+
+// Runs a program in supersteps. Each is one round: compute, push messages into their targets'
+// combined inboxes, and send the mirrors' inboxes to their owners.
+
+#include <algorithm>
+#include <cstdint>
+#include <ranges>
+#include <utility>
+#include <vector>
+
+#include "hibana/graph/pregel/program.hpp"
+#include "hibana/loop/peer.hpp"
+
+namespace hibana::graph::detail {
+
+template <class Program>
+struct AggregateOf {
+  using type = None;
+};
+template <class Program>
+  requires requires { typename Program::Aggregate; }
+struct AggregateOf<Program> {
+  using type = Program::Aggregate;
+};
+
+/// One partition's part in the supersteps. A sparse superstep lists the vertices that it touches;
+/// a dense one, whose edges outnumber the work of a sweep, lists nothing and sweeps.
+template <class Program, class E>
+class Supersteps {
+ public:
+  using State = Program::State;
+  using Message = Program::Message;
+  using Aggregate = AggregateOf<Program>::type;
+
+  struct Tally {
+    Aggregate aggregate{};
+    std::uint64_t active = 0;
+    std::uint64_t messages = 0;
+    std::uint64_t awake = 0;
+  };
+
+  Supersteps(const Shard<E>& shard, const Program& program, Array<State> initial)
+      : states(std::move(initial)),
+        inbox(shard.topology.size(), Program::no_message),
+        listed(shard.topology.size(), Listed::no),
+        shard_(shard),
+        program_(program) {
+    for (LocalId v = 0; v < states.size(); ++v) list(v);
+  }
+
+  Tally run(std::int64_t number, const Aggregate& previous, std::vector<Messages<Message>>& outbox) {
+    const Tally tally = compute(number, previous);
+    const Topology& topology = shard_.topology;
+    const auto ship = [&](LocalId mirror) {
+      outbox[topology.owner_of(mirror)].add(topology.home_of(mirror),
+                                            std::exchange(inbox[mirror], Program::no_message));
+    };
+    if (tally.messages > topology.size() / 8) {
+      push([](LocalId /*target*/) {});
+      for (LocalId v = 0; v < topology.size(); ++v) {
+        if (inbox[v] == Program::no_message) continue;
+        v < topology.owned ? list(v) : ship(v);
+      }
+    } else {
+      push([this](LocalId target) { list(target); });
+      std::erase_if(next, [&](LocalId v) {
+        if (v < topology.owned) return false;
+        listed[v] = Listed::no;
+        ship(v);
+        return true;
+      });
+    }
+    return tally;
+  }
+
+  void receive(const Messages<Message>& messages) {
+    for (const auto& [v, message] : std::views::zip(messages.targets, messages.values)) {
+      inbox[v] = program_.combine(inbox[v], message);
+      list(v);
+    }
+  }
+
+  enum class Listed : std::uint8_t { no, yes, awake };
+
+  // What a checkpoint holds.
+  Array<State> states;
+  Array<Message> inbox;
+  Array<Listed> listed;
+  Array<LocalId> next;  ///< The vertices that are awake or may have a message.
+
+ private:
+  void list(LocalId v, Listed why = Listed::yes) {
+    if (listed[v] != Listed::no) return;
+    listed[v] = why;
+    next.push_back(v);
+  }
+
+  Tally compute(std::int64_t number, const Aggregate& previous) {
+    const Topology& topology = shard_.topology;
+    Tally tally;
+    senders_.clear();
+    current_.swap(next);
+    next.clear();
+    for (const LocalId v : current_) {
+      const bool awake = std::exchange(listed[v], Listed::no) == Listed::awake || number == 0;
+      if (!awake && inbox[v] == Program::no_message) continue;
+      Superstep<Aggregate> step{.number = number,
+                                .vertices = topology.summary.vertices,
+                                .id = topology.vertices[v].id,
+                                .out_degree = topology.degree(v),
+                                .previous = previous,
+                                .aggregate = tally.aggregate};
+      program_.compute(states[v], std::exchange(inbox[v], Program::no_message), step);
+      ++tally.active;
+      if (!step.halts) list(v, Listed::awake);
+      if (step.sends) senders_.push_back(v);
+      tally.messages += step.sends ? step.out_degree : 0;
+    }
+    tally.awake = next.size();
+    return tally;
+  }
+
+  void push(auto touch) {
+    const Adjacency graph(shard_);
+    const Program program = program_;
+    Message* const combined = inbox.data();
+    for (const LocalId v : senders_) {
+      // A small state is copied, so that writing to the inbox cannot be taken to change it.
+      const std::conditional_t<sizeof(State) <= 32 && std::is_trivially_copyable_v<State>, State, const State&>
+          state = states[v];
+      const auto [first, id] = graph.vertices[v];
+      const std::size_t end = graph.vertices[v + 1].first_edge;
+      for (std::size_t at = first; at < end; ++at) {
+        const LocalId to = graph.arcs[at].to;
+        combined[to] = program.combine(combined[to], program.send(state, graph.edge(id, at)));
+        touch(to);
+      }
+    }
+  }
+
+  const Shard<E>& shard_;
+  const Program& program_;
+  Array<LocalId> current_;
+  Array<LocalId> senders_;
+};
+
+template <class Program, class V, class E>
+Rounds<Array<typename Program::State>> run_supersteps(Peer& peer, const Shard<E>& shard, const Array<V>& values,
+                                                      const Program& program) {
+  using Runner = Supersteps<Program, E>;
+  Array<typename Program::State> initial;
+  initial.reserve(shard.topology.owned);
+  for (LocalId v = 0; v < shard.topology.owned; ++v) {
+    initial.push_back(program.initial(vertex_at(shard.topology, values, v)));
+  }
+  Runner runner(shard, program, std::move(initial));
+
+  std::int64_t number = 0;
+  typename Runner::Aggregate previous{};
+  peer.restore(number, previous, runner.states, runner.inbox, runner.listed, runner.next);
+  std::vector<Messages<typename Program::Message>> outbox(peer.count());
+  while (true) {
+    auto mine = runner.run(number, previous, outbox);
+    auto [inbox, tallies] = co_await peer.exchange(std::move(outbox), std::move(mine));
+    typename Runner::Tally all;
+    for (const auto& tally : tallies) {
+      if constexpr (!std::is_same_v<typename Runner::Aggregate, None>) all.aggregate += tally->aggregate;
+      all.active += tally->active;
+      all.messages += tally->messages;
+      all.awake += tally->awake;
+    }
+    if (peer.index() == 0) {
+      peer.publish(event::LoopStep{.loop = "pregel",
+                                   .step = number,
+                                   .values = {{"active", all.active}, {"messages", all.messages}}});
+    }
+    if (all.awake == 0 && all.messages == 0) co_return std::move(runner.states);
+
+    for (auto& messages : inbox) {
+      runner.receive(messages);
+      messages.clear();
+    }
+    outbox = std::move(inbox);
+    previous = std::move(all.aggregate);
+    ++number;
+    co_await peer.checkpoint(number, previous, runner.states, runner.inbox, runner.listed, runner.next);
+  }
+}
+
+}  // namespace hibana::graph::detail

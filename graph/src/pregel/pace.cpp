@@ -1,0 +1,52 @@
+#include "hibana/graph/pregel/pace.hpp"
+
+#include <cmath>
+#include <cstdlib>
+#include <utility>
+
+namespace hibana::graph::detail {
+namespace {
+double knob(const char* name, double fallback) { const char* v = getenv(name); return v ? atof(v) : fallback; }
+}
+
+using namespace std::chrono_literals;
+
+Rounds<BucketScale> choose_scale(Peer& peer, std::vector<double> rises, double busy_degree) {
+  std::erase_if(rises, [](double rise) { return !(rise > 0 && std::isfinite(rise)); });
+  std::vector<double> all;
+  for (const auto& theirs : co_await peer.all_gather(std::move(rises))) all.append_range(*theirs);
+  if (all.empty()) co_return BucketScale{};
+
+  const auto median = all.begin() + std::ssize(all) / 2;
+  std::ranges::nth_element(all, median);
+  const int exponent = std::clamp(std::ilogb(knob("K_WIDTH", 4) * *median / std::max(busy_degree, 1.0)), -1000, 1000);
+  co_return BucketScale{.shift = static_cast<unsigned>(std::clamp(exponent, 0, 62)),
+                        .factor = std::ldexp(1.0, -exponent)};
+}
+
+// About ten times what a round costs.
+Pace::Pace(const Peer& peer) : slice_(std::chrono::microseconds((long)knob("K_SLICE", peer.executors() > 1 ? 600 : 60))) {}
+
+bool Pace::advance(const Gathered<Progress>& reports) {
+  Bucket next = no_bucket;
+  bool out_of_time = false;
+  for (const auto& report : reports) {
+    next = std::min(next, report->next);
+    out_of_time = out_of_time || report->out_of_time != 0;
+    expanded_ += report->expanded;
+  }
+  ++rounds_;
+  constexpr Bucket widest = Bucket{1} << 61U;
+  window_ = out_of_time ? std::max<Bucket>(window_ / 2, 2) : std::min(window_ * 2, widest);
+  horizon_ = next + window_;
+  return next != no_bucket;
+}
+
+void Pace::publish(Peer& peer, bool final) {
+  if (peer.index() != 0 || !(final || Clock::now() - published_ > 50ms)) return;
+  published_ = Clock::now();
+  const auto expanded = static_cast<double>(std::exchange(expanded_, 0));
+  peer.publish(event::LoopStep{.loop = "pregel", .step = rounds_, .values = {{"active", expanded}}});
+}
+
+}  // namespace hibana::graph::detail

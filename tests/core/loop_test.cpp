@@ -113,7 +113,8 @@ TEST_P(Loops, OnePartitionsExceptionStopsTheOthers) {
 
 TEST_P(Loops, UnequalRoundCountsAreAnErrorAndNoHang) {
   const auto body = [](Peer& peer) -> Rounds<int> {
-    co_return peer.index() == 0 ? 0 : co_await peer.sum(1);
+    if (peer.index() == 0) co_return 0;
+    co_return co_await peer.sum(1);
   };
   EXPECT_THAT([&] { return resident_loop(context, 2, body).count(); },
               ThrowsMessage<JobError>(HasSubstr("same number of rounds")));

@@ -8,6 +8,10 @@
 namespace hibana::cli {
 
 // Graphs
+std::unique_ptr<Command> distances_command();
+std::unique_ptr<Command> route_command();
+std::unique_ptr<Command> pagerank_command();
+std::unique_ptr<Command> components_command();
 
 // Recommenders
 
@@ -17,6 +21,10 @@ std::unique_ptr<Command> generate_command();
 inline Commands all_commands() {
   Commands commands;
   // Graphs
+  commands.push_back(distances_command());
+  commands.push_back(route_command());
+  commands.push_back(pagerank_command());
+  commands.push_back(components_command());
 
   // Recommenders
 

@@ -73,7 +73,9 @@ struct TablePlan {
   Dialect dialect;
   /// Empty if the table has no header.
   std::vector<std::string> headings;
-  /// The fields in a full row; 0 if there is neither a header nor a row.
+  /// Whether the headings include a usual name for every required column.
+  bool names_columns = false;
+  /// The fields in a full row.
   std::uint32_t width = 0;
   /// One for each request, in the same order.
   std::vector<TableColumn> columns;

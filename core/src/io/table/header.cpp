@@ -19,12 +19,6 @@ bool is_named_in(std::span<const std::string> cells, const ColumnRequest& reques
       cells, [&](const std::string& cell) { return match_heading(cell, request).has_value(); });
 }
 
-bool names_required(std::span<const std::string> cells, Requests requests) {
-  return std::ranges::all_of(requests, [&](const ColumnRequest& request) {
-    return !request.required || is_named_in(cells, request);
-  });
-}
-
 /// Whether a leading cell of the first row comes up again, as ids do and headings do not.
 bool first_row_recurs(SampleRows rows) {
   const auto& first = rows[0].cells;
@@ -61,6 +55,12 @@ std::optional<std::size_t> match_heading(std::string_view heading, const ColumnR
     }
   }
   return std::nullopt;
+}
+
+bool names_required(std::span<const std::string> cells, Requests requests) {
+  return std::ranges::all_of(requests, [&](const ColumnRequest& request) {
+    return !request.required || is_named_in(cells, request);
+  });
 }
 
 std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests) {

@@ -21,6 +21,8 @@ using Requests = std::span<const ColumnRequest>;
 [[nodiscard]] std::optional<std::size_t> match_heading(std::string_view heading,
                                                        const ColumnRequest& request);
 
+[[nodiscard]] bool names_required(std::span<const std::string> cells, Requests requests);
+
 /// The first row, near the top, that names every required column.
 [[nodiscard]] std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests);
 

@@ -133,6 +133,7 @@ TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& reques
   const auto rows = split_lines(sample.lines, plan.dialect.separator);
   if (rows.empty()) throw InputError(plan.source.name + ": there are no rows");
   assign_columns(plan, take_header(plan, file, sample, rows, requests), requests);
+  plan.names_columns = names_required(plan.headings, requests);
   notice_hidden_rows(plan, file, sample);
   for (std::size_t index = 0; index < plan.source.files.size(); ++index) {
     if (index != leader) take_repeated_header(plan, index, requests);

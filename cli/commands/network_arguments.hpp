@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "argument.hpp"
+#include "hibana/graph/network/options.hpp"
+#include "invocation.hpp"
+
+namespace hibana::graph {
+class Network;
+}
+
+namespace hibana::cli {
+
+/// What every graph command takes: the file, and how to read it.
+class NetworkArguments {
+ public:
+  /// The file, then `own`, then the direction flags.
+  std::vector<Argument> around(std::vector<Argument> own);
+  std::vector<Argument> direction_flags();
+  Argument weight_flag();
+
+  [[nodiscard]] graph::NetworkOptions options() const;
+
+  /// Reads and builds the network, and begins `Phase::compute`.
+  graph::Network load(Invocation& invocation, const graph::NetworkOptions& options) const;
+
+ private:
+  std::string path_;
+  std::string weight_;
+  bool directed_ = false;
+  bool undirected_ = false;
+};
+
+}  // namespace hibana::cli

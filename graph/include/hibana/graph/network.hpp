@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "hibana/graph/graph.hpp"
+#include "hibana/graph/network/options.hpp"
+#include "hibana/graph/network/results.hpp"
+#include "hibana/graph/pagerank.hpp"
+
+namespace hibana::graph {
+namespace detail {
+
+/// The names of one partition's rows, if the file has a column of them.
+struct LinkNames {
+  LinkId first = 0;
+  IdList names;
+};
+
+struct NetworkFacts {
+  /// Integer edge values are costs times 10^`scale`. Doubles have no scale.
+  std::optional<std::int32_t> scale = 0;
+  std::uint8_t cost_type = 0;  ///< An index into `Network::AnyGraph`.
+  bool direction_in_doubt = false;
+  /// Whether every edge is known to have a reverse.
+  bool symmetric = false;
+};
+
+}  // namespace detail
+
+/// A graph read from a file, with its vertex ids, link names and exact costs. A cheap handle.
+///
+///     const Network roads = Network::load(context, "roads.csv", {.direction = Direction::undirected});
+///     std::println("{}", roads.route("Aachen", "Berlin").cost.str());
+///
+/// Each question is answered when it is asked. The datasets that come back have one element for each
+/// partition, and are lazy only in putting the answer in order.
+class Network {
+ public:
+  /// The edge values are none, for hops, or the narrowest type that holds the costs exactly.
+  using AnyGraph = std::variant<Graph<None, None>, Graph<None, std::uint32_t>,
+                                Graph<None, std::int64_t>, Graph<None, double>>;
+
+  /// `load` publishes an `event::LoopStep` of this name when it has read the rows and starts building.
+  static constexpr std::string_view rows_read = "read links";
+
+  /// Reads a table of links, an edge list or a DIMACS file. Guesses are published as notices.
+  /// Throws `InputError`, with file and line for a bad row or a negative cost.
+  [[nodiscard]] static Network load(Context& context, const std::string& path,
+                                    const NetworkOptions& options = {});
+
+  /// For vertex programs of your own: `std::visit([](const auto& graph) { ... }, network.graph())`.
+  [[nodiscard]] const AnyGraph& graph() const { return graph_; }
+  /// Integer edge values are the file's costs times ten to this power.
+  [[nodiscard]] std::int32_t cost_scale() const { return facts_.scale.value_or(0); }
+
+  // These two throw `InputError` for an unknown vertex, or if the direction of rows is in doubt.
+  [[nodiscard]] Dataset<Distances> distances(const Id& source) const;
+  [[nodiscard]] NetworkRoute route(const Id& start, const Id& end) const;
+
+  [[nodiscard]] Dataset<PageRanks> pagerank(const PageRankOptions& options = {}) const;
+  /// Directions are ignored.
+  [[nodiscard]] Dataset<ComponentNames> components() const;
+
+ private:
+  using SharedNames = std::shared_ptr<const detail::LinkNames>;
+
+  Network(std::string name, detail::NetworkFacts facts, AnyGraph graph, Dataset<SharedNames> links)
+      : name_(std::move(name)), facts_(facts), graph_(std::move(graph)), links_(std::move(links)) {}
+
+  void require_direction() const;
+  void notice_direction() const;
+  void require_vertex(const Id& id) const;
+  [[nodiscard]] std::vector<std::string> name_links(const std::vector<LinkId>& links) const;
+
+  std::string name_;
+  detail::NetworkFacts facts_;
+  AnyGraph graph_;
+  Dataset<SharedNames> links_;
+};
+
+}  // namespace hibana::graph

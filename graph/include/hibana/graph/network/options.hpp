@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "hibana/graph/edge.hpp"
+
+namespace hibana::graph {
+
+struct NetworkOptions {
+  /// By default the format decides, and a table is directed if at least half of its rows have a
+  /// reverse. Any other table is read as directed, but has no routes until this is given.
+  std::optional<Direction> direction = {};
+  /// The cost column, by heading or by position from 1; or `hops`, to ignore costs.
+  std::string weight = {};
+  /// Lets every link carry both ways whatever the file means, which spares `components` a second
+  /// copy of the graph.
+  bool both_ways = false;
+  int partitions = 0;  ///< 0 is the context's default.
+};
+
+}  // namespace hibana::graph

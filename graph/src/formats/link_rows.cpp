@@ -1,0 +1,103 @@
+#include "formats/link_rows.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "hibana/errors.hpp"
+#include "hibana/graph/links.hpp"
+#include "hibana/ids/numbering.hpp"
+
+namespace hibana::graph {
+namespace {
+
+std::optional<std::string> check_costs(const TableBatch& batch) {
+  const auto costs = batch.columns[LinkSource::cost].numbers;
+  std::int64_t signs = 0;
+  for (const Decimal& cost : costs) signs |= cost.mantissa;
+  if (signs >= 0) return std::nullopt;
+  return "cost " + std::ranges::min(costs, {}, &Decimal::mantissa).str() +
+         " is negative, and routes need costs from 0 up; choose another column with --weight, or "
+         "count links with --weight hops";
+}
+
+void append(Array<std::uint32_t>& column, std::span<const std::uint32_t> codes) {
+  const std::size_t before = column.size();
+  column.resize(before + codes.size());
+  std::ranges::copy(codes, column.data() + before);
+}
+
+std::vector<EndsChunk> read_part(const Peer& peer, const LinkSource& source,
+                                 const OtherColumns& others, IdEncoder& ids) {
+  const auto check = [&](const TableBatch& batch) {
+    auto fault = others.allow_negative_costs ? std::nullopt : check_costs(batch);
+    return fault || source.format == LinkFormat::table ? fault : check_dimacs_rows(source, batch, ids);
+  };
+  const std::size_t capacity = chunk_capacity(source);
+  std::vector<EndsChunk> chunks;
+  const auto keep = [&](const TableBatch& batch) {
+    for (std::size_t row = 0; row < batch.rows;) {
+      if (chunks.empty() || chunks.back().from.size() == capacity) {
+        chunks.emplace_back().from.reserve(capacity);
+        chunks.back().to.reserve(capacity);
+      }
+      const std::size_t rows = std::min(batch.rows - row, capacity - chunks.back().from.size());
+      append(chunks.back().from, batch.columns[LinkSource::start].ids.subspan(row, rows));
+      append(chunks.back().to, batch.columns[LinkSource::end].ids.subspan(row, rows));
+      others.visit(batch, row, rows, chunks.size() - 1);
+      row += rows;
+    }
+  };
+  read_table(source.table, peer.index(), peer.count(), {{&ids, &ids}, check}, keep);
+  return chunks;
+}
+
+/// This partition's share of the vertices that exist whether or not a row names them.
+Array<std::uint32_t> declared_share(const Peer& peer, std::uint64_t declared) {
+  const auto start = [&](int part) {
+    return static_cast<std::uint32_t>(1 + (declared * part / peer.count()));
+  };
+  return std::views::iota(start(peer.index()), start(peer.index() + 1)) |
+         std::ranges::to<Array<std::uint32_t>>();
+}
+
+}  // namespace
+
+Rounds<LinkRows> read_link_rows(Peer& peer, const LinkSource& source, const OtherColumns& others) {
+  IdEncoder ids;
+  LinkRows rows{.chunks = read_part(peer, source, others, ids)};
+  std::uint64_t own_rows = 0;
+  for (const EndsChunk& chunk : rows.chunks) own_rows += chunk.from.size();
+  const auto counts = co_await peer.all_gather(own_rows);
+  for (int part = 0; part < peer.count(); ++part) {
+    if (part == peer.index()) rows.first = rows.total;
+    rows.total += *counts[part];
+  }
+  if (source.format != LinkFormat::table) check_dimacs_count(source, rows.total);
+  if (rows.total == 0 && source.declared_vertices == 0) {
+    throw InputError(source.table.source.name + ": there are no links");
+  }
+
+  Array<std::uint32_t> declared = declared_share(peer, source.declared_vertices);
+  IdColumns columns = {declared};
+  for (EndsChunk& chunk : rows.chunks) columns.insert(columns.end(), {chunk.from, chunk.to});
+  rows.vertices = co_await number_ids(peer, ids, std::move(columns));
+  co_return std::move(rows);
+}
+
+std::optional<Direction> stated_direction(const LinkSource& source, const NetworkOptions& options) {
+  if (source.format == LinkFormat::table) return options.direction;
+  const bool directed = source.format == LinkFormat::dimacs_arcs;
+  const Direction stated = directed ? Direction::directed : Direction::undirected;
+  if (options.direction.value_or(stated) != stated) {
+    throw InputError(source.table.source.name + ": the problem line says that the graph is " +
+                     (directed ? "directed; drop --undirected" : "undirected; drop --directed"));
+  }
+  return stated;
+}
+
+std::size_t chunk_capacity(const LinkSource& source) {
+  constexpr std::uint64_t small_file = std::uint64_t{1} << 25;
+  return source.table.source.size() < small_file ? std::size_t{1} << 16 : Links<None>::chunk_rows;
+}
+
+}  // namespace hibana::graph

@@ -1,0 +1,101 @@
+#include "formats/link_source.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "hibana/errors.hpp"
+
+namespace hibana::graph {
+namespace {
+
+std::vector<ColumnRequest> link_columns(const std::string& weight) {
+  const bool hops = weight == "hops";
+  const auto optional_column = [](std::string role, CellKind kind, std::vector<std::string> names) {
+    return ColumnRequest{std::move(role), kind, std::move(names), false, false};
+  };
+  return {
+      {.role = "start",
+       .names = {"from", "source", "src", "start", "origin", "tail", "node1", "nodea", "vertex1",
+                 "id1", "aend", "as0"}},
+      {.role = "end",
+       .names = {"to", "target", "dst", "end", "destination", "dest", "head", "node2", "nodeb",
+                 "vertex2", "id2", "bend", "zend", "as1"}},
+      {.role = "cost",
+       .kind = hops ? CellKind::unread : CellKind::number,
+       .names = {"cost", "weight", "metric"},
+       .required = false,
+       .positional = !hops,
+       .strict = !hops,
+       .chosen = hops ? "" : weight,
+       .cure = "choose the column with --weight, or count links with --weight hops"},
+      optional_column("link name", CellKind::text, {"name", "link", "linkname", "linkid"}),
+      optional_column("capacity", CellKind::unread, {"capacity"}),
+      optional_column("groups", CellKind::unread, {"groups", "srlg", "group", "srlgs"}),
+      optional_column("relationship", CellKind::unread, {"relationship", "type", "kind"}),
+  };
+}
+
+struct OtherFormat {
+  std::string_view start;
+  std::string_view name;
+};
+
+/// Graph formats that would otherwise pass for a table, or fail with a puzzling message.
+constexpr std::array other_formats = {
+    OtherFormat{"%%MatrixMarket", "Matrix Market"}, OtherFormat{"graph [", "GML"},
+    OtherFormat{"Creator \"", "GML"},               OtherFormat{"<NUMBER OF ", "TNTP"},
+    OtherFormat{"?SNDlib", "SNDlib"},               OtherFormat{"*Vertices", "Pajek"},
+    OtherFormat{"digraph ", "DOT"},                 OtherFormat{"graph {", "DOT"},
+};
+
+void refuse_other_formats(const TextSource& text) {
+  const std::string& name = text.files[0].name;
+  std::string_view format;
+  if (name.ends_with(".graph") || name.ends_with(".graph.gz")) format = "METIS or REPETITA";
+  read_head(text, 0, [&](const NumberedLine& line) {
+    for (const OtherFormat& other : other_formats) {
+      if (line.text.starts_with(other.start)) format = other.name;
+    }
+    return false;
+  });
+  if (!format.empty()) {
+    throw InputError(name + ": " + std::string(format) +
+                     " files are not supported; save the links as a table of start, end and cost");
+  }
+}
+
+/// CAIDA's files have no header, and their rows are `provider|customer|-1` or `peer|peer|0`.
+bool holds_as_relationships(const TablePlan& table) {
+  if (table.dialect.separator != Separator::bar || !table.headings.empty()) return false;
+  std::size_t rows = 0;
+  bool has_customers = false;
+  bool only_relationships = true;
+  read_head(table.source, 0, [&](const NumberedLine& line) {
+    if (line.text.empty() || line.text.starts_with('#')) return true;
+    const std::string row = std::string(line.text) + "|";
+    const auto third = std::string_view(row).substr(row.find('|', row.find('|') + 1) + 1);
+    has_customers |= third.starts_with("-1|");
+    only_relationships &= third.starts_with("-1|") || third.starts_with("0|");
+    return only_relationships && ++rows < 10'000;
+  });
+  return has_customers && only_relationships;
+}
+
+}  // namespace
+
+LinkSource plan_links(const std::string& path, const std::string& weight) {
+  TextSource text = plan_text(path);
+  text.longest_line = longest_table_line;
+  if (!text.files.empty()) {
+    if (auto dimacs = plan_dimacs(text, weight)) return std::move(*dimacs);
+    refuse_other_formats(text);
+  }
+  LinkSource source{.table = plan_table(std::move(text), link_columns(weight))};
+  auto& columns = source.table.columns;
+  if (weight.empty() && holds_as_relationships(source.table)) {
+    std::swap(columns[LinkSource::cost].field, columns[LinkSource::relationship].field);
+  }
+  return source;
+}
+
+}  // namespace hibana::graph

@@ -1,0 +1,32 @@
+#pragma once
+
+// Collective calls that look for rows in the opposite direction.
+
+#include <cstdint>
+
+#include "formats/link_rows.hpp"
+
+namespace hibana::graph {
+
+struct PairCounts {
+  std::uint64_t loops = 0;
+  /// The other rows; and of those, how many have a reverse and how many repeat an earlier row.
+  std::uint64_t others = 0;
+  std::uint64_t with_reverse = 0;
+  std::uint64_t parallel = 0;
+
+  void operator+=(const PairCounts& more);
+  [[nodiscard]] bool look_directed() const { return 2 * with_reverse >= others; }
+};
+
+/// Exact, at the price of a shuffle and a sort.
+Rounds<PairCounts> count_pairs(Peer& peer, const LinkRows& rows);
+
+/// Whether the rows pair off into opposite directions, by a 64-bit checksum in one quick pass.
+Rounds<bool> is_symmetric(Peer& peer, const LinkRows& rows);
+
+/// Whether at least half of the rows, loops aside, have a reverse. A sample settles all but close
+/// cases, and is the same sample on any layout.
+Rounds<bool> look_directed(Peer& peer, const LinkRows& rows);
+
+}  // namespace hibana::graph

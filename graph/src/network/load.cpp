@@ -1,0 +1,131 @@
+// One resident loop reads a file, agrees on the type of its costs, and builds the shards.
+
+#include <limits>
+#include <ranges>
+
+#include "formats/cost_column.hpp"
+#include "formats/reverses.hpp"
+#include "hibana/graph/network.hpp"
+
+namespace hibana::graph {
+namespace {
+
+using detail::LinkNames;
+using detail::NetworkFacts;
+using AnyShard = std::variant<SharedShard<None>, SharedShard<std::uint32_t>,
+                              SharedShard<std::int64_t>, SharedShard<double>>;
+
+struct Loaded {
+  AnyShard shard;
+  std::shared_ptr<const LinkNames> links;
+  NetworkFacts facts;
+};
+
+/// The costs and names of a partition's rows. Costs come in the same chunks as the ends.
+struct LinkValues {
+  std::vector<CostColumn> costs;
+  IdList names;
+};
+
+OtherColumns collect_into(LinkValues& values, const LinkSource& source) {
+  return {.visit = [&values, &source](const TableBatch& batch, std::size_t first, std::size_t rows,
+                                      std::size_t chunk) {
+    if (source.reads(LinkSource::cost)) {
+      if (chunk == values.costs.size()) values.costs.emplace_back(chunk_capacity(source));
+      values.costs.back().append(batch.columns[LinkSource::cost].numbers.subspan(first, rows));
+    }
+    if (!source.reads(LinkSource::name)) return;
+    for (const std::string_view name : batch.columns[LinkSource::name].texts.subspan(first, rows)) {
+      values.names.push_back(IdView(name));
+    }
+  }};
+}
+
+template <class E>
+Rounds<AnyShard> build_as(Peer& peer, LinkRows& rows, LinkValues& values, std::int32_t scale,
+                          Direction direction) {
+  std::vector<LinkChunk<E>> chunks(rows.chunks.size());
+  for (std::size_t i = 0; i < chunks.size(); ++i) {
+    chunks[i].from = std::move(rows.chunks[i].from);
+    chunks[i].to = std::move(rows.chunks[i].to);
+    if constexpr (std::is_empty_v<E>) {
+      chunks[i].value.resize(chunks[i].from.size());
+    } else {
+      chunks[i].value = values.costs[i].take<E>(scale);
+    }
+  }
+  co_return co_await detail::build_ranked(peer, std::move(chunks), std::move(rows.vertices), direction);
+}
+
+/// Builds with the narrowest edge values in which no sum of costs can overflow.
+Rounds<AnyShard> build_with_costs(Peer& peer, LinkRows& rows, LinkValues& values, Direction direction,
+                                  NetworkFacts& facts) {
+  CostRange own;
+  for (const CostColumn& column : values.costs) own += column.range();
+  const CostRange range = co_await peer.sum(own);
+  const auto largest = static_cast<std::uint64_t>(range.largest);
+  facts.scale = range.scale;
+  if (range.exact && largest <= std::numeric_limits<std::uint32_t>::max()) {
+    co_return co_await build_as<std::uint32_t>(peer, rows, values, range.scale, direction);
+  }
+  if (range.exact && largest < (std::uint64_t{1} << 62) / rows.total) {
+    co_return co_await build_as<std::int64_t>(peer, rows, values, range.scale, direction);
+  }
+  facts.scale = std::nullopt;
+  co_return co_await build_as<double>(peer, rows, values, 0, direction);
+}
+
+Rounds<Loaded> load_partition(Peer& peer, const LinkSource& source, std::optional<Direction> stated,
+                              bool both_ways) {
+  LinkValues values;
+  const OtherColumns others = collect_into(values, source);
+  LinkRows rows = co_await read_link_rows(peer, source, others);
+
+  Loaded loaded;
+  NetworkFacts& facts = loaded.facts;
+  Direction direction = stated.value_or(Direction::directed);
+  if (direction == Direction::directed && (both_ways || !stated)) {
+    facts.symmetric = co_await is_symmetric(peer, rows);
+  }
+  if (!stated && !facts.symmetric) facts.direction_in_doubt = !co_await look_directed(peer, rows);
+  // Opposite rows may differ in cost, so only without costs do they already carry both ways.
+  const bool has_costs = source.reads(LinkSource::cost);
+  if (both_ways && (has_costs || !facts.symmetric)) direction = Direction::undirected;
+  if (peer.index() == 0) peer.publish(event::LoopStep{.loop = std::string(Network::rows_read)});
+
+  loaded.links = std::make_shared<const LinkNames>(static_cast<LinkId>(rows.first), std::move(values.names));
+  if (has_costs) {
+    loaded.shard = co_await build_with_costs(peer, rows, values, direction, facts);
+  } else {
+    loaded.shard = co_await build_as<None>(peer, rows, values, 0, direction);
+  }
+  facts.cost_type = static_cast<std::uint8_t>(loaded.shard.index());
+  co_return std::move(loaded);
+}
+
+template <std::size_t Type = 0>
+Network::AnyGraph graph_of(const Dataset<Loaded>& loaded, std::size_t type) {
+  if constexpr (Type + 1 < std::variant_size_v<AnyShard>) {
+    if (type != Type) return graph_of<Type + 1>(loaded, type);
+  }
+  return Network::AnyGraph(std::in_place_index<Type>,
+                           loaded.map([](const Loaded& part) { return std::get<Type>(part.shard); }));
+}
+
+}  // namespace
+
+Network Network::load(Context& context, const std::string& path, const NetworkOptions& options) {
+  const LinkSource source = plan_links(path, options.weight);
+  const auto stated = stated_direction(source, options);
+  for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
+  const auto loaded = resident_loop(context, options.partitions, fn<load_partition>, source, stated,
+                                    options.both_ways);
+  const NetworkFacts facts = loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
+  if (options.weight.empty() && !source.reads(LinkSource::cost)) {
+    context.publish(event::Notice{path + ": there is no cost column, so every link costs 1"});
+  }
+  return {path, facts, graph_of(loaded, facts.cost_type),
+          loaded.map([](const Loaded& part) { return part.links; })};
+}
+
+}  // namespace hibana::graph

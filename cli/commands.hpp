@@ -14,6 +14,10 @@ std::unique_ptr<Command> pagerank_command();
 std::unique_ptr<Command> components_command();
 
 // Recommenders
+std::unique_ptr<Command> train_command();
+std::unique_ptr<Command> predict_command();
+std::unique_ptr<Command> recommend_command();
+std::unique_ptr<Command> evaluate_command();
 
 // Inputs
 std::unique_ptr<Command> generate_command();
@@ -27,6 +31,10 @@ inline Commands all_commands() {
   commands.push_back(components_command());
 
   // Recommenders
+  commands.push_back(train_command());
+  commands.push_back(predict_command());
+  commands.push_back(recommend_command());
+  commands.push_back(evaluate_command());
 
   // Inputs
   commands.push_back(generate_command());

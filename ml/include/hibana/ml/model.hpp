@@ -24,6 +24,9 @@ enum class Basis : std::uint8_t {
   fallback,  ///< The user or the item was not in the training ratings.
 };
 
+/// "model" or "fallback".
+constexpr const char* name_of(Basis basis) { return basis == Basis::model ? "model" : "fallback"; }
+
 struct Prediction {
   Id user;
   Id item;

@@ -1,0 +1,149 @@
+// Implicit ALS (Hu, Koren and Volinsky, 2008) minimises, over every pair of user and item,
+//
+//     sum c (p - x'y)^2  +  sum lambda_u |x|^2  +  sum lambda_i |y|^2
+//
+// where an unrated pair has confidence c = 1 and preference p = 0. A user's equations are then
+//
+//     (Y'Y + lambda_u I + sum (c - 1) y y') x  =  sum c p y         summed over the rated items.
+//
+// Turning both sides by one rotation changes no score and no loss, so each half-step first turns
+// them to the eigenvectors of Y'Y. That makes Y'Y diagonal: it costs the solver nothing, and its
+// inverse is so good a preconditioner that two steps of conjugate gradient are enough.
+
+#include <algorithm>
+#include <cmath>
+
+#include "als/eigenbasis.hpp"
+#include "als/objective.hpp"
+#include "kernels/products.hpp"
+#include "parallel/global_sums.hpp"
+
+namespace hibana::ml::detail {
+namespace {
+
+/// The upper triangle of Y'Y over the own rows of every partition.
+Rounds<std::vector<double>> global_gram(Peer& peer, const FactorTable& table, std::size_t rank) {
+  std::vector<Array<float>> squares(peer.threads(), Array<float>(table.width * table.width, 0.0F));
+  const auto add_group = [&](Share group, ExactSums& sums) {
+    float* square = squares[group.thread].data();
+    kernels::gram(table.factors().slice(group.begin, group.end - group.begin), square);
+    ExactSum* sum = &sums[0];
+    for (std::size_t i = 0; i < rank; ++i) {
+      for (std::size_t j = i; j < rank; ++j) *sum++ += square[(i * table.width) + j];
+    }
+  };
+  const std::size_t entries = rank * (rank + 1) / 2;
+  const ExactSums sums = co_await global_sums(peer, entries, table.own_rows, row_group, add_group);
+  std::vector<double> triangle(entries);
+  std::ranges::transform(sums.sums, triangle.begin(), &ExactSum::value);
+  co_return triangle;
+}
+
+class ImplicitObjective final : public Objective {
+ public:
+  ImplicitObjective(const Fit& fit, const RatingSummary& summary)
+      : fit_(fit), summary_(summary), width_(kernels::padded(fit.rank)) {}
+
+  [[nodiscard]] std::size_t stride() const override { return width_; }
+
+  [[nodiscard]] AlsState start(const RatingBlocks& ratings) const override {
+    AlsState state{.tables = {FactorTable::for_block(ratings.users, width_, width_),
+                              FactorTable::for_block(ratings.items, width_, width_)}};
+    state.tables[item_side].randomise(ratings.items, fit_.rank, 0.01F, fit_.seed);
+    return state;
+  }
+
+  Rounds<> prepare(Peer& peer, AlsState& state, Side side) override {
+    const auto gram = co_await global_gram(peer, state.tables[other(side)], fit_.rank);
+    Eigenbasis basis = eigenbasis(gram, fit_.rank, width_);
+    const kernels::Rows rotation{basis.vectors.data(), width_, width_, width_};
+    for (FactorTable& table : state.tables) {
+      for_each_share(peer.threads(), table.own_rows, 256, [&](Share share) {
+        kernels::transform(table[share.begin], share.end - share.begin, rotation);
+      });
+    }
+    gram_ = std::move(basis.values);
+  }
+
+  [[nodiscard]] std::size_t sums() const override { return 2; }
+
+  void solve(AlsState& state, Side side, const RatedRow& row, Workspace& work,
+             ExactSums& sums) const override {
+    float* const weights = work.weights.data();
+    float* const targets = work.targets.data();
+    strengths(row.values, weights);
+    const auto alpha = static_cast<float>(fit_.alpha);
+    float constant = 0;  // sum c p^2, the part of the loss that x does not change
+#pragma omp simd reduction(+ : constant)
+    for (std::size_t j = 0; j < row.values.size(); ++j) {
+      const float preference = weights[j] > 0 ? 1 : 0;
+      weights[j] = alpha * std::abs(weights[j]);
+      targets[j] = preference * (1 + weights[j]);
+      constant += targets[j];
+    }
+    const float lambda = row_lambda(fit_, row.columns.size());
+    // A direction that the other side hardly spans holds rounding noise, not to be magnified.
+    const float floor = 1e-5F * gram_.front();
+    for (std::size_t k = 0; k < width_; ++k) {
+      work.diagonal[k] = gram_[k] + lambda;
+      work.preconditioner[k] = 1 / (gram_[k] + lambda + floor);
+    }
+
+    float* const x = state.tables[side][row.slot];
+    const kernels::Rows fixed = state.tables[other(side)].factors();
+    sums[row_losses] += constant + work.solve(fixed, row.columns, fit_.solver_steps, x);
+    float norm = 0;
+#pragma omp simd reduction(+ : norm)
+    for (std::size_t k = 0; k < width_; ++k) norm += x[k] * x[k];
+    sums[penalties] += lambda * norm;
+  }
+
+  /// The items' losses cover every pair and their own penalty, and lack only the users' penalty.
+  double conclude(AlsState& /*state*/, Side side, const ExactSums& sums) override {
+    if (side == user_side) user_penalty_ = sums.value(penalties);
+    return sums.value(row_losses) + user_penalty_;
+  }
+
+  void finish(AlsState& /*state*/) const override {}
+
+ private:
+  enum Sum : std::uint8_t { row_losses, penalties };
+
+  void strengths(std::span<const float> values, float* out) const {
+    if (fit_.confidence == Confidence::linear) {
+      std::ranges::copy(values, out);
+    } else if (summary_.values == Values::ratings) {
+      // 0.75 + z / 2, for the standardised rating z. A rating far below the mean is no preference.
+      const auto mean = static_cast<float>(summary_.mean);
+      const auto slope = static_cast<float>(summary_.deviation > 0 ? 0.5 / summary_.deviation : 0);
+      std::ranges::transform(values, out, [=](float rating) {
+        return std::max(0.0F, 0.75F + (slope * (rating - mean)));
+      });
+    } else {
+      const double scale = summary_.mean_log > 0 ? 1 / summary_.mean_log : 0;
+      float last = 0;  // Most counts equal the one before, which saves the logarithm.
+      float strength = 0;
+      for (const float count : values) {
+        if (count != last) {
+          strength = std::copysign(static_cast<float>(scale * std::log1p(std::abs(count))), count);
+        }
+        last = count;
+        *out++ = strength;
+      }
+    }
+  }
+
+  Fit fit_;
+  RatingSummary summary_;
+  std::size_t width_;
+  std::vector<float> gram_;  // The diagonal of the fixed side's Y'Y.
+  double user_penalty_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Objective> implicit_objective(const Fit& fit, const RatingSummary& summary) {
+  return std::make_unique<ImplicitObjective>(fit, summary);
+}
+
+}  // namespace hibana::ml::detail

@@ -1,0 +1,203 @@
+// Conjugate gradient on one factor row. A product with the normal matrix is a pass over the rated
+// rows of the other side, y (w y'p) for each: 2nk operations, where forming the matrix would take
+// nk^2. Started from the last iteration's row, two or three steps are enough.
+
+#include "kernels/solve.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "kernels/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/solve.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace hibana::ml::kernels::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr hn::ScalableTag<float> tag;
+constexpr std::size_t lanes = hn::MaxLanes(tag);
+using Vector = hn::Vec<decltype(tag)>;
+
+// Rows handled together, which hides the latency of each one's sums.
+constexpr std::size_t fused = 8;
+
+template <std::size_t N>
+using Group = std::array<const float*, N>;
+
+// out += sum_j scales[j] rows[j]
+template <std::size_t N>
+HWY_INLINE void add_scaled(const Group<N>& rows, const std::array<Vector, N>& scales,
+                           std::size_t width, float* HWY_RESTRICT out) {
+  for (std::size_t k = 0; k < width; k += lanes) {
+    Vector sum = hn::Load(tag, out + k);
+    for (std::size_t j = 0; j < N; ++j) {
+      sum = hn::MulAdd(scales[j], hn::Load(tag, rows[j] + k), sum);
+    }
+    hn::Store(sum, tag, out + k);
+  }
+}
+
+template <std::size_t N>
+HWY_INLINE std::array<float, N> dots(const Group<N>& rows, const float* v, std::size_t width) {
+  std::array<Vector, N> sums;
+  for (std::size_t j = 0; j < N; ++j) sums[j] = hn::Mul(hn::Load(tag, rows[j]), hn::Load(tag, v));
+  for (std::size_t k = lanes; k < width; k += lanes) {
+    const Vector part = hn::Load(tag, v + k);
+    for (std::size_t j = 0; j < N; ++j) {
+      sums[j] = hn::MulAdd(hn::Load(tag, rows[j] + k), part, sums[j]);
+    }
+  }
+  std::array<float, N> result;
+  for (std::size_t j = 0; j < N; ++j) result[j] = hn::GetLane(hn::SumOfLanes(tag, sums[j]));
+  return result;
+}
+
+HWY_INLINE float dot(const float* a, const float* b, std::size_t width) {
+  return dots<1>({a}, b, width)[0];
+}
+
+// Asks for rows a little before they are needed.
+struct Prefetcher {
+  Rows fixed;
+  std::span<const std::uint32_t> columns;
+
+  HWY_INLINE void fetch(std::size_t rows) {
+    rows = std::min(rows, columns.size());
+    for (const std::uint32_t column : columns.first(rows)) {
+      for (std::size_t k = 0; k < fixed.width; k += line) {
+        __builtin_prefetch(fixed[column] + k);
+      }
+    }
+    columns = columns.subspan(rows);
+  }
+};
+
+// Adds N entries' share of A v - b (or of A v) to `out`, and returns their share of b'v.
+template <bool WithTargets, std::size_t N>
+HWY_INLINE float add_entries(const RowSystem& system, std::size_t first, const float* v,
+                             float* HWY_RESTRICT out) {
+  Group<N> rows;
+  for (std::size_t j = 0; j < N; ++j) rows[j] = system.fixed[system.columns[first + j]];
+  const std::array<float, N> scores = dots(rows, v, system.fixed.width);
+  std::array<Vector, N> scales;
+  float fit = 0;
+  for (std::size_t j = 0; j < N; ++j) {
+    float scale = system.weights[first + j] * scores[j];
+    if constexpr (WithTargets) {
+      scale -= system.targets[first + j];
+      fit += system.targets[first + j] * scores[j];
+    }
+    scales[j] = hn::Set(tag, scale);
+  }
+  add_scaled(rows, scales, system.fixed.width, out);
+  return fit;
+}
+
+// out = A v - b, returning b'v; or out = A v.
+template <bool WithTargets>
+float multiply(const RowSystem& shared, const float* v, float* HWY_RESTRICT out) {
+  const RowSystem system = shared;  // A copy that the stores below cannot alias.
+  const std::size_t width = system.fixed.width;
+  for (std::size_t k = 0; k < width; k += lanes) {
+    hn::Store(hn::Mul(hn::Load(tag, system.diagonal + k), hn::Load(tag, v + k)), tag, out + k);
+  }
+  // The pass with targets is the first over these rows, and the only one that waits for memory.
+  Prefetcher ahead{.fixed = system.fixed, .columns = system.columns};
+  if constexpr (WithTargets) ahead.fetch(2 * fused);
+  float fit = 0;
+  std::size_t first = 0;
+  for (; first + fused <= system.columns.size(); first += fused) {
+    if constexpr (WithTargets) ahead.fetch(fused);
+    fit += add_entries<WithTargets, fused>(system, first, v, out);
+  }
+  for (; first < system.columns.size(); ++first) {
+    fit += add_entries<WithTargets, 1>(system, first, v, out);
+  }
+  return fit;
+}
+
+// out = a + scale b
+HWY_INLINE void combine(const float* a, float scale, const float* b, std::size_t width,
+                        float* out) {
+  for (std::size_t k = 0; k < width; k += lanes) {
+    hn::Store(hn::MulAdd(hn::Set(tag, scale), hn::Load(tag, b + k), hn::Load(tag, a + k)), tag,
+              out + k);
+  }
+}
+
+}  // namespace
+
+float solve_row(const RowSystem& system, int steps, float* x, float* scratch) {
+  const std::size_t width = system.fixed.width;
+  float* const gradient = scratch;
+  float* const direction = scratch + width;
+  float* const product = scratch + (2 * width);
+
+  const float fit = multiply<true>(system, x, gradient);
+  float objective = dot(x, gradient, width) - fit;
+
+  float last_norm = 0;
+  for (int step = 0; step < steps; ++step) {
+    for (std::size_t k = 0; k < width; ++k) product[k] = system.preconditioner[k] * gradient[k];
+    const float norm = dot(gradient, product, width);
+    if (norm < 1e-20F) break;
+    if (step == 0) {
+      std::copy_n(product, width, direction);
+    } else {
+      combine(product, norm / last_norm, direction, width, direction);
+    }
+    last_norm = norm;
+    multiply<false>(system, direction, product);
+    const float curvature = dot(direction, product, width);
+    if (curvature <= 0) break;
+    const float length = norm / curvature;
+    combine(x, -length, direction, width, x);
+    combine(gradient, -length, product, width, gradient);
+    objective -= length * norm;
+  }
+  // Regularisation shrinks an unused factor geometrically. Denormal numbers would be slow.
+  for (std::size_t k = 0; k < width; ++k) x[k] = std::abs(x[k]) < 1e-12F ? 0 : x[k];
+  return objective;
+}
+
+void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums) {
+  const std::size_t half = moments.width / 2;
+  std::fill_n(sums, moments.width, 0.0F);
+  Prefetcher ahead{.fixed = moments, .columns = columns};
+  ahead.fetch(2 * fused);
+  for (const std::uint32_t column : columns) {
+    ahead.fetch(1);
+    const float* row = moments[column];
+    for (std::size_t k = 0; k < half; k += lanes) {
+      const Vector mean = hn::Load(tag, row + k);
+      hn::Store(hn::MulAdd(mean, mean, hn::Load(tag, sums + k)), tag, sums + k);
+    }
+    combine(sums + half, 1, row + half, half, sums + half);
+  }
+}
+
+}  // namespace hibana::ml::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hibana::ml::kernels {
+
+HWY_EXPORT(solve_row);
+HWY_EXPORT(sum_moments);
+
+float solve_row(const RowSystem& system, int steps, float* x, float* scratch) {
+  return HWY_DYNAMIC_DISPATCH(solve_row)(system, steps, x, scratch);
+}
+
+void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums) {
+  HWY_DYNAMIC_DISPATCH(sum_moments)(moments, columns, sums);
+}
+
+}  // namespace hibana::ml::kernels
+#endif

@@ -1,0 +1,138 @@
+#include "model/manifest.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "hibana/errors.hpp"
+#include "hibana/serial/hash.hpp"
+
+namespace hibana::ml {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Values, {{Values::ratings, "ratings"}, {Values::counts, "counts"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Duplicates, {{Duplicates::last, "last"},
+                                          {Duplicates::mean, "mean"},
+                                          {Duplicates::sum, "sum"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Confidence,
+                             {{Confidence::damped, "damped"}, {Confidence::linear, "linear"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RatingSummary, users, items, ratings, repeats, values,
+                                   duplicates, lowest, highest, mean, deviation, mean_log)
+
+namespace detail {
+namespace {
+
+using nlohmann::json;
+
+constexpr int version = 1;
+constexpr auto format_name = "hibana-model";
+constexpr std::array part_names{"implicit", "explicit", "biases"};
+
+/// The manifest's second line: its own checksum, which covers every byte after that line.
+std::string checksum_line(std::string_view rest) {
+  return fmt::format("{{\n  \"checksum\": \"{:016x}\",\n", hash_bytes(rest));
+}
+
+json fit_to_json(const Fit& fit) {
+  json object{{"rank", fit.rank},
+              {"iterations", fit.iterations},
+              {"solver_steps", fit.solver_steps},
+              {"lambda", fit.lambda ? json(*fit.lambda) : json()},
+              {"lambda_exponent", fit.lambda_exponent},
+              {"seed", fit.seed}};
+  if (fit.method == Method::implicit_als) {
+    object["alpha"] = fit.alpha;
+    object["confidence"] = fit.confidence;
+  }
+  return object;
+}
+
+Fit fit_from_json(const json& object, Part part) {
+  const json& lambda = object.at("lambda");
+  return {.method = part == implicit_part ? Method::implicit_als : Method::explicit_als,
+          .rank = object.at("rank"),
+          .iterations = object.at("iterations"),
+          .solver_steps = object.at("solver_steps"),
+          .lambda = lambda.is_null() ? std::nullopt : std::optional(lambda.get<double>()),
+          .lambda_exponent = object.at("lambda_exponent"),
+          .alpha = object.value("alpha", 0.0),
+          .confidence = object.value("confidence", Confidence::damped),
+          .seed = object.at("seed")};
+}
+
+Manifest from_json(const json& root) {
+  Manifest manifest{.summary = root.at("ratings")};
+  for (const Part part : all_parts) {
+    const auto fit = root.at("fits").find(part_names[part]);
+    if (fit != root.at("fits").end()) manifest.fits[part] = fit_from_json(*fit, part);
+  }
+  for (const std::string& name : data_files(manifest.fits)) {
+    const json& record = root.at("files").at(name);
+    manifest.files[name] = {
+        .bytes = record.at("bytes"),
+        .checksum = std::strtoull(record.at("checksum").get<std::string>().c_str(), nullptr, 16)};
+  }
+  return manifest;
+}
+
+}  // namespace
+
+std::vector<std::string> data_files(const Fits& fits) {
+  std::vector<std::string> names{file::user_ids,   file::user_id_ends, file::item_ids,
+                                 file::item_id_ends, file::popularity,   file::seen,
+                                 file::seen_ends};
+  for (const Part part : all_parts) {
+    if (fits[part]) names.insert(names.end(), {file::user_factors[part], file::item_factors[part]});
+  }
+  return names;
+}
+
+bool is_model_file(const std::string& name) {
+  return name == file::manifest || std::ranges::contains(data_files({Fit{}, Fit{}, Fit{}}), name);
+}
+
+std::size_t columns_of(const Fit& fit) {
+  return fit.rank + (fit.method == Method::explicit_als ? 2 : 0);
+}
+
+std::string to_text(const Manifest& manifest) {
+  json root{{"format", format_name}, {"version", version}, {"ratings", manifest.summary}};
+  for (const Part part : all_parts) {
+    if (manifest.fits[part]) root["fits"][part_names[part]] = fit_to_json(*manifest.fits[part]);
+  }
+  for (const auto& [name, record] : manifest.files) {
+    root["files"][name] = {{"bytes", record.bytes},
+                           {"checksum", fmt::format("{:016x}", record.checksum)}};
+  }
+  const std::string rest = root.dump(2).substr(std::string_view("{\n").size()) + '\n';
+  return checksum_line(rest) + rest;
+}
+
+Manifest parse_manifest(std::string_view text, const std::string& name) {
+  try {
+    const json root = json::parse(text);
+    if (!root.is_object() || root.value("format", "") != format_name) {
+      throw InputError(name + ": is not the manifest of a Hibana model");
+    }
+    if (root.at("version") != version) {
+      throw InputError(fmt::format("{}: the model has version {} and this Hibana reads version {}; {}",
+                                   name, root.at("version").dump(), version,
+                                   "upgrade Hibana or train the model again"));
+    }
+    const std::size_t head = std::min(text.size(), checksum_line("").size());
+    if (text.substr(0, head) != checksum_line(text.substr(head))) {
+      throw_damaged(name, "its checksum does not match");
+    }
+    return from_json(root);
+  } catch (const json::exception&) {
+    throw_damaged(name, "it is not a whole manifest");
+  }
+}
+
+void throw_damaged(const std::string& name, std::string_view symptom) {
+  throw InputError(fmt::format("{}: the model is damaged: {}; restore it or train it again", name,
+                               symptom));
+}
+
+}  // namespace detail
+}  // namespace hibana::ml

@@ -1,0 +1,50 @@
+#include "model/mapped_file.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cerrno>
+#include <system_error>
+
+#include "hibana/errors.hpp"
+#include "hibana/serial/hash.hpp"
+
+namespace hibana::ml::detail {
+
+static_assert(std::endian::native == std::endian::little, "Models are mapped as they are stored.");
+
+MappedFile::MappedFile(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct stat status{};
+  bool mapped = descriptor >= 0 && fstat(descriptor, &status) == 0;
+  if (mapped && status.st_size > 0) {
+    size_ = status.st_size;
+    data_ = mmap(nullptr, size_, PROT_READ, MAP_SHARED, descriptor, 0);
+    mapped = data_ != MAP_FAILED;
+  }
+  const int error = errno;
+  if (descriptor >= 0) close(descriptor);
+  if (!mapped) {
+    throw InputError(path + ": cannot read the model: " + std::generic_category().message(error));
+  }
+}
+
+MappedFile::~MappedFile() {
+  if (data_ != nullptr) munmap(data_, size_);
+}
+
+std::uint64_t MappedFile::checksum() const {
+  constexpr std::size_t piece_bytes = 1 << 20;
+  std::uint64_t hash = 0;
+  for (std::size_t start = 0; start < size_; start += piece_bytes) {
+    const std::string_view piece = bytes().substr(start, piece_bytes);
+    hash = hash_bytes(piece, hash);
+    madvise(static_cast<char*>(data_) + start, piece.size(), MADV_DONTNEED);
+  }
+  return hash;
+}
+
+}  // namespace hibana::ml::detail

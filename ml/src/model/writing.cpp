@@ -1,0 +1,138 @@
+#include "model/writing.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "hibana/errors.hpp"
+#include "model/mapped_file.hpp"
+
+namespace hibana::ml::detail {
+namespace {
+
+/// One partition's stretch of a file. The first empties the file, so a replayed loop starts afresh.
+class Stretch {
+ public:
+  Stretch(const std::string& folder, const char* name, bool first)
+      : path_(folder + '/' + name), buffer_(1 << 18) {
+    stream_.rdbuf()->pubsetbuf(buffer_.data(), std::ssize(buffer_));
+    stream_.open(path_, std::ios::binary | (first ? std::ios::trunc : std::ios::app));
+    check();
+  }
+
+  template <class T>
+  void write(const T* data, std::size_t count = 1) {
+    // The stream would make a system call of each write past a kibibyte, bypassing its buffer.
+    constexpr std::size_t piece = 512;
+    const std::string_view bytes(reinterpret_cast<const char*>(data), count * sizeof(T));
+    for (std::size_t at = 0; at < bytes.size(); at += piece) stream_ << bytes.substr(at, piece);
+    check();
+  }
+
+  void close() {
+    stream_.close();
+    check();
+  }
+
+ private:
+  void check() const {
+    if (!stream_) throw JobError(path_ + ": cannot write: " + std::generic_category().message(errno));
+  }
+
+  std::string path_;
+  Array<char> buffer_;
+  std::ofstream stream_;
+};
+
+/// Calls `fill` with each partition's stretch of a file, in partition order.
+Rounds<> write_in_turn(Peer& peer, const std::string& folder, const char* name,
+                       FunctionRef<void(Stretch&)> fill) {
+  for (int turn = 0; turn < peer.count(); ++turn) {
+    if (turn == peer.index()) {
+      Stretch stretch(folder, name, turn == 0);
+      fill(stretch);
+      stretch.close();
+    }
+    co_await peer.all_gather(true);
+  }
+}
+
+/// Writes where each of this partition's lists ends, counted from the first partition's start.
+Rounds<> write_ends(Peer& peer, const std::string& folder, const char* name,
+                    Array<std::uint64_t> ends) {
+  const auto totals = co_await peer.all_gather(ends.empty() ? 0 : ends.back());
+  std::uint64_t before = 0;
+  for (int earlier = 0; earlier < peer.index(); ++earlier) before += *totals[earlier];
+  for (std::uint64_t& end : ends) end += before;
+  const auto fill = [&](Stretch& out) { out.write(ends.data(), ends.size()); };
+  co_await write_in_turn(peer, folder, name, fill);
+}
+
+Rounds<> write_ids(Peer& peer, const std::string& folder, const char* name, const char* ends_name,
+                   const IdList& ids) {
+  std::string text;
+  Array<std::uint64_t> ends(ids.size());
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    ids[row].append_to(text);
+    ends[row] = text.size();
+  }
+  const auto fill = [&](Stretch& out) { out.write(text.data(), text.size()); };
+  co_await write_in_turn(peer, folder, name, fill);
+  co_await write_ends(peer, folder, ends_name, std::move(ends));
+}
+
+Rounds<> write_rows(Peer& peer, const std::string& folder, const char* name, kernels::Rows rows) {
+  const auto fill = [&](Stretch& out) {
+    for (std::size_t row = 0; row < rows.count; ++row) out.write(rows[row], rows.width);
+  };
+  co_await write_in_turn(peer, folder, name, fill);
+}
+
+}  // namespace
+
+Rounds<> write_catalogue(Peer& peer, const std::string& folder, const RatingBlocks& ratings) {
+  const auto& [users, items, summary] = ratings;
+  co_await write_ids(peer, folder, file::user_ids, file::user_id_ends, users.names);
+  co_await write_ids(peer, folder, file::item_ids, file::item_id_ends, items.names);
+
+  const auto popularity = [&](Stretch& out) {
+    for (std::size_t row = 0; row < items.rows(); ++row) {
+      const auto count = static_cast<std::uint32_t>(items.ratings.length(row));
+      out.write(&count);
+    }
+  };
+  co_await write_in_turn(peer, folder, file::popularity, popularity);
+
+  const auto seen = [&](Stretch& out) {
+    Array<std::uint32_t> places;
+    for (std::size_t row = 0; row < users.rows(); ++row) {
+      places.resize(users.ratings.length(row));
+      std::ranges::transform(users.ratings.columns_of(row), places.begin(),
+                             [&](std::uint32_t slot) { return items.place_of(slot); });
+      out.write(places.data(), places.size());
+    }
+  };
+  co_await write_in_turn(peer, folder, file::seen, seen);
+  const auto& starts = users.ratings.starts;
+  co_await write_ends(peer, folder, file::seen_ends, {starts.begin() + 1, starts.end()});
+}
+
+Rounds<> write_factors(Peer& peer, const std::string& folder, Part part, kernels::Rows users,
+                       kernels::Rows items) {
+  co_await write_rows(peer, folder, file::user_factors[part], users);
+  co_await write_rows(peer, folder, file::item_factors[part], items);
+}
+
+void write_manifest(const std::string& folder, const RatingSummary& summary, const Fits& fits) {
+  Manifest manifest{.summary = summary, .fits = fits};
+  for (const std::string& name : data_files(fits)) {
+    const MappedFile written(folder + '/' + name);
+    manifest.files[name] = {.bytes = written.bytes().size(), .checksum = written.checksum()};
+  }
+  const std::string text = to_text(manifest);
+  Stretch out(folder, file::manifest, true);
+  out.write(text.data(), text.size());
+  out.close();
+}
+
+}  // namespace hibana::ml::detail

@@ -1,0 +1,89 @@
+#include "ratings/entries.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "hibana/io/table_reader.hpp"
+#include "parallel/team.hpp"
+#include "ratings/table.hpp"
+
+namespace hibana::ml::detail {
+namespace {
+
+/// The last run, with room for `rows` more. Runs double in size up to a huge page a column.
+Run& run_with_room(Runs& runs, std::size_t rows) {
+  constexpr std::size_t longest = std::size_t{1} << 19;
+  if (runs.empty() || runs.back().size() + rows > runs.back().values.capacity()) {
+    const std::size_t doubled = std::size_t{4096} << std::min<std::size_t>(runs.size(), 10);
+    runs.emplace_back().reserve(std::max(rows, std::min(doubled, longest)));
+  }
+  return runs.back();
+}
+
+void append(Runs& runs, const TableBatch& batch) {
+  Run& run = run_with_room(runs, batch.rows);
+  const std::size_t first = run.size();
+  run.users.resize(first + batch.rows);
+  run.items.resize(first + batch.rows);
+  run.values.resize(first + batch.rows);
+  std::ranges::copy(batch.columns[user_column].ids, run.users.data() + first);
+  std::ranges::copy(batch.columns[item_column].ids, run.items.data() + first);
+  const auto values = batch.columns[value_column].numbers;
+  for (std::size_t row = 0; row < batch.rows; ++row) {
+    run.values[first + row] = values.empty() ? 1 : static_cast<float>(values[row].to_double());
+  }
+}
+
+/// Rewrites one column of `runs` from the codes of one encoder to those of another.
+void recode(Runs& runs, Array<std::uint32_t> Run::* column, const IdEncoder& from, IdEncoder& to) {
+  if (from.interned().empty()) return;
+  Array<std::uint32_t> codes(from.interned().size());
+  for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = to.encode(from.interned()[i]);
+  for (Run& run : runs) {
+    for (std::uint32_t& code : run.*column) {
+      if (code >= IdEncoder::first_interned) code = codes[code - IdEncoder::first_interned];
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t count_rows(const Runs& runs) {
+  std::size_t rows = 0;
+  for (const Run& run : runs) rows += run.size();
+  return rows;
+}
+
+Entries read_entries(const Peer& peer, const TablePlan& plan) {
+  // Partitions may have teams of different sizes. A part nests in its partition's share because
+  // both are cut at fractions of the same bytes.
+  const std::size_t team = peer.threads();
+  std::vector<Entries> parts(team);
+  for_each_share(peer.threads(), team, 1, [&](Share share) {
+    Entries& part = parts[share.begin];
+    read_table(plan, (peer.index() * team) + share.begin, peer.count() * team,
+               {.encoders = {&part.users, &part.items}},
+               [&](const TableBatch& batch) { append(part.runs, batch); });
+  });
+
+  Entries all = std::move(parts.front());
+  for (Entries& part : std::span(parts).subspan(1)) {
+    recode(part.runs, &Run::users, part.users, all.users);
+    recode(part.runs, &Run::items, part.items, all.items);
+    for (Run& run : part.runs) all.runs.push_back(std::move(run));
+  }
+  return all;
+}
+
+Entries read_entries(const Peer& /*peer*/, const Input<Rating>& rows) {
+  Entries entries;
+  rows.for_each([&](const Rating& row) {
+    check_value(row);
+    run_with_room(entries.runs, 1)
+        .push_back(entries.users.encode(row.user), entries.items.encode(row.item), row.value);
+  });
+  return entries;
+}
+
+}  // namespace hibana::ml::detail

@@ -1,0 +1,116 @@
+#include "ratings/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <string_view>
+#include <vector>
+
+#include "hibana/io/table_reader.hpp"
+
+namespace hibana::ml {
+namespace detail {
+namespace {
+
+constexpr std::array rating_names{"rating", "ratings", "stars", "overall", "grade", "vote"};
+constexpr std::array neutral_names{"score", "value", "preference", "weight", "strength", "label"};
+constexpr std::array count_names{"count",  "counts",    "plays",    "playcount", "listens", "clicks",
+                                 "views",  "purchases", "quantity", "qty",       "amount",  "hours",
+                                 "visits", "frequency", "confidence"};
+
+std::vector<ColumnRequest> requests_for(const RatingColumns& columns, CellKind value_kind) {
+  std::vector<std::string> value_names(rating_names.begin(), rating_names.end());
+  value_names.append_range(count_names);
+  value_names.append_range(neutral_names);
+  return {{.role = "user",
+           .names = {"user", "uid", "customer", "reviewer", "member", "account", "visitor",
+                     "listener", "client", "person"},
+           .chosen = columns.user,
+           .cure = "choose the column with --user-column"},
+          {.role = "item",
+           .names = {"item", "iid", "movie", "product", "artist", "song", "track", "book", "isbn",
+                     "asin", "sku", "film", "game", "article", "video", "business", "title"},
+           .chosen = columns.item,
+           .cure = "choose the column with --item-column"},
+          {.role = "value",
+           .kind = value_kind,
+           .names = value_names,
+           .required = false,
+           .chosen = columns.value == "none" ? "" : columns.value,
+           .cure = "choose the column with --value-column, or give it \"none\""},
+          {.role = "time",
+           .kind = CellKind::unread,
+           .names = {"timestamp", "time", "date", "datetime", "ts", "unixreviewtime", "createdat"},
+           .required = false}};
+}
+
+std::vector<Rating> read_rows(int part, const TablePlan& plan, int parts) {
+  IdEncoder ids;
+  std::vector<Rating> rows;
+  read_table(plan, part, parts, {.encoders = {&ids, &ids}}, [&](const TableBatch& batch) {
+    const auto values = batch.columns[value_column].numbers;
+    for (std::size_t row = 0; row < batch.rows; ++row) {
+      rows.push_back({.user = ids.decode(batch.columns[user_column].ids[row]),
+                      .item = ids.decode(batch.columns[item_column].ids[row]),
+                      .value = values.empty() ? 1 : static_cast<float>(values[row].to_double())});
+    }
+  });
+  return rows;
+}
+
+}  // namespace
+
+Heading heading_of_values(const TablePlan& plan) {
+  if (!plan.has(value_column)) return Heading::count;
+  std::string heading;
+  for (const unsigned char c : plan.label(*plan.columns[value_column].field)) {
+    if (std::isalnum(c) != 0) heading += static_cast<char>(std::tolower(c));
+  }
+  const auto begins = [&](std::string_view name) { return heading.starts_with(name); };
+  if (std::ranges::any_of(rating_names, begins)) return Heading::rating;
+  return std::ranges::any_of(count_names, begins) ? Heading::count : Heading::silent;
+}
+
+TablePlan plan_pairs(const std::string& path, const RatingColumns& columns) {
+  TablePlan plan = plan_table(path, requests_for(columns, CellKind::unread));
+  plan.columns[value_column].field.reset();
+  return plan;
+}
+
+void publish_notices(Context& context, const TablePlan& plan) {
+  for (const std::string& text : plan.notices) context.publish(event::Notice{text});
+}
+
+Dataset<Rating> table_rows(Context& context, const TablePlan& plan) {
+  constexpr std::uint64_t part_bytes = 4 << 20;
+  // A gzip file is inflated from its start by every part that reads from it.
+  const bool gzip = std::ranges::any_of(plan.source.files, &TextFile::gzip);
+  const std::uint64_t by_size = gzip ? plan.source.files.size() : plan.source.size() / part_bytes;
+  const int parts = std::max(context.default_partitions(), static_cast<int>(by_size));
+  return context.generate(parts, fn<read_rows>, plan, parts);
+}
+
+void check_value(const Rating& row) {
+  if (std::abs(row.value) < largest_table_number) return;
+  throw InputError(fmt::format("the value {} of user \"{}\" and item \"{}\" is not a number below {}",
+                               row.value, row.user.str(), row.item.str(), largest_table_number));
+}
+
+}  // namespace detail
+
+TablePlan plan_ratings(const std::string& path, const RatingColumns& columns) {
+  if (columns.value == "none") return detail::plan_pairs(path, columns);
+  TablePlan plan = plan_table(path, detail::requests_for(columns, CellKind::number));
+  const auto unknown = std::ranges::find_if(plan.spare, &SpareColumn::numeric);
+  if (!plan.has(detail::value_column) && unknown != plan.spare.end()) {
+    throw InputError(fmt::format("{}: the column \"{}\" could be a rating or a count; {}", path,
+                                 plan.label(unknown->field),
+                                 plan.columns[detail::value_column].cure));
+  }
+  return plan;
+}
+
+}  // namespace hibana::ml

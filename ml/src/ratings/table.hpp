@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "hibana/context.hpp"
+#include "hibana/io/table_plan.hpp"
+#include "hibana/ml/ratings.hpp"
+
+namespace hibana::ml::detail {
+
+/// The columns of a plan of ratings or of pairs.
+inline constexpr std::size_t user_column = 0;
+inline constexpr std::size_t item_column = 1;
+inline constexpr std::size_t value_column = 2;
+
+/// What the name of the value column says about its values.
+enum class Heading : std::uint8_t { silent, rating, count };
+
+[[nodiscard]] Heading heading_of_values(const TablePlan& plan);
+
+/// A plan that reads only the users and the items.
+[[nodiscard]] TablePlan plan_pairs(const std::string& path, const RatingColumns& columns);
+
+void publish_notices(Context& context, const TablePlan& plan);
+
+/// The rows of a table, in partitions of a few megabytes.
+[[nodiscard]] Dataset<Rating> table_rows(Context& context, const TablePlan& plan);
+
+/// Throws `InputError` for a value that no table could hold.
+void check_value(const Rating& row);
+
+}  // namespace hibana::ml::detail

@@ -5,6 +5,7 @@
 #include <limits>
 #include <ranges>
 
+#include "hibana/array.hpp"
 #include "hibana/loop.hpp"
 #include "query/ranking_metrics.hpp"
 #include "ratings/table.hpp"

@@ -39,6 +39,7 @@ std::vector<ColumnRequest> requests_for(const RatingColumns& columns, CellKind v
            .kind = value_kind,
            .names = value_names,
            .required = false,
+           .strict = value_kind == CellKind::number,
            .chosen = columns.value == "none" ? "" : columns.value,
            .cure = "choose the column with --value-column, or give it \"none\""},
           {.role = "time",
@@ -103,14 +104,7 @@ void check_value(const Rating& row) {
 
 TablePlan plan_ratings(const std::string& path, const RatingColumns& columns) {
   if (columns.value == "none") return detail::plan_pairs(path, columns);
-  TablePlan plan = plan_table(path, detail::requests_for(columns, CellKind::number));
-  const auto unknown = std::ranges::find_if(plan.spare, &SpareColumn::numeric);
-  if (!plan.has(detail::value_column) && unknown != plan.spare.end()) {
-    throw InputError(fmt::format("{}: the column \"{}\" could be a rating or a count; {}", path,
-                                 plan.label(unknown->field),
-                                 plan.columns[detail::value_column].cure));
-  }
-  return plan;
+  return plan_table(path, detail::requests_for(columns, CellKind::number));
 }
 
 }  // namespace hibana::ml

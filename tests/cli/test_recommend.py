@@ -1,0 +1,124 @@
+"""`predict`, `recommend` and `evaluate`."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from statistics import fmean
+
+import pytest
+
+
+def metrics(output, column="value"):
+    return {row["metric"]: float(row[column] or "nan") for row in output.rows}
+
+
+def test_an_unknown_user_or_item_gets_a_labelled_fallback(hibana, write):
+    write("r.csv", "user,item,rating\nu1,i1,4\nu2,i1,2\n")
+    write("p.csv", "user,item\nu9,i1\nu1,i1\nu1,i9\n")
+    hibana("train r.csv --model m")
+    done = hibana("predict m p.csv")
+    assert done.column("basis") == ["fallback", "model", "fallback"]
+    assert float(done.rows[0]["prediction"]) == pytest.approx(3, abs=0.05)
+
+
+def test_an_unknown_user_gets_the_most_popular_items(hibana, write):
+    write("r.csv", "user,item\na,x\na,y\nb,y\n")
+    hibana("train r.csv --model m")
+    done = hibana("recommend m --user z")
+    assert done.stdout.splitlines()[1:] == ["z,1,y,1,fallback", "z,2,x,0.5,fallback"]
+    assert '"z"' in done.stderr
+
+
+def test_more_factors_than_items_do_not_overfit_the_unseen(hibana, write):
+    write("r.csv", "user,item\na,x\nb,y\nc,z\n")
+    hibana("train r.csv --model m --rank 8 --iterations 50 --lambda 0.01")
+    scores = hibana("recommend m -n 4000000000").column("score")
+    assert [float(score) for score in scores] == pytest.approx([0] * 6, abs=0.1)
+
+
+def test_a_bad_pair_stops_predict_before_any_output(hibana, write):
+    write("r.csv", "user,item\na,x\n")
+    write("p.csv", "user,item\n" + "a,x\n" * 50_000 + "a,\n")
+    hibana("train r.csv --model m")
+    done = hibana("predict m p.csv", status=2)
+    assert "p.csv:50002" in done.stderr and done.stdout == ""
+
+
+def test_a_folder_that_is_no_model_is_named(hibana):
+    assert "nowhere: is not a model" in hibana("recommend nowhere", status=2).stderr
+
+
+def ranking_metrics(lists, relevant, items, k):
+    found = defaultdict(list)
+    for user, wanted in relevant.items():
+        places = [place for place, item in enumerate(lists[user], 1) if item in wanted]
+        possible = min(k, len(wanted))
+        ideal = sum(1 / math.log2(place + 1) for place in range(1, possible + 1))
+        found[f"precision@{k}"].append(len(places) / k)
+        found[f"recall@{k}"].append(len(places) / len(wanted))
+        found[f"ndcg@{k}"].append(sum(1 / math.log2(place + 1) for place in places) / ideal)
+        found[f"map@{k}"].append(sum(n / place for n, place in enumerate(places, 1)) / possible)
+    listed = {item for user in relevant for item in lists[user]}
+    return {name: fmean(values) for name, values in found.items()} | {"coverage": len(listed) / items}
+
+
+@pytest.mark.parametrize(("k", "least"), [(10, None), (3, 5)])
+def test_metrics_follow_from_the_predictions_and_lists(hibana, write, k, least):
+    draw = random.Random(k)
+    pairs = {(draw.randrange(200), int(draw.expovariate(1 / 25))) for _ in range(4000)}
+    rows = [(u, i, draw.randint(1, 3) + 2 * (u % 2 == i % 2)) for u, i in sorted(pairs)]
+    draw.shuffle(rows)
+    training, test = rows[600:], [*rows[:600], rows[0], (999, 1, 5), (1, 998, 5), (1, 999, 5)]
+    for name, table in [("train.txt", training), ("test.txt", test)]:
+        write(name, "".join(f"{u} {i} {v}\n" for u, i, v in table))
+    hibana("train train.txt --model m")
+    flags = f"--relevant-from {least} -n {k}" if least else ""
+    done = hibana(f"evaluate m test.txt {flags}")
+
+    predictions = hibana("predict m test.txt").column("prediction")
+    errors = [float(p) - row[2] for p, row in zip(predictions, test, strict=True)]
+    seen, relevant, lists = defaultdict(set), defaultdict(set), defaultdict(list)
+    for user, item, _ in training:
+        seen[user].add(item)
+    for user, item, value in test:
+        if user in seen and value >= (least or fmean(row[2] for row in training)):
+            relevant[user].add(item)
+    for row in hibana(f"recommend m -n {k}").rows:
+        lists[int(row["user"])].append(int(row["item"]))
+    counts = Counter(item for _, item, _ in training)
+    assert metrics(done) == pytest.approx(
+        ranking_metrics(lists, relevant, len(counts), k)
+        | {
+            "rmse": math.sqrt(fmean(error**2 for error in errors)),
+            "mae": fmean(map(abs, errors)),
+            "cold_rows": sum(u not in seen or i not in counts for u, i, _ in test),
+        }
+    )
+
+    order = sorted(counts, key=lambda item: (-counts[item], item))
+    popular = {user: [item for item in order if item not in seen[user]][:k] for user in relevant}
+    for name, value in ranking_metrics(popular, relevant, len(counts), k).items():
+        assert metrics(done, "baseline")[name] == pytest.approx(value)
+
+
+def test_pairs_alone_are_all_relevant_and_have_no_errors(hibana, write):
+    write("r.csv", "user,item\nu,a\nv,a\nv,b\n")
+    write("t.csv", "user,item\nu,b\n")
+    hibana("train r.csv --model m")
+    found = metrics(hibana("evaluate m t.csv"))
+    assert (found["precision@10"], found["recall@10"], found["ndcg@10"]) == (0.1, 1, 1)
+    assert "rmse" not in found
+
+
+def test_movielens_100k_is_predicted_and_ranked_well_by_default(hibana, data):
+    hibana("train --model m", data / "ratings/ml-100k/u1.base")
+    found = metrics(hibana("evaluate m", data / "ratings/ml-100k/u1.test"))
+    assert found["rmse"] <= 0.922 and found["ndcg@10"] >= 0.47 and found["cold_rows"] == 32
+
+
+def test_movielens_100k_gives_one_model_for_any_layout(hibana, data):
+    lists = []
+    for flags in ("", "--partitions 1", "--partitions 7"):
+        hibana(f"train --model m --overwrite --seed 1 {flags}", data / "ratings/ml-100k/u1.base")
+        lists.append(hibana(f"recommend m -n 5 {flags}").rows)
+    assert len(lists[0]) == 4715 and lists[0] == lists[1] == lists[2]

@@ -1,0 +1,157 @@
+#include <gtest/gtest.h>
+#include <hwy/highway.h>
+#include <rapidcheck/gtest.h>
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <random>
+
+#include "hibana/array.hpp"
+#include "kernels/products.hpp"
+#include "kernels/solve.hpp"
+
+namespace hibana::ml::kernels {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+using FloatRows = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+struct Table {
+  Table(std::size_t rows, std::size_t columns, std::mt19937& random, float least = -1)
+      : count(rows), width(columns), data(rows * columns) {
+    std::uniform_real_distribution<float> uniform(least, 1);
+    std::ranges::generate(data, [&] { return uniform(random); });
+  }
+
+  [[nodiscard]] Rows rows() const { return {data.data(), count, width, width}; }
+  [[nodiscard]] MatrixXd matrix() const {
+    return Eigen::Map<const FloatRows>(data.data(), count, width).cast<double>();
+  }
+  [[nodiscard]] VectorXd vector() const { return matrix().transpose(); }
+
+  std::size_t count;
+  std::size_t width;
+  Array<float> data;
+};
+
+/// Runs `check` with the kernels of each instruction set that this processor has.
+void on_every_target(const std::function<void(std::mt19937&)>& check) {
+  const unsigned seed = *rc::gen::resize(100, rc::gen::arbitrary<unsigned>());
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    const std::shared_ptr<void> reset(nullptr, [](void*) { hwy::SetSupportedTargetsForTest(0); });
+    RC_LOG() << hwy::TargetName(target) << '\n';
+    std::mt19937 random(seed);
+    check(random);
+  }
+}
+
+std::size_t any_width(std::mt19937& random) { return line * (1 + (random() % 5)); }
+
+std::vector<std::uint32_t> some_rows(std::size_t count, std::mt19937& random) {
+  std::vector<std::uint32_t> rows;
+  const auto percent = random() % 101;
+  for (std::uint32_t row = 0; row < count; ++row) {
+    if (random() % 100 < percent) rows.push_back(row);
+  }
+  return rows;
+}
+
+RC_GTEST_PROP(Kernels, SolveReachesTheCholeskySolutionAndHoldsPinnedEntries, ()) {
+  on_every_target([](std::mt19937& random) {
+    const std::size_t width = any_width(random);
+    const Table fixed(60, width, random);
+    const auto columns = some_rows(fixed.count, random);
+    const Table weights(1, columns.size(), random, 0);
+    const Table targets(1, columns.size(), random);
+    const Table diagonal(1, width, random, 0.5F);
+    Table preconditioner(1, width, random, 0.5F);
+    preconditioner.data.back() = 0;
+    Table x(1, width, random);
+    const float pinned = x.data.back();
+
+    const MatrixXd y = fixed.matrix()(columns, Eigen::all);
+    MatrixXd a = y.transpose() * weights.vector().asDiagonal() * y;
+    a.diagonal() += diagonal.vector();
+    const VectorXd b = y.transpose() * targets.vector();
+    const Eigen::Index free = a.rows() - 1;
+    VectorXd expected = x.vector();
+    expected.head(free) = MatrixXd(a.topLeftCorner(free, free))
+                              .llt()
+                              .solve(VectorXd((b - pinned * a.col(free)).head(free)));
+
+    Array<float> scratch(solver_scratch_rows * width);
+    const float objective = solve_row({fixed.rows(), columns, weights.data.data(), targets.data.data(),
+                                       diagonal.data.data(), preconditioner.data.data()},
+                                      200, x.data.data(), scratch.data());
+    RC_ASSERT(x.data.back() == pinned);
+    RC_ASSERT((x.vector() - expected).norm() < 1e-3);
+    RC_ASSERT(std::abs(objective - expected.dot(a * expected - 2 * b)) < 1e-2);
+  });
+}
+
+RC_GTEST_PROP(Kernels, MomentsAreSummedSquaresAndVariances, ()) {
+  on_every_target([](std::mt19937& random) {
+    const std::size_t width = any_width(random);
+    const Table moments(40, 2 * width, random);
+    const auto columns = some_rows(moments.count, random);
+    Table sums(1, 2 * width, random);
+    sum_moments(moments.rows(), columns, sums.data.data());
+    MatrixXd chosen = moments.matrix()(columns, Eigen::all);
+    chosen.leftCols(width) = chosen.leftCols(width).cwiseAbs2();
+    RC_ASSERT((sums.matrix() - chosen.colwise().sum()).norm() < 1e-4);
+  });
+}
+
+RC_GTEST_PROP(Kernels, GramAndTransformAreMatrixProducts, ()) {
+  on_every_target([](std::mt19937& random) {
+    const std::size_t width = any_width(random);
+    Table factors(1 + (random() % 70), width, random);
+    const MatrixXd y = factors.matrix();
+    Table square(width, width, random);
+    const MatrixXd product = y * square.matrix();
+    transform(factors.data.data(), factors.count, square.rows());
+    RC_ASSERT((factors.matrix() - product).norm() < 1e-3);
+
+    gram(factors.rows(), square.data.data());
+    const MatrixXd error = square.matrix() - product.transpose() * product;
+    RC_ASSERT(MatrixXd(error.triangularView<Eigen::Upper>()).norm() < 1e-5 * product.squaredNorm());
+  });
+}
+
+RC_GTEST_PROP(Kernels, SelectionIsTheSortedProductsWithoutTheExcluded, ()) {
+  on_every_target([](std::mt19937& random) {
+    const std::size_t width = any_width(random);
+    Table users(1 + (random() % 140), width, random);
+    Table items(1 + (random() % 50), width, random);
+    // Small whole numbers make the products exact, with many ties.
+    for (float& value : users.data) value = std::round(value);
+    for (float& value : items.data) value = std::round(value);
+    const MatrixXd scores = users.matrix() * items.matrix().transpose();
+    const std::size_t count = 1 + (random() % 20);
+
+    std::vector<std::vector<std::uint32_t>> excluded(users.count);
+    std::vector<Selection> selections;
+    for (std::size_t user = 0; user < users.count; ++user) {
+      excluded[user] = some_rows(items.count, random);
+      selections.push_back({.factors = users.rows()[user], .excluded = excluded[user]});
+    }
+    select_best(items.rows(), count, selections);
+
+    for (std::size_t user = 0; user < users.count; ++user) {
+      std::vector<std::pair<double, std::uint32_t>> expected;
+      for (std::uint32_t item = 0; item < items.count; ++item) {
+        if (!std::ranges::contains(excluded[user], item)) expected.emplace_back(-scores(user, item), item);
+      }
+      std::ranges::sort(expected);
+      expected.resize(std::min(count, expected.size()));
+      std::vector<std::pair<double, std::uint32_t>> found;
+      for (const Candidate& best : selections[user].best) found.emplace_back(-best.score, best.item);
+      RC_ASSERT(found == expected);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace hibana::ml::kernels

@@ -32,7 +32,8 @@ class Predict : public Command {
   void run(Invocation& invocation) override {
     const ml::Model model = ml::Model::open(folder_);
     if (!model.factors(ml::Method::explicit_als)) {
-      invocation.notice("the model has no explicit fit, so predictions are preferences, not ratings");
+      invocation.notice(
+          "the model has no explicit fit, so predictions are preferences, not ratings");
     }
     const auto predictions = ml::predict(invocation.context(), model, path_, columns_);
     invocation.write(predictions.map_partitions(

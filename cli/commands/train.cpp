@@ -40,21 +40,23 @@ class Steps {
 };
 
 std::string describe_values(const ml::RatingSummary& summary) {
-  return fmt::format("{} users, {} items and {} values from {:g} to {:g}, taken as {} (see --values)",
-                     summary.users, summary.items, summary.ratings, summary.lowest, summary.highest,
-                     summary.values == Values::ratings ? "ratings" : "counts");
+  return fmt::format(
+      "{} users, {} items and {} values from {:g} to {:g}, taken as {} (see --values)",
+      summary.users, summary.items, summary.ratings, summary.lowest, summary.highest,
+      summary.values == Values::ratings ? "ratings" : "counts");
 }
 
 void write_fits(Invocation& invocation, const ml::Model& model) {
-  RowWriter rows(invocation.table(
-      {"method", "rank", "iterations", "lambda", "lambda_exponent", "alpha"}));
+  RowWriter rows(
+      invocation.table({"method", "rank", "iterations", "lambda", "lambda_exponent", "alpha"}));
   for (const Method method : {Method::implicit_als, Method::explicit_als}) {
     const auto factors = model.factors(method);
     if (!factors) continue;
     const ml::Fit& fit = factors->fit;
     const bool implicit = method == Method::implicit_als;
     rows.text(implicit ? "implicit" : "explicit").integer(fit.rank).integer(fit.iterations);
-    fit.lambda ? rows.real(float(*fit.lambda)).real(float(fit.lambda_exponent)) : rows.empty().empty();
+    fit.lambda ? rows.real(float(*fit.lambda)).real(float(fit.lambda_exponent))
+               : rows.empty().empty();
     implicit ? rows.real(float(fit.alpha)) : rows.empty();
   }
   invocation.write(rows);
@@ -77,9 +79,10 @@ class Train : public Command {
              choice("--values", reading_.values,
                     {{"ratings", Values::ratings}, {"counts", Values::counts}},
                     "What the values mean (judged from their scale)"),
-             choice("--duplicates", reading_.duplicates,
-                    {{"last", Duplicates::last}, {"mean", Duplicates::mean}, {"sum", Duplicates::sum}},
-                    "What a repeated pair is worth (last for ratings, sum for counts)"),
+             choice(
+                 "--duplicates", reading_.duplicates,
+                 {{"last", Duplicates::last}, {"mean", Duplicates::mean}, {"sum", Duplicates::sum}},
+                 "What a repeated pair is worth (last for ratings, sum for counts)"),
              option("--rank", "N", options_.rank, "Factors in a row (implicit 64, explicit 30)"),
              option("--iterations", "N", options_.iterations, "(implicit 12, explicit 20)"),
              option("--lambda", "X", options_.lambda, "Regularisation (chosen from the data)"),
@@ -96,7 +99,8 @@ class Train : public Command {
 
   void run(Invocation& invocation) override {
     if (implicit_ && explicit_) {
-      throw InputError("--implicit and --explicit exclude each other; with neither, both are fitted");
+      throw InputError(
+          "--implicit and --explicit exclude each other; with neither, both are fitted");
     }
     if (implicit_) options_.only = Method::implicit_als;
     if (explicit_) {

@@ -26,7 +26,8 @@ Rounds<double> half_step(Peer& peer, const RatingBlocks& ratings, Objective& obj
   std::size_t longest = 0;
   for (std::size_t row = 0; row < rows.rows(); ++row) longest = std::max(longest, rows.length(row));
   std::vector<Workspace> workspaces;
-  for (int i = 0; i < peer.threads(); ++i) workspaces.emplace_back(state.tables[side].width, longest);
+  for (int i = 0; i < peer.threads(); ++i)
+    workspaces.emplace_back(state.tables[side].width, longest);
 
   const auto solve_rows = [&](Share share, ExactSums& sums) {
     for (std::size_t row = share.begin; row < share.end; ++row) {
@@ -47,8 +48,8 @@ Rounds<AlsState> alternate(Peer& peer, const RatingBlocks& ratings, const Fit& f
                              : explicit_objective(fit, ratings.summary);
   const std::size_t slots = ratings.users.slots() + ratings.items.slots();
   const std::size_t in_transit = 2 * ratings.users.imports.size();
-  peer.require_memory(ratings.bytes() + ((slots + in_transit) * objective->stride() * sizeof(float)),
-                      name);
+  peer.require_memory(
+      ratings.bytes() + ((slots + in_transit) * objective->stride() * sizeof(float)), name);
 
   AlsState state = objective->start(ratings);
   peer.restore(state);
@@ -63,7 +64,8 @@ Rounds<AlsState> alternate(Peer& peer, const RatingBlocks& ratings, const Fit& f
 
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     if (peer.index() == 0) {
-      peer.publish(event::LoopStep{name, state.iteration, {{"loss", loss}, {"seconds", time.count()}}});
+      peer.publish(
+          event::LoopStep{name, state.iteration, {{"loss", loss}, {"seconds", time.count()}}});
     }
     co_await peer.checkpoint(state);
   }

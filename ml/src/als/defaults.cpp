@@ -34,7 +34,8 @@ Fit implicit_fit(const TrainOptions& options, const RatingSummary& summary) {
   const double exponent = options.lambda_exponent.value_or(options.lambda ? 0 : 0.5);
   const double per_user = density * items;
   const double per_item = density * users;
-  const double lambda = 0.4 * (1 + (alpha * typical)) * (std::sqrt(per_user) + std::sqrt(per_item)) /
+  const double lambda = 0.4 * (1 + (alpha * typical)) *
+                        (std::sqrt(per_user) + std::sqrt(per_item)) /
                         std::pow(per_user * per_item, exponent / 2);
 
   return {.method = Method::implicit_als,
@@ -69,7 +70,8 @@ void check_options(const TrainOptions& options) {
   check_range("--alpha", options.alpha, 0, 1e6);
   if (options.only != Method::explicit_als) return;
   if (options.alpha || options.confidence != Confidence::damped) {
-    throw InputError("--alpha and --confidence belong to implicit ALS, which --explicit leaves out");
+    throw InputError(
+        "--alpha and --confidence belong to implicit ALS, which --explicit leaves out");
   }
   if (options.lambda_exponent && !options.lambda) {
     throw InputError("with --explicit, --lambda-exponent needs --lambda");

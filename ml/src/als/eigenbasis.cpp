@@ -14,7 +14,8 @@ Eigenbasis eigenbasis(std::span<const double> triangle, std::size_t rank, std::s
   }
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(lower);
 
-  Eigenbasis basis{.vectors = Array<float>(width * width, 0.0F), .values = std::vector<float>(width)};
+  Eigenbasis basis{.vectors = Array<float>(width * width, 0.0F),
+                   .values = std::vector<float>(width)};
   for (Eigen::Index k = 0; k < size; ++k) {
     const Eigen::Index source = size - 1 - k;  // Eigen's ascend.
     basis.values[k] = static_cast<float>(std::max(0.0, solver.eigenvalues()[source]));

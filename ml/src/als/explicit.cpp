@@ -4,16 +4,15 @@
 //     (sum y y'  +  diag(sum variance(y))  +  diag(penalty)) x  =  sum z y.
 //
 // With a given lambda the variances are zero and the penalty is lambda. Without one, this is
-// variational Bayes with diagonal covariances: each entry of x has the variance noise / A[k][k], the
-// penalty is noise * precision[k], and the noise and the precisions are estimated along the way. A
-// factor that the ratings do not support gets a high precision and fades out.
+// variational Bayes with diagonal covariances: each entry of x has the variance noise / A[k][k],
+// the penalty is noise * precision[k], and the noise and the precisions are estimated along the
+// way. A factor that the ratings do not support gets a high precision and fades out.
 
 #include <algorithm>
 #include <cmath>
 
 #include "als/objective.hpp"
 
-#define TUNE(n, d) (getenv(n) ? float(atof(getenv(n))) : d)
 namespace hibana::ml::detail {
 namespace {
 
@@ -32,11 +31,11 @@ class ExplicitObjective final : public Objective {
     AlsState state{.tables = {FactorTable::for_block(ratings.users, width_, stride()),
                               FactorTable::for_block(ratings.items, width_, stride())},
                    .noise = 0.5F};
-    state.tables[item_side].randomise(ratings.items, fit_.rank, TUNE("SIZE", 0.2F), fit_.seed);
+    state.tables[item_side].randomise(ratings.items, fit_.rank, 0.2F, fit_.seed);
     for (const Side side : {user_side, item_side}) {
       FactorTable& table = state.tables[side];
       for (std::size_t row = 0; row < table.own_rows; ++row) table[row][one_column(side)] = 1;
-      state.precisions[side].assign(rank_ + 2, TUNE("PREC", 10.0F));
+      state.precisions[side].assign(rank_ + 2, 5.0F);
     }
     return state;
   }
@@ -88,7 +87,7 @@ class ExplicitObjective final : public Objective {
       state.precisions[side][k] = static_cast<float>(1 / std::max(sums.value(k) / rows, least));
     }
     // Before the factors have grown, all that they will explain would pass for noise.
-    if (state.iteration >= TUNE("FROM", 3)) state.noise = static_cast<float>(std::max(error, least));
+    if (state.iteration >= 3) state.noise = static_cast<float>(std::max(error, least));
     return error * scale_ * scale_;
   }
 

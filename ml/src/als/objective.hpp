@@ -88,7 +88,8 @@ class Objective {
   virtual void finish(AlsState& state) const = 0;
 };
 
-[[nodiscard]] std::unique_ptr<Objective> implicit_objective(const Fit& fit, const RatingSummary& summary);
+[[nodiscard]] std::unique_ptr<Objective> implicit_objective(const Fit& fit,
+                                                            const RatingSummary& summary);
 [[nodiscard]] std::unique_ptr<Objective> explicit_objective(const Fit& fit,
                                                             const RatingSummary& summary);
 

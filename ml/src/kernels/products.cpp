@@ -153,7 +153,8 @@ void transform(float* rows, std::size_t count, Rows matrix) {
   const auto product = hwy::AllocateAligned<float>(height * width);
   for (std::size_t row = 0; row < count; row += height) {
     std::array<const float*, height> left;
-    for (std::size_t i = 0; i < height; ++i) left[i] = rows + (std::min(row + i, count - 1) * width);
+    for (std::size_t i = 0; i < height; ++i)
+      left[i] = rows + (std::min(row + i, count - 1) * width);
     multiply_rows(left, 1, matrix, 0, product.get());
     std::copy_n(product.get(), std::min(height, count - row) * width, rows + (row * width));
   }

@@ -78,7 +78,7 @@ Manifest from_json(const json& root) {
 }  // namespace
 
 std::vector<std::string> data_files(const Fits& fits) {
-  std::vector<std::string> names{file::user_ids,   file::user_id_ends, file::item_ids,
+  std::vector<std::string> names{file::user_ids,     file::user_id_ends, file::item_ids,
                                  file::item_id_ends, file::popularity,   file::seen,
                                  file::seen_ends};
   for (const Part part : all_parts) {
@@ -115,9 +115,9 @@ Manifest parse_manifest(std::string_view text, const std::string& name) {
       throw InputError(name + ": is not the manifest of a Hibana model");
     }
     if (root.at("version") != version) {
-      throw InputError(fmt::format("{}: the model has version {} and this Hibana reads version {}; {}",
-                                   name, root.at("version").dump(), version,
-                                   "upgrade Hibana or train the model again"));
+      throw InputError(fmt::format(
+          "{}: the model has version {} and this Hibana reads version {}; {}", name,
+          root.at("version").dump(), version, "upgrade Hibana or train the model again"));
     }
     const std::size_t head = std::min(text.size(), checksum_line("").size());
     if (text.substr(0, head) != checksum_line(text.substr(head))) {
@@ -130,8 +130,8 @@ Manifest parse_manifest(std::string_view text, const std::string& name) {
 }
 
 void throw_damaged(const std::string& name, std::string_view symptom) {
-  throw InputError(fmt::format("{}: the model is damaged: {}; restore it or train it again", name,
-                               symptom));
+  throw InputError(
+      fmt::format("{}: the model is damaged: {}; restore it or train it again", name, symptom));
 }
 
 }  // namespace detail

@@ -11,8 +11,9 @@ namespace hibana::ml {
 namespace {
 
 FactorMatrix matrix_of(kernels::Rows rows, std::size_t columns) {
-  return {rows.data, {FactorMatrix::extents_type(rows.count, columns),
-                      std::array<std::size_t, 2>{rows.stride, 1}}};
+  return {rows.data,
+          {FactorMatrix::extents_type(rows.count, columns),
+           std::array<std::size_t, 2>{rows.stride, 1}}};
 }
 
 }  // namespace
@@ -25,7 +26,8 @@ const RatingSummary& Model::summary() const { return stored_->summary; }
 
 std::optional<Factors> Model::factors(Method method) const {
   const auto& stored =
-      stored_->factors[method == Method::implicit_als ? detail::implicit_part : detail::explicit_part];
+      stored_
+          ->factors[method == Method::implicit_als ? detail::implicit_part : detail::explicit_part];
   if (!stored) return std::nullopt;
   const std::size_t columns = detail::columns_of(stored->fit);
   return Factors{.fit = stored->fit,

@@ -48,19 +48,20 @@ void lay_views(StoredModel& model, const Fits& fits, const std::string& folder) 
   model.popularity = view.array<std::uint32_t>(file::popularity, summary.items);
   for (const Part part : all_parts) {
     if (!fits[part]) continue;
-    model.factors[part] = {
-        .fit = *fits[part],
-        .users = view.rows(file::user_factors[part], summary.users, *fits[part]),
-        .items = view.rows(file::item_factors[part], summary.items, *fits[part]),
-        .offset = part == implicit_part ? 0 : static_cast<float>(summary.mean)};
+    model.factors[part] = {.fit = *fits[part],
+                           .users = view.rows(file::user_factors[part], summary.users, *fits[part]),
+                           .items = view.rows(file::item_factors[part], summary.items, *fits[part]),
+                           .offset = part == implicit_part ? 0 : static_cast<float>(summary.mean)};
   }
 }
 
 }  // namespace
 
 std::optional<std::uint32_t> StoredIds::find(IdView id) const {
-  const auto rows = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(texts.ends.size()));
-  const auto found = std::ranges::partition_point(rows, [&](auto row) { return (*this)[row] < id; });
+  const auto rows =
+      std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(texts.ends.size()));
+  const auto found =
+      std::ranges::partition_point(rows, [&](auto row) { return (*this)[row] < id; });
   if (found == rows.end() || (*this)[*found] != id) return std::nullopt;
   return *found;
 }

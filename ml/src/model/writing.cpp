@@ -36,7 +36,8 @@ class Stretch {
 
  private:
   void check() const {
-    if (!stream_) throw JobError(path_ + ": cannot write: " + std::generic_category().message(errno));
+    if (!stream_)
+      throw JobError(path_ + ": cannot write: " + std::generic_category().message(errno));
   }
 
   std::string path_;

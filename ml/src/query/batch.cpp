@@ -58,7 +58,8 @@ Dataset<Recommendation> recommend(Context& context, const Model& model, std::siz
 Dataset<Recommendation> recommend(Context& context, const Model& model, std::vector<Id> users,
                                   std::size_t count) {
   const int parts = partitions_for(context, model, users.size(), count);
-  return context.parallelize(std::move(users), parts).map_partitions(fn<recommend_to>, model, count);
+  return context.parallelize(std::move(users), parts)
+      .map_partitions(fn<recommend_to>, model, count);
 }
 
 }  // namespace hibana::ml

@@ -113,11 +113,13 @@ Evaluation conclude(const Tally& tally, const RatingSummary& summary, const Rule
     const auto rows = static_cast<double>(tally.rows);
     const double unit = error_unit(summary);
     result.errors = {
-        .rmse = metric([&](const Sums& s) { return unit * std::sqrt(s.squared_error.value() / rows); }),
+        .rmse =
+            metric([&](const Sums& s) { return unit * std::sqrt(s.squared_error.value() / rows); }),
         .mae = metric([&](const Sums& s) { return unit * s.absolute_error.value() / rows; })};
     if (std::isnan(result.errors->rmse.value)) {
-      throw InputError("the test values lie far outside the scale of the training ratings; "
-                       "choose the column with --value-column");
+      throw InputError(
+          "the test values lie far outside the scale of the training ratings; "
+          "choose the column with --value-column");
     }
   }
   if (tally.users > 0) {

@@ -52,11 +52,10 @@ std::vector<List> best_items(const StoredModel& model, std::span<const std::uint
 
 List most_popular(const StoredModel& model, std::size_t count) {
   std::vector<std::uint32_t> items(std::min<std::size_t>(count, model.summary.items));
-  std::ranges::partial_sort_copy(std::views::iota(0U, model.summary.items), items,
-                                 [&](std::uint32_t a, std::uint32_t b) {
-                                   return std::pair(model.popularity[b], a) <
-                                          std::pair(model.popularity[a], b);
-                                 });
+  std::ranges::partial_sort_copy(
+      std::views::iota(0U, model.summary.items), items, [&](std::uint32_t a, std::uint32_t b) {
+        return std::pair(model.popularity[b], a) < std::pair(model.popularity[a], b);
+      });
   List list;
   for (const std::uint32_t item : items) list.push_back({share_of_users(model, item), item});
   return list;

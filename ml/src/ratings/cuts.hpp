@@ -14,7 +14,9 @@ struct Cuts {
   std::vector<std::uint32_t> starts;
 
   [[nodiscard]] std::uint32_t total() const { return starts.back(); }
-  [[nodiscard]] std::uint32_t size(std::size_t part) const { return starts[part + 1] - starts[part]; }
+  [[nodiscard]] std::uint32_t size(std::size_t part) const {
+    return starts[part + 1] - starts[part];
+  }
   [[nodiscard]] std::size_t owner_of(std::uint32_t row) const {
     std::size_t owner = 0;
     for (std::size_t left = starts.size() - 1; left > 1; left -= left / 2) {

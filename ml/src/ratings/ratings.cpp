@@ -37,8 +37,10 @@ Rounds<RatingBlocks> arrange(Peer& peer, const Source& source, const ValueRules&
 
   RatingBlocks blocks;
   auto& [users, items, summary] = blocks;
-  const Cuts user_cuts = co_await divide_side(peer, entries.runs, &Run::users, entries.users, users);
-  const Cuts item_cuts = co_await divide_side(peer, entries.runs, &Run::items, entries.items, items);
+  const Cuts user_cuts =
+      co_await divide_side(peer, entries.runs, &Run::users, entries.users, users);
+  const Cuts item_cuts =
+      co_await divide_side(peer, entries.runs, &Run::items, entries.items, items);
 
   users.ratings = co_await gather_users(peer, std::move(entries.runs), user_cuts);
   summary = co_await settle_values(peer, users.ratings, rules);
@@ -50,7 +52,8 @@ Rounds<RatingBlocks> arrange(Peer& peer, const Source& source, const ValueRules&
   co_await plan_imports(peer, items.ratings, users, user_cuts);
 
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  if (peer.index() == 0) peer.publish(event::LoopStep{"arrange ratings", 1, {{"seconds", time.count()}}});
+  if (peer.index() == 0)
+    peer.publish(event::LoopStep{"arrange ratings", 1, {{"seconds", time.count()}}});
   co_return blocks;
 }
 
@@ -81,9 +84,10 @@ Ratings::Ratings(Dataset<detail::RatingBlocks> blocks)
                    .collect()
                    .front()) {
   if (summary_.repeats == 0) return;
-  blocks_.context().publish(event::Notice{fmt::format(
-      "{} {} an earlier pair of user and item; {} (see --duplicates)", summary_.repeats,
-      summary_.repeats == 1 ? "row repeats" : "rows repeat", detail::describe(summary_.duplicates))});
+  blocks_.context().publish(event::Notice{
+      fmt::format("{} {} an earlier pair of user and item; {} (see --duplicates)", summary_.repeats,
+                  summary_.repeats == 1 ? "row repeats" : "rows repeat",
+                  detail::describe(summary_.duplicates))});
 }
 
 Ratings Ratings::load(Context& context, const std::string& path, const RatingOptions& options) {

@@ -12,8 +12,8 @@ Runs split_by_owner(Run run, const Cuts& users) {
   Runs pieces(users.starts.size() - 1);
   if (run.size() == 0) return pieces;
   // Files are often sorted by user, and then most runs have one owner.
-  const auto [lowest, highest] = pieces.size() == 1 ? std::ranges::minmax_result{0U, 0U}
-                                                    : std::ranges::minmax(run.users);
+  const auto [lowest, highest] =
+      pieces.size() == 1 ? std::ranges::minmax_result{0U, 0U} : std::ranges::minmax(run.users);
   if (users.owner_of(lowest) == users.owner_of(highest)) {
     pieces[users.owner_of(lowest)] = std::move(run);
     return pieces;

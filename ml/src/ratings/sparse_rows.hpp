@@ -37,8 +37,8 @@ constexpr std::pair<std::size_t, std::size_t> nth_run(std::size_t count, std::si
 }
 
 /// A parallel counting sort into rows, which keeps the order of each row's entries.
-/// `list(part, parts, emit)` calls `emit(row, column, value)` for one of `parts` consecutive runs of
-/// about `entries` entries in all. It is called twice for each run: to count and to place.
+/// `list(part, parts, emit)` calls `emit(row, column, value)` for one of `parts` consecutive runs
+/// of about `entries` entries in all. It is called twice for each run: to count and to place.
 template <class List>
 SparseRows group_by_row(int threads, std::size_t rows, std::size_t entries, List list) {
   // Each run has a cursor for every row, so there are no more runs than the entries pay for.

@@ -17,9 +17,9 @@ namespace {
 
 constexpr std::array rating_names{"rating", "ratings", "stars", "overall", "grade", "vote"};
 constexpr std::array neutral_names{"score", "value", "preference", "weight", "strength", "label"};
-constexpr std::array count_names{"count",  "counts",    "plays",    "playcount", "listens", "clicks",
-                                 "views",  "purchases", "quantity", "qty",       "amount",  "hours",
-                                 "visits", "frequency", "confidence"};
+constexpr std::array count_names{"count",  "counts", "plays",     "playcount", "listens",
+                                 "clicks", "views",  "purchases", "quantity",  "qty",
+                                 "amount", "hours",  "visits",    "frequency", "confidence"};
 
 std::vector<ColumnRequest> requests_for(const RatingColumns& columns, CellKind value_kind) {
   std::vector<std::string> value_names(rating_names.begin(), rating_names.end());
@@ -96,8 +96,9 @@ Dataset<Rating> table_rows(Context& context, const TablePlan& plan) {
 
 void check_value(const Rating& row) {
   if (std::abs(row.value) < largest_table_number) return;
-  throw InputError(fmt::format("the value {} of user \"{}\" and item \"{}\" is not a number below {}",
-                               row.value, row.user.str(), row.item.str(), largest_table_number));
+  throw InputError(
+      fmt::format("the value {} of user \"{}\" and item \"{}\" is not a number below {}", row.value,
+                  row.user.str(), row.item.str(), largest_table_number));
 }
 
 }  // namespace detail

@@ -63,7 +63,7 @@ Rounds<RatingSummary> summarise(Peer& peer, const SparseRows& matrix) {
   const double shrink = range > 0 ? 1 / range : 0;
   const auto scaled = [=](float value) { return (value - lowest) * shrink; };
   const double mean = co_await mean_of(peer, matrix, extent.count, scaled);
-  const auto square = [=](float value) { return std::pow(scaled(value) - mean, 2); };
+  const auto square = [=](float value) { return (scaled(value) - mean) * (scaled(value) - mean); };
   const double variance = co_await mean_of(peer, matrix, extent.count, square);
   co_return RatingSummary{.ratings = extent.count,
                           .lowest = lowest,
@@ -76,7 +76,7 @@ Rounds<double> mean_log(Peer& peer, const SparseRows& matrix, const RatingSummar
   const double most = std::log1p(std::max(std::abs(summary.lowest), std::abs(summary.highest)));
   if (summary.lowest == summary.highest) co_return most;
   const auto share = [=](float count) { return std::log1p(std::abs(count)) / most; };
-  co_return most * co_await mean_of(peer, matrix, summary.ratings, share);
+  co_return most* co_await mean_of(peer, matrix, summary.ratings, share);
 }
 
 /// Ratings lie on a bounded scale and use its upper part. Counts pile up at the bottom.
@@ -100,7 +100,8 @@ class RowMerger {
       return columns.size();
     }
     keys_.resize(columns.size());
-    for (std::size_t i = 0; i < columns.size(); ++i) keys_[i] = (std::uint64_t{columns[i]} << 32) | i;
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      keys_[i] = (std::uint64_t{columns[i]} << 32) | i;
     sort_(keys_.data(), keys_.size(), hwy::SortAscending{});
     unsorted_.assign(values.begin(), values.end());
 

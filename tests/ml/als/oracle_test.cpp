@@ -40,15 +40,17 @@ MatrixXd least_squares(const MatrixXd& weights, const MatrixXd& targets, const V
   return x;
 }
 
-int between(int least, int most) { return *rc::gen::resize(100, rc::gen::inRange(least, most + 1)); }
+int between(int least, int most) {
+  return *rc::gen::resize(100, rc::gen::inRange(least, most + 1));
+}
 
 /// Random ratings and settings, and the models of two successive iterations.
 struct Trial {
   Trial(Context& context, Method method, Values kind, Confidence confidence = Confidence::damped) {
     const int users = between(1, 150);
     const int items = between(1, 80);
-    const auto rows = testing::random_ratings(users, items, between(0, 1 << 30),
-                                              kind == Values::counts ? -1 : 1);
+    const auto rows =
+        testing::random_ratings(users, items, between(0, 1 << 30), kind == Values::counts ? -1 : 1);
     rated = values = MatrixXd::Zero(users, items);
     for (const Rating& row : rows) {
       rated(row.user.view().number(), row.item.view().number()) = 1;

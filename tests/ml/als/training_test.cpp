@@ -1,10 +1,8 @@
 #include <gmock/gmock.h>
 
-
 #include <cmath>
 #include <csignal>
 #include <filesystem>
-
 
 #include "hibana/ml/ml.hpp"
 #include "ml/random_ratings.hpp"
@@ -32,11 +30,11 @@ std::string manifest_on(Context& context, const TrainOptions& options = {.iterat
 TEST(Training, GivesTheSameBytesForAnyThreadsPartitionsAndExecutors) {
   Context alone({.master = "local[1]"});
   const std::string expected = manifest_on(alone);
-  for (const Settings& settings : {Settings{.master = "local[3]"},
-                                   Settings{.master = "local[2]", .partitions = 5},
-                                   Settings{.master = "local[2]", .partitions = 23},
-                                   Settings{.master = "local-cluster[2,2,1024]", .partitions = 3},
-                                   Settings{.master = "local-cluster[3,1,1024]"}}) {
+  for (const Settings& settings :
+       {Settings{.master = "local[3]"}, Settings{.master = "local[2]", .partitions = 5},
+        Settings{.master = "local[2]", .partitions = 23},
+        Settings{.master = "local-cluster[2,2,1024]", .partitions = 3},
+        Settings{.master = "local-cluster[3,1,1024]"}}) {
     Context context(settings);
     EXPECT_EQ(manifest_on(context), expected) << settings.master << ' ' << settings.partitions;
   }
@@ -48,15 +46,15 @@ TEST(Training, GivesTheSameBytesAfterAnExecutorIsKilled) {
   int process = 0;
   int losses = 0;
   int checkpoints = 0;
-  Context context({.master = "local-cluster[2,1,1024]", .checkpoint_interval = 0},
-                  [&](const Event& heard) {
-                    if (const auto* joined = std::get_if<event::ExecutorJoined>(&heard.body)) {
-                      process = joined->process;
-                    }
-                    losses += std::holds_alternative<event::ExecutorLost>(heard.body);
-                    const bool saved = std::holds_alternative<event::CheckpointCommitted>(heard.body);
-                    if (saved && ++checkpoints == 1 && process > 0) kill(process, SIGKILL);
-                  });
+  Context context(
+      {.master = "local-cluster[2,1,1024]", .checkpoint_interval = 0}, [&](const Event& heard) {
+        if (const auto* joined = std::get_if<event::ExecutorJoined>(&heard.body)) {
+          process = joined->process;
+        }
+        losses += std::holds_alternative<event::ExecutorLost>(heard.body);
+        const bool saved = std::holds_alternative<event::CheckpointCommitted>(heard.body);
+        if (saved && ++checkpoints == 1 && process > 0) kill(process, SIGKILL);
+      });
   EXPECT_EQ(manifest_on(context, options), manifest_on(alone, options));
   EXPECT_EQ(losses, 1);
 }
@@ -75,7 +73,8 @@ TEST_P(Trainings, LearnTheNoiseAndTheRankOfPlantedRatings) {
   for (int user = 0; user < 600; ++user) {
     for (int item = 600; item < 900; ++item) {
       const auto &x = tastes[user], &y = tastes[item];
-      const double value = 10 + (x[0] * y[0]) + (x[1] * y[1]) + x[2] + y[2] + (noise * normal(random));
+      const double value =
+          10 + (x[0] * y[0]) + (x[1] * y[1]) + x[2] + y[2] + (noise * normal(random));
       (random() % 4 == 0 ? training : test).push_back({user, item, static_cast<float>(value)});
     }
   }
@@ -88,16 +87,18 @@ TEST_P(Trainings, LearnTheNoiseAndTheRankOfPlantedRatings) {
 }
 
 TEST_P(Trainings, StayFiniteOnDegenerateRatings) {
-  const std::vector<std::vector<Rating>> tables{{{"u", "i", 3}},
-                                                {{"u", "i", 0}, {"v", "j", 0}},
-                                                {{"u", "i", -1}, {"v", "j", -2}},
-                                                {{"u", "i", 9e29F}, {"v", "i", -9e29F}, {"v", "j", 1}},
-                                                {{"u", "i", 1e-44F}, {"v", "j", 3e-44F}}};
+  const std::vector<std::vector<Rating>> tables{
+      {{"u", "i", 3}},
+      {{"u", "i", 0}, {"v", "j", 0}},
+      {{"u", "i", -1}, {"v", "j", -2}},
+      {{"u", "i", 9e29F}, {"v", "i", -9e29F}, {"v", "j", 1}},
+      {{"u", "i", 1e-44F}, {"v", "j", 3e-44F}}};
   for (const auto& rows : tables) {
     for (const Values values : {Values::ratings, Values::counts}) {
       const Ratings ratings = Ratings::from(context.parallelize(rows), {.values = values});
       for (const TrainOptions& options :
-           {TrainOptions{.iterations = 60}, TrainOptions{.lambda = 1e-6}, TrainOptions{.lambda = 1e9}}) {
+           {TrainOptions{.iterations = 60}, TrainOptions{.lambda = 1e-6},
+            TrainOptions{.lambda = 1e9}}) {
         const ScratchFolder folder;
         const Model model = train(ratings, folder.path("m"), options);
         EXPECT_TRUE(std::isfinite(model.predict("u", "i").value));

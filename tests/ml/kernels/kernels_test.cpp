@@ -82,9 +82,10 @@ RC_GTEST_PROP(Kernels, SolveReachesTheCholeskySolutionAndHoldsPinnedEntries, ())
                               .solve(VectorXd((b - pinned * a.col(free)).head(free)));
 
     Array<float> scratch(solver_scratch_rows * width);
-    const float objective = solve_row({fixed.rows(), columns, weights.data.data(), targets.data.data(),
-                                       diagonal.data.data(), preconditioner.data.data()},
-                                      200, x.data.data(), scratch.data());
+    const float objective =
+        solve_row({fixed.rows(), columns, weights.data.data(), targets.data.data(),
+                   diagonal.data.data(), preconditioner.data.data()},
+                  200, x.data.data(), scratch.data());
     RC_ASSERT(x.data.back() == pinned);
     RC_ASSERT((x.vector() - expected).norm() < 1e-3);
     RC_ASSERT(std::abs(objective - expected.dot(a * expected - 2 * b)) < 1e-2);
@@ -142,12 +143,14 @@ RC_GTEST_PROP(Kernels, SelectionIsTheSortedProductsWithoutTheExcluded, ()) {
     for (std::size_t user = 0; user < users.count; ++user) {
       std::vector<std::pair<double, std::uint32_t>> expected;
       for (std::uint32_t item = 0; item < items.count; ++item) {
-        if (!std::ranges::contains(excluded[user], item)) expected.emplace_back(-scores(user, item), item);
+        if (!std::ranges::contains(excluded[user], item))
+          expected.emplace_back(-scores(user, item), item);
       }
       std::ranges::sort(expected);
       expected.resize(std::min(count, expected.size()));
       std::vector<std::pair<double, std::uint32_t>> found;
-      for (const Candidate& best : selections[user].best) found.emplace_back(-best.score, best.item);
+      for (const Candidate& best : selections[user].best)
+        found.emplace_back(-best.score, best.item);
       RC_ASSERT(found == expected);
     }
   });

@@ -30,11 +30,11 @@ TEST_F(StoredModels, OfVersionOneOpenWithNoContextAndGiveTheirOldAnswers) {
   EXPECT_EQ(model.factors(Method::implicit_als)->fit.rank, 2);
   EXPECT_EQ(model.user(0).str(), "7");
   EXPECT_EQ(model.user(1).str(), "007");
-  EXPECT_NEAR(model.predict("ann", "tea").value, PRED, 1e-5);
+  EXPECT_NEAR(model.predict("ann", "tea").value, 4.4345307, 1e-5);
   const auto list = model.recommend("ann", 5);
   ASSERT_EQ(list.size(), 1);
   EXPECT_EQ(list[0].item.str(), "cocoa");
-  EXPECT_NEAR(list[0].score, SCORE, 1e-5);
+  EXPECT_NEAR(list[0].score, 0.10359583, 1e-5);
 }
 
 TEST_F(StoredModels, WithAnyFileChangedCutOrMissingAreRefusedByItsName) {

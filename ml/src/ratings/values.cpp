@@ -65,11 +65,13 @@ Rounds<RatingSummary> summarise(Peer& peer, const SparseRows& matrix) {
   const double mean = co_await mean_of(peer, matrix, extent.count, scaled);
   const auto square = [=](float value) { return (scaled(value) - mean) * (scaled(value) - mean); };
   const double variance = co_await mean_of(peer, matrix, extent.count, square);
+  // A spread whose inverse would overflow a float counts as none.
+  const double deviation = std::sqrt(variance) * range;
   co_return RatingSummary{.ratings = extent.count,
                           .lowest = lowest,
                           .highest = extent.highest,
                           .mean = lowest + (mean * range),
-                          .deviation = std::sqrt(variance) * range};
+                          .deviation = deviation < 1e-30 ? 0 : deviation};
 }
 
 Rounds<double> mean_log(Peer& peer, const SparseRows& matrix, const RatingSummary& summary) {

@@ -5,7 +5,7 @@ add_executable(hibana_cli ${sources})
 set_target_properties(hibana_cli PROPERTIES OUTPUT_NAME hibana)
 target_include_directories(hibana_cli PRIVATE .)
 target_link_libraries(hibana_cli PRIVATE hibana::datasets CLI11::CLI11 fmt::fmt
-                      $<TARGET_NAME_IF_EXISTS:hibana_graph> $<TARGET_NAME_IF_EXISTS:hibana_ml>)
+                      hibana::graph hibana::ml)
 set_source_files_properties(command_line.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
 install(TARGETS hibana_cli)

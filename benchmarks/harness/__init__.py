@@ -1,0 +1,1 @@
+"""Times Hibana beside its peers. Start it with benchmarks/run."""

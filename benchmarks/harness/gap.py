@@ -1,0 +1,84 @@
+"""The programs of the GAP benchmark suite, which time themselves."""
+
+import math
+import re
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from .bench import Bench
+from .graph_reference import Graph, Search
+from .measure import MissingPeerError, agree
+
+
+def require(bench: Bench) -> Path:
+    if bench.gap is None:
+        raise MissingPeerError("needs --gap")
+    commit = subprocess.run(
+        ["git", "--git-dir", bench.gap / ".git", "log", "-1", "--format=commit %h of %cs"],
+        capture_output=True,
+        text=True,
+    )
+    bench.facts["GAP suite"] = commit.stdout.strip() or "not a git checkout"
+    return bench.gap
+
+
+def run(bench: Bench, program: str, *words: object) -> str:
+    return subprocess.check_output([require(bench) / program, *map(str, words)], text=True)
+
+
+def times(output: str, label: str) -> list[float]:
+    return [float(seconds) for seconds in re.findall(rf"^{label} Time:\s+(\S+)", output, re.M)]
+
+
+def count(output: str, pattern: str) -> int:
+    return int(re.findall(pattern, output, re.M)[0])
+
+
+def converted(bench: Bench, graph: Graph, extension: str, *flags: str) -> Path:
+    """The graph in GAP's binary form, which loads at once."""
+    path = bench.derived(graph.path, extension)
+    if not path.exists():
+        partial = path.with_suffix(".partial")
+        run(bench, "converter", "-f", graph.edge_list, *flags, "-b", partial)
+        partial.rename(path)
+    return path
+
+
+def kernel(bench: Bench, program: str, file: Path, *words: object) -> tuple[float, str]:
+    """The seconds of the faster of two trials, since the first is cold, and the output."""
+    output = run(bench, program, "-f", file, "-a", "-n", 2, *words)
+    return min(times(output, "Trial")), output
+
+
+def check_reach(output: str, search: Search) -> None:
+    agree("vertices that GAP and SciPy reach", count(output, r"reaches (\d+)"), search.reached)
+
+
+def search_loaded(bench: Bench, graph: Graph, search: Search, delta: int) -> float:
+    file = converted(bench, graph, "wsg", "-w")
+    seconds, output = kernel(bench, "sssp", file, "-r", search.source, "-d", delta)
+    check_reach(output, search)
+    return seconds
+
+
+def search_from_file(bench: Bench, graph: Graph, search: Search, delta: int) -> float:
+    """The wall time of the whole process would add its exit, so GAP's own clock is used."""
+    words = ["-f", graph.edge_list, "-a", "-n", 1, "-r", search.source, "-d", delta]
+    output = run(bench, "sssp", *words)
+    check_reach(output, search)
+    return sum(times(output, "(?:Read|Build|Trial)"))
+
+
+@cache
+def best_delta(bench: Bench, graph: Graph) -> int:
+    """Walks the powers of two up and down from the mean cost, until three past the fastest."""
+    seconds: dict[int, float] = {}
+    best = start = max(round(math.log2(graph.mean_cost)), 0)
+    for power, step in ((start, 1), (start - 1, -1)):
+        while 0 <= power <= 30 and (power - best) * step <= 3:
+            trials = [search_loaded(bench, graph, each, 1 << power) for each in graph.searches[:2]]
+            seconds[power] = sum(trials)
+            best = min(seconds, key=seconds.__getitem__)
+            power += step
+    return 1 << best

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "hibana/context.hpp"
+
+namespace hibana::benchmark {
+
+/// What follows a request's name.
+using Words = std::vector<std::string>;
+
+/// The seconds that the work took, and figures by which to check its answer.
+using Reply = std::map<std::string, double>;
+
+/// By name. Those of one family share whatever the family has loaded.
+using Requests = std::map<std::string, std::function<Reply(const Words&)>>;
+
+Requests engine_requests(Context& ctx);
+Requests graph_requests(Context& ctx);
+Requests rating_requests(Context& ctx);
+
+class Timer {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace hibana::benchmark

@@ -8,6 +8,7 @@
 namespace hibana::cli {
 
 // Graphs
+std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> distances_command();
 std::unique_ptr<Command> route_command();
 std::unique_ptr<Command> pagerank_command();
@@ -25,6 +26,7 @@ std::unique_ptr<Command> generate_command();
 inline Commands all_commands() {
   Commands commands;
   // Graphs
+  commands.push_back(info_command());
   commands.push_back(distances_command());
   commands.push_back(route_command());
   commands.push_back(pagerank_command());

@@ -14,6 +14,7 @@
 #include "hibana/array.hpp"
 #include "hibana/ids/id.hpp"
 #include "hibana/io/decimal.hpp"
+#include "hibana/io/digits.hpp"
 #include "row_format.hpp"
 
 namespace hibana::cli {
@@ -41,7 +42,7 @@ class RowWriter {
     if (!value.is_number()) return text(value.text());
     char* out = begin_cell(longest_number);
     if (format_ == Format::json) *out++ = '"';
-    out = std::to_chars(out, out + longest_number, value.number()).ptr;
+    out = write_digits(out, value.number());
     if (format_ == Format::json) *out++ = '"';
     return end_cell(out);
   }
@@ -51,7 +52,7 @@ class RowWriter {
   template <std::integral T>
   RowWriter& integer(T value) {
     char* out = begin_number(longest_number);
-    return end_cell(std::to_chars(out, out + longest_number, value).ptr);
+    return end_cell(write_digits(out, value));
   }
 
   RowWriter& decimal(const Decimal& value) {

@@ -1,7 +1,7 @@
 #include "hibana/ids/numbering.hpp"
 
 #include <algorithm>
-#include <limits>
+
 
 #include "ids/ranking.hpp"
 
@@ -9,40 +9,31 @@ namespace hibana {
 namespace {
 
 struct CodeSurvey {
-  std::int32_t lowest = std::numeric_limits<std::int32_t>::max();
-  std::int32_t highest = 0;
+  CodeExtent extent;
   std::uint64_t codes = 0;
   std::uint64_t interned = 0;
 
   void operator+=(const CodeSurvey& other) {
-    lowest = std::min(lowest, other.lowest);
-    highest = std::max(highest, other.highest);
+    extent = {std::min(extent.lowest, other.extent.lowest), std::max(extent.highest, other.extent.highest)};
     codes += other.codes;
     interned += other.interned;
   }
 
-  /// Whether a bitmap on each partition and a shared byte for each number stay within the size of
-  /// the columns themselves.
+  /// Whether a bitmap on each partition, with its running count, is no larger than the columns.
   [[nodiscard]] bool suits_bitmap(std::uint64_t parts) const {
     constexpr std::uint64_t always = std::uint64_t{1} << 16;
-    const std::uint64_t affordable = std::max(always, std::min(4 * codes, 32 * codes / parts));
-    return interned == 0 && codes > 0 && static_cast<std::uint64_t>(highest - lowest) < affordable;
+    const std::uint64_t affordable = std::max(always, 16 * codes / parts);
+    return interned == 0 && codes > 0 && extent.highest - extent.lowest < affordable;
   }
 };
 
 CodeSurvey survey(const IdEncoder& encoder, const IdColumns& columns) {
-  if (!encoder.interned().empty()) return {.interned = encoder.interned().size()};
-  std::int32_t lowest = CodeSurvey{}.lowest;
-  std::int32_t highest = 0;
-  std::uint64_t codes = 0;
+  CodeSurvey own{.interned = encoder.interned().size()};
   for (const auto column : columns) {
-    codes += column.size();
-    for (const std::uint32_t code : column) {
-      lowest = std::min(lowest, static_cast<std::int32_t>(code));
-      highest = std::max(highest, static_cast<std::int32_t>(code));
-    }
+    own.codes += column.size();
+    extend(own.extent, column);
   }
-  return {.lowest = lowest, .highest = highest, .codes = codes};
+  return own;
 }
 
 /// The first name of each partition that has any, by which an id finds its owner.
@@ -67,30 +58,44 @@ class RangeFinder {
   std::vector<Range> ranges_;
 };
 
-/// Sends question `i` to `owner_of(i)`, which replies with `answer(question)`, and returns the
-/// replies in the order of the questions.
+void make_room(IdList& list, std::size_t size) { list.entries.reserve(size); }
+void make_room(Array<std::uint32_t>& list, std::size_t size) { list.reserve(size); }
+
+template <class Answers>
+Answers collate(const auto& questions, const std::vector<Answers>& replies, std::uint32_t self,
+                auto owner_of, auto answer) {
+  Answers answers;
+  make_room(answers, questions.size());
+  std::vector<std::size_t> taken(replies.size());
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    const std::uint32_t owner = owner_of(questions[i]);
+    answers.push_back(owner == self ? answer(questions[i]) : replies[owner][taken[owner]++]);
+  }
+  return answers;
+}
+
+/// Has `owner_of(question)` reply to each question with `answer(question)`, and returns the replies
+/// in the order of the questions. A partition answers its own questions on the spot.
 template <class Questions, class Answers>
 Rounds<Answers> ask_owners(Peer& peer, const auto& questions, auto owner_of, auto answer) {
   const auto parts = static_cast<std::size_t>(peer.count());
-  Array<std::uint32_t> owners(questions.size());
+  const auto self = static_cast<std::uint32_t>(peer.index());
   std::vector<Questions> outgoing(parts);
   for (std::size_t i = 0; i < questions.size(); ++i) {
-    owners[i] = owner_of(questions[i]);
-    outgoing[owners[i]].push_back(questions[i]);
+    const std::uint32_t owner = owner_of(questions[i]);
+    if (owner != self) outgoing[owner].push_back(questions[i]);
   }
   auto asked = co_await peer.exchange(std::move(outgoing));
   std::vector<Answers> replies(parts);
   for (std::size_t part = 0; part < parts; ++part) {
+    make_room(replies[part], asked[part].size());
     for (std::size_t i = 0; i < asked[part].size(); ++i) {
       replies[part].push_back(answer(asked[part][i]));
     }
     release(asked[part]);
   }
   replies = co_await peer.exchange(std::move(replies));
-  Answers answers;
-  std::vector<std::size_t> taken(parts);
-  for (const std::uint32_t owner : owners) answers.push_back(replies[owner][taken[owner]++]);
-  co_return answers;
+  co_return collate<Answers>(questions, replies, self, owner_of, answer);
 }
 
 }  // namespace
@@ -98,8 +103,7 @@ Rounds<Answers> ask_owners(Peer& peer, const auto& questions, auto owner_of, aut
 Rounds<IdDirectory> number_ids(Peer& peer, IdEncoder& encoder, IdColumns columns) {
   const CodeSurvey all = co_await peer.sum(survey(encoder, columns));
   if (all.suits_bitmap(static_cast<std::uint64_t>(peer.count()))) {
-    co_return co_await rank_by_presence(peer, columns, static_cast<std::uint32_t>(all.lowest),
-                                        static_cast<std::uint32_t>(all.highest));
+    co_return co_await rank_by_presence(peer, columns, all.extent);
   }
   co_return co_await rank_by_sorting(peer, encoder, columns);
 }

@@ -12,7 +12,7 @@ Rounds<ComponentNames> name_components(Peer& peer, const Input<SharedShard<E>>& 
   const auto firsts = input.single();
   const auto ordered = co_await in_id_order(peer, shard->topology, *firsts);
   auto names = co_await names_of(peer, shard->topology.names, ordered);
-  co_return ComponentNames{shard->topology.names, std::move(names)};
+  co_return ComponentNames{{shard, &shard->topology.names}, std::move(names)};
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ Rounds<Loaded> load_partition(Peer& peer, const LinkSource& source, std::optiona
   Loaded loaded;
   NetworkFacts& facts = loaded.facts;
   Direction direction = stated.value_or(Direction::directed);
-  if (direction == Direction::directed && (both_ways || !stated)) {
+  if (direction == Direction::directed && both_ways) {
     facts.symmetric = co_await is_symmetric(peer, rows);
   }
   if (!stated && !facts.symmetric) facts.direction_in_doubt = !co_await look_directed(peer, rows);

@@ -9,7 +9,7 @@ Rounds<PageRanks> order_ranks(Peer& peer, const Input<SharedShard<E>>& shards,
   const SharedShard<E> shard = *shards.single();
   const auto ranks = input.single();
   auto ordered = co_await in_id_order(peer, shard->topology, *ranks);
-  co_return PageRanks{shard->topology.names, std::move(ordered)};
+  co_return PageRanks{{shard, &shard->topology.names}, std::move(ordered)};
 }
 
 }  // namespace

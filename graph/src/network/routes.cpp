@@ -7,9 +7,10 @@
 namespace hibana::graph {
 namespace {
 
-/// A cost and a predecessor, with no padding, so that an array of them travels as raw bytes.
+/// With no padding, so that an array of them travels as raw bytes.
 struct Arrival {
-  std::array<std::uint32_t, 2> cost;
+  std::uint64_t cost;
+  VertexId vertex;
   VertexId previous;
 };
 
@@ -18,37 +19,63 @@ std::uint64_t bits_of(Cost cost) {
   return cost == infinite_cost<Cost> ? Arrivals::unreached : std::bit_cast<std::uint64_t>(plain(cost));
 }
 
-/// Turns arrivals in id order into a column, asking other partitions for predecessors' names.
-Rounds<Distances> name_arrivals(Peer& peer, const IdDirectory& names, Array<Arrival> arrivals,
-                                std::optional<std::int32_t> scale) {
-  Arrivals column{.costs = Array<std::uint64_t>(arrivals.size()), .scale = scale};
-  Array<VertexId> previous(arrivals.size());
-  for (std::size_t row = 0; row < arrivals.size(); ++row) {
-    column.costs[row] = std::bit_cast<std::uint64_t>(arrivals[row].cost);
-    previous[row] = arrivals[row].previous;
-    if (previous[row] != no_vertex) continue;
-    previous[row] = names.first_rank();
-    if (column.costs[row] != Arrivals::unreached) column.source_row = row;
+/// The arrivals of the vertices that one partition names, in id order.
+class ArrivalSorter {
+ public:
+  ArrivalSorter(const IdDirectory& names, std::optional<std::int32_t> scale)
+      : first_(names.first_rank()),
+        column_{.costs = Array<std::uint64_t>(names.own_count()), .scale = scale},
+        previous_(names.own_count()) {}
+
+  /// Places the arrivals that belong here, and returns the others by the partition that names them.
+  template <class Cost>
+  std::vector<Array<Arrival>> deal(const Topology& topology, const Array<Reach<Cost>>& routes) {
+    const IdDirectory& names = topology.names;
+    std::vector<Array<Arrival>> outgoing(names.starts.size() - 1);
+    for (auto& arrivals : outgoing) arrivals.reserve(2 * routes.size() / outgoing.size());
+    for (std::size_t v = 0; v < routes.size(); ++v) {
+      const Arrival arrival{bits_of(routes[v].cost), topology.vertices[v].id, routes[v].previous};
+      if (arrival.vertex - first_ < previous_.size()) {
+        place(arrival);
+      } else {
+        outgoing[names.owner_of(arrival.vertex)].push_back(arrival);
+      }
+    }
+    return outgoing;
   }
-  release(arrivals);
-  column.previous_ids = co_await names_of(peer, names, previous);
-  co_return Distances{names, std::move(column)};
-}
+
+  Rounds<Arrivals> finish(Peer& peer, const IdDirectory& names, std::vector<Array<Arrival>> outgoing) {
+    for (const auto& arrivals : co_await peer.exchange(std::move(outgoing))) {
+      for (const Arrival& arrival : arrivals) place(arrival);
+    }
+    column_.previous_ids = co_await names_of(peer, names, previous_);
+    co_return std::move(column_);
+  }
+
+ private:
+  void place(const Arrival& arrival) {
+    const std::size_t row = arrival.vertex - first_;
+    const bool has_previous = arrival.previous != no_vertex;
+    column_.costs[row] = arrival.cost;
+    previous_[row] = has_previous ? arrival.previous : arrival.vertex;
+    if (!has_previous && arrival.cost != Arrivals::unreached) column_.source_row = row;
+  }
+
+  VertexId first_;
+  Arrivals column_;
+  Array<VertexId> previous_;
+};
 
 template <class E>
 Rounds<Distances> order_distances(Peer& peer, const Input<SharedShard<E>>& shards,
-                                  const Input<Array<Reach<CostOf<E>>>>& input,
+                                  const Input<Array<Reach<CostOf<E>>>>& routes,
                                   std::optional<std::int32_t> scale) {
   const SharedShard<E> shard = *shards.single();
-  const Topology& topology = shard->topology;
-  const auto routes = input.single();
-  const auto id = [&](std::size_t v) { return topology.vertices[v].id; };
-  const auto arrival = [&](std::size_t v) {
-    const auto& route = (*routes)[v];
-    return Arrival{std::bit_cast<decltype(Arrival::cost)>(bits_of(route.cost)), route.previous};
-  };
-  auto ordered = co_await send_to_names(peer, topology.names, topology.owned, id, arrival, Arrival{});
-  co_return co_await name_arrivals(peer, topology.names, std::move(ordered), scale);
+  const IdDirectory& names = shard->topology.names;
+  ArrivalSorter sorter(names, scale);
+  auto outgoing = sorter.deal(shard->topology, *routes.single());
+  Arrivals arrivals = co_await sorter.finish(peer, names, std::move(outgoing));
+  co_return Distances{{shard, &names}, std::move(arrivals)};
 }
 
 }  // namespace

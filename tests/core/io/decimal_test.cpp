@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <random>
 
+#include "hibana/io/digits.hpp"
+
 namespace hibana {
 namespace {
 
@@ -30,6 +32,21 @@ TEST(Decimals, RefuseWhatIsNoNumber) {
 TEST(Decimals, SayWhenDigitsWereDropped) {
   EXPECT_TRUE(parse_decimal("0.1234567890123456789").value().rounded);
   EXPECT_FALSE(parse_decimal("1.5000000000000000000000").value().rounded);
+}
+
+TEST(Digits, AreWrittenAsToStringWritesThem) {
+  std::mt19937_64 random(1);
+  const auto written = [](auto number) {
+    std::array<char, digits_room> text{};
+    return std::string(text.data(), write_digits(text.data(), number));
+  };
+  for (std::int64_t half = 0; half <= 10'000; ++half) {
+    const auto any = static_cast<std::int64_t>(random()) >> (random() % 64);
+    for (const std::int64_t number : {half, half * 10'000, half * 10'001, any}) {
+      ASSERT_EQ(written(number), std::to_string(number));
+    }
+  }
+  EXPECT_EQ(written(~std::uint64_t{0}), "18446744073709551615");
 }
 
 TEST(Decimals, ConvertAsStrtodDoes) {

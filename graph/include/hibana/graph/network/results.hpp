@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -39,12 +40,12 @@ struct NetworkRoute {
 /// partition and from one to the next.
 template <class Values>
 struct VertexColumn {
-  IdDirectory names;
+  std::shared_ptr<const IdDirectory> names;
   Values values;
 
-  [[nodiscard]] std::size_t size() const { return names.own_count(); }
+  [[nodiscard]] std::size_t size() const { return names->own_count(); }
   [[nodiscard]] IdView vertex(std::size_t row) const {
-    return names.name(names.first_rank() + static_cast<std::uint32_t>(row));
+    return names->name(names->first_rank() + static_cast<std::uint32_t>(row));
   }
 };
 

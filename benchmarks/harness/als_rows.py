@@ -8,15 +8,7 @@ from implicit.cpu.als import AlternatingLeastSquares
 
 from .als_reference import Problem, load_ratings, read_with_pandas, read_with_polars
 from .bench import CORES, THREADS, Bench, hibana_worker
-from .measure import (
-    DisagreementError,
-    Result,
-    agree,
-    interleave,
-    memory_limit,
-    seconds_of,
-    speedup,
-)
+from .measure import Result, agree, interleave, memory_limit, seconds_of, speedup, verdict
 from .spark import against_spark, spark_worker
 
 ITERATIONS = 5
@@ -24,11 +16,11 @@ LOSS_TOLERANCE = 0.005
 TOP_USERS = 20_000
 
 
-def compare_losses(ours: float, theirs: float) -> str:
-    losses = f"loss {ours:.4f} against {theirs:.4f}"
-    if not ours <= theirs * (1 + LOSS_TOLERANCE):
-        raise DisagreementError(losses)
-    return losses
+def with_losses(result: Result, ours: float, theirs: float) -> Result:
+    """Speed meets no target if it is bought with a worse model."""
+    notes = "; ".join(filter(None, [f"loss {ours:.4f} against {theirs:.4f}", result.notes]))
+    as_good = ours <= theirs * (1 + LOSS_TOLERANCE)
+    return replace(result, notes=notes, verdict=result.verdict if as_good else verdict(met=False))
 
 
 def iteration(bench: Bench, rank: int, target: float, master: str = THREADS) -> Result:
@@ -52,11 +44,11 @@ def iteration(bench: Bench, rank: int, target: float, master: str = THREADS) -> 
         )
     while len(peer_seconds) < problem.iterations:
         peer_iteration()
-    losses = compare_losses(
+    return with_losses(
+        speedup(ours, "implicit", theirs, target),
         problem.loss(ratings, problem.read_factors(bench.folder)),
         problem.loss(ratings, (peer.user_factors, peer.item_factors)),
     )
-    return speedup(ours, "implicit", theirs, target, losses)
 
 
 def mllib(bench: Bench) -> Result:
@@ -76,11 +68,11 @@ def mllib(bench: Bench) -> Result:
             lambda: spark.seconds(*problem.request(folder)),
             20,
         )
-    losses = compare_losses(
+    return with_losses(
+        result,
         problem.loss(ratings, problem.read_factors(bench.folder)),
         problem.loss(ratings, problem.read_factors(folder, ">f4")),
     )
-    return replace(result, notes=f"{losses}; {result.notes}")
 
 
 def top_ten(bench: Bench) -> Result:

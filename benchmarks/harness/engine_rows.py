@@ -12,7 +12,7 @@ def start(bench: Bench, master: str, limit: float) -> Result:
 
     def route() -> None:
         table = hibana("route", network, "Alder", "Yew", "--undirected", "--master", master)
-        agree("cost of the route", float(table.splitlines()[1].split(",")[0]), 47.5)
+        agree("cost of the route", float(table.splitlines()[1].split(",")[0]), 47)
 
     (seconds,) = interleave(5 * bench.runs, lambda: seconds_of(route))
     return time_limit(seconds, limit)

@@ -1,0 +1,70 @@
+"""Runs the examples in README.md and docs/.
+
+- A `cpp` block with a `main` is a file of examples/, with or without its opening comment.
+- In a `console` block, each `$` line is run on a terminal and must show what follows it, in which
+  `...` stands for any text. It must succeed, unless what follows it is an error.
+- In an `sh` block, each line that runs a built program must succeed.
+
+The blocks of a page share a folder that looks like the top of a built checkout.
+"""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("datasets/*.md"), *ROOT.glob("docs/*.md")])
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def blocks(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.M | re.S)
+
+
+def commands(page):
+    """Each command with the output that the page shows for it, if any."""
+    for language, block in blocks(page):
+        text = block.replace("\\\n", "")
+        if language == "console":
+            yield from re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M)
+        elif language == "sh":
+            for line in re.findall(r"^(?:hibana |scripts/run|build/release/).*", text, re.M):
+                yield line, None
+
+
+def programs(page):
+    return [text for language, text in blocks(page) if language == "cpp" and "int main(" in text]
+
+
+def matches(shown, output):
+    pattern = ".*".join(re.escape(part) for part in shown.strip().split("..."))
+    return re.fullmatch(pattern, output.strip(), re.S) is not None
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if programs(p)], ids=lambda page: page.name)
+def test_whole_programs_are_files_of_examples(page):
+    sources = [path.read_text() for path in ROOT.glob("examples/*.cpp")]
+    sources += [re.sub(r"\A(//.*\n)+\n?", "", source) for source in sources]
+    for program in programs(page):
+        assert program in sources
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if any(commands(p))], ids=lambda p: p.stem)
+def test_commands_show_what_the_page_says(page, build, terminal, tmp_path):
+    for name in ("datasets", "docs", "examples", "scripts", "LICENSE", "README.md"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    (tmp_path / "build").mkdir()
+    (tmp_path / "build" / "release").symlink_to(build)
+    env = {**os.environ, "PATH": f"{build / 'bin'}:{os.environ['PATH']}"}
+    for command, shown in commands(page):
+        status, output = terminal(["bash", "-o", "pipefail", "-c", command], env)
+        assert shown is None or matches(shown, output), f"$ {command}\n{output}"
+        assert (status != 0) == ("error: " in (shown or "")), f"$ {command}\n{output}"
+
+
+@every_page
+def test_links_lead_to_files(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text()):
+        assert (page.parent / target).exists(), target

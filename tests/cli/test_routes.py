@@ -162,7 +162,8 @@ def test_bad_input_is_named_and_leaves_no_output(hibana, write, tmp_path, text, 
 
 
 def test_a_misspelt_vertex_gets_a_suggestion(hibana, write):
-    write("g.csv", "from,to,cost\nAmsterdam,Berlin,1\n")
+    write("g.csv", "from,to,cost\nAmsterdam,Berlin,1\nBerlin,7.0,1\n")
+    assert '"7.0"' in hibana("route g.csv Amsterdam 7 --directed", status=2).stderr
     assert '"Berlin"' in hibana("route g.csv Amsterdam berlin --directed", status=2).stderr
 
 

@@ -60,25 +60,25 @@ std::string IdView::str() const {
 }
 
 void IdView::append_to(std::string& out) const {
-  if (is_number_) {
+  if (is_number()) {
     std::array<char, most_digits + 2> digits{};
     out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number_).ptr);
   } else {
-    out += text_;
+    out += text();
   }
 }
 
 std::uint64_t IdView::hash() const {
-  return is_number_ ? XXH3_64bits_withSeed(&number_, sizeof number_, 1)
-                    : XXH3_64bits(text_.data(), text_.size());
+  return is_number() ? XXH3_64bits_withSeed(&number_, sizeof number_, 1)
+                    : XXH3_64bits(text().data(), text().size());
 }
 
 std::strong_ordering IdView::compare_with_text(const IdView& other) const {
   const IdClass own = class_of(*this);
   if (const IdClass theirs = class_of(other); own != theirs) return own <=> theirs;
-  if (own == IdClass::long_negative) return compare_magnitudes(other.text_, text_);
-  if (own == IdClass::long_positive) return compare_magnitudes(text_, other.text_);
-  return text_ <=> other.text_;
+  if (own == IdClass::long_negative) return compare_magnitudes(other.text(), text());
+  if (own == IdClass::long_positive) return compare_magnitudes(text(), other.text());
+  return text() <=> other.text();
 }
 
 }  // namespace hibana

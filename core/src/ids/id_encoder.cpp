@@ -1,7 +1,7 @@
 #include "hibana/ids/id_encoder.hpp"
 
 #include <array>
-#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <cstring>
 
 #include "hibana/errors.hpp"
@@ -18,7 +18,10 @@ struct Key {
 
   std::array<std::uint32_t, 3> words;
 
-  friend bool operator==(const Key&, const Key&) = default;
+  [[nodiscard]] bool is_hash() const { return words[2] == hash_tag; }
+  friend bool operator==(const Key& left, const Key& right) {
+    return std::memcmp(&left, &right, sizeof(Key)) == 0;
+  }
 };
 
 Key key_of(std::uint64_t value, std::uint32_t tag) {
@@ -40,21 +43,61 @@ Key key_of(IdView id) {
   return key_of(low, (high >> 8) | static_cast<std::uint32_t>(text.size() << 24));
 }
 
-struct KeyHash {
-  std::size_t operator()(const Key& key) const {
-    // The table mixes the bits further.
-    return (key.words[0] | (std::uint64_t{key.words[1]} << 32)) ^
-           (key.words[2] * 0x9E37'79B9'7F4A'7C15U);
-  }
-};
+std::uint64_t hash_of(const Key& key) {
+  constexpr std::uint64_t odd_constant = 0x9E37'79B9'7F4A'7C15;
+  const std::uint64_t low = key.words[0] | (std::uint64_t{key.words[1]} << 32);
+  const std::uint64_t mixed = (low ^ (key.words[2] * odd_constant)) * odd_constant;
+  return (mixed ^ (mixed >> 32)) * odd_constant;
+}
 
 }  // namespace
 
-struct IdEncoder::Index {
-  using Entry = std::pair<const Key, std::uint32_t>;
-  using Allocator = detail::ArrayAllocator<Entry>;
+/// From keys to positions, by linear probing. A library's table would do, but none lets a caller
+/// prefetch a slot, and waiting for memory is nearly all that a large table costs.
+class IdEncoder::Index {
+ public:
+  void prefetch(const Key& key) const { __builtin_prefetch(&slots_[hash_of(key) >> shift_]); }
 
-  boost::unordered_flat_map<Key, std::uint32_t, KeyHash, std::equal_to<>, Allocator> positions;
+  /// The position in `ids` of the id with this key. If there is none, `id` is added.
+  std::uint32_t find_or_add(const Key& key, IdView id, IdList& ids) {
+    Slot& slot = slot_for(key);
+    if (slot.position != vacant) return slot.position;
+    const auto position = static_cast<std::uint32_t>(ids.size());
+    if (position == first_interned - 1) {
+      throw InputError("one partition holds over 2147483647 ids; use more partitions");
+    }
+    slot = {key, position};
+    ids.push_back(id);
+    if (ids.size() > slots_.size() / 8 * 5) grow();
+    return position;
+  }
+
+ private:
+  static constexpr std::uint32_t vacant = ~std::uint32_t{0};
+  static constexpr int first_bits = 4;
+
+  struct Slot {
+    Key key{};
+    std::uint32_t position = vacant;
+  };
+
+  Slot& slot_for(const Key& key) {
+    std::size_t at = hash_of(key) >> shift_;
+    while (slots_[at].position != vacant && slots_[at].key != key) at = (at + 1) & (slots_.size() - 1);
+    return slots_[at];
+  }
+
+  /// A slot is chosen by the top bits of a hash, so this writes the new table from end to end.
+  void grow() {
+    const Array<Slot> old = std::exchange(slots_, Array<Slot>(2 * slots_.size()));
+    --shift_;
+    for (const Slot& slot : old) {
+      if (slot.position != vacant) slot_for(slot.key) = slot;
+    }
+  }
+
+  Array<Slot> slots_ = Array<Slot>(std::size_t{1} << first_bits);
+  int shift_ = 64 - first_bits;
 };
 
 IdEncoder::IdEncoder() : index_(std::make_unique<Index>()) {}
@@ -68,17 +111,27 @@ IdList IdEncoder::take_interned() {
 }
 
 std::uint32_t IdEncoder::intern(IdView id) {
-  const auto next = static_cast<std::uint32_t>(interned_.size());
-  if (next == first_interned - 1) {
-    throw InputError("one partition holds over 2147483647 ids; use more partitions");
-  }
   // Two texts with one hash take consecutive keys.
   for (Key key = key_of(id);; ++key.words[0]) {
-    const auto [entry, added] = index_->positions.try_emplace(key, next);
-    if (added) interned_.push_back(id);
-    if (added || key.words[2] != Key::hash_tag || interned_[entry->second] == id) {
-      return first_interned + entry->second;
-    }
+    const std::uint32_t position = index_->find_or_add(key, id, interned_);
+    if (!key.is_hash() || interned_[position] == id) return first_interned + position;
+  }
+}
+
+void IdEncoder::Batch::finish() {
+  Index& index = *encoder_.index_;
+  const std::size_t size = std::exchange(size_, 0);
+  std::array<Key, capacity> keys;
+  for (std::size_t i = 0; i < size; ++i) keys[i] = key_of(ids_[i]);
+  for (std::size_t i = 0; i < size; ++i) index.prefetch(keys[i]);
+  for (std::size_t i = 0; i < size; ++i) {
+    *codes_[i] = first_interned + index.find_or_add(keys[i], ids_[i], encoder_.interned_);
+  }
+  for (std::size_t i = 0; i < size; ++i) {
+    if (keys[i].is_hash()) __builtin_prefetch(encoder_.decode(*codes_[i]).text().data());
+  }
+  for (std::size_t i = 0; i < size; ++i) {
+    if (keys[i].is_hash() && encoder_.decode(*codes_[i]) != ids_[i]) *codes_[i] = encoder_.intern(ids_[i]);
   }
 }
 

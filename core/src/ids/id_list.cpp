@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <ranges>
 
 #include "hibana/ids/id_directory.hpp"
@@ -21,7 +22,8 @@ struct SortKey {
 std::size_t shared_start(const IdList& ids) {
   std::optional<std::string_view> shared;
   for (std::size_t i = 0; i < ids.size(); ++i) {
-    if (class_of(ids[i]) != IdClass::text) continue;
+    if (shared && shared->empty()) break;
+ if (class_of(ids[i]) != IdClass::text) continue;
     const std::string_view text = ids[i].text();
     if (!shared) shared = text;
     shared = std::string_view(shared->begin(), std::ranges::mismatch(*shared, text).in1);
@@ -77,11 +79,16 @@ Array<std::uint32_t> IdList::natural_order() const {
     const IdClass id_class = class_of((*this)[i]);
     keys[i] = {lead_of((*this)[i], id_class, shared), i, id_class};
   }
-  std::ranges::sort(keys, [this](const SortKey& left, const SortKey& right) {
-    if (left.id_class != right.id_class) return left.id_class < right.id_class;
-    if (left.lead != right.lead) return left.lead < right.lead;
-    return (*this)[left.position] < (*this)[right.position];
+  boost::sort::pdqsort_branchless(keys.begin(), keys.end(), [](SortKey left, SortKey right) {
+    return left.id_class == right.id_class ? left.lead < right.lead : left.id_class < right.id_class;
   });
+  const auto same_lead = [](SortKey left, SortKey right) {
+    return left.id_class == right.id_class && left.lead == right.lead;
+  };
+  for (const auto ties : keys | std::views::chunk_by(same_lead)) {
+    if (ties.size() == 1) continue;
+    std::ranges::sort(ties, {}, [this](SortKey key) { return (*this)[key.position]; });
+  }
   Array<std::uint32_t> order(size());
   std::ranges::transform(keys, order.begin(), &SortKey::position);
   return order;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 
+#include "ids/gather.hpp"
 #include "ids/ranking.hpp"
 
 namespace hibana {
@@ -58,44 +59,34 @@ class RangeFinder {
   std::vector<Range> ranges_;
 };
 
-void make_room(IdList& list, std::size_t size) { list.entries.reserve(size); }
-void make_room(Array<std::uint32_t>& list, std::size_t size) { list.reserve(size); }
-
-template <class Answers>
-Answers collate(const auto& questions, const std::vector<Answers>& replies, std::uint32_t self,
-                auto owner_of, auto answer) {
-  Answers answers;
-  make_room(answers, questions.size());
-  std::vector<std::size_t> taken(replies.size());
-  for (std::size_t i = 0; i < questions.size(); ++i) {
-    const std::uint32_t owner = owner_of(questions[i]);
-    answers.push_back(owner == self ? answer(questions[i]) : replies[owner][taken[owner]++]);
-  }
-  return answers;
+IdList consecutive_names(const IdDirectory& directory, std::span<const std::uint32_t> ranks) {
+  IdList names;
+  names.entries.reserve(ranks.size());
+  for (const std::uint32_t rank : ranks) names.push_back(directory.name(rank));
+  return names;
 }
 
-/// Has `owner_of(question)` reply to each question with `answer(question)`, and returns the replies
-/// in the order of the questions. A partition answers its own questions on the spot.
-template <class Questions, class Answers>
-Rounds<Answers> ask_owners(Peer& peer, const auto& questions, auto owner_of, auto answer) {
-  const auto parts = static_cast<std::size_t>(peer.count());
-  const auto self = static_cast<std::uint32_t>(peer.index());
-  std::vector<Questions> outgoing(parts);
-  for (std::size_t i = 0; i < questions.size(); ++i) {
-    const std::uint32_t owner = owner_of(questions[i]);
-    if (owner != self) outgoing[owner].push_back(questions[i]);
+/// For each other partition, those of `ranks` that it names.
+std::vector<Ranks> foreign_ranks(const IdDirectory& directory, std::span<const std::uint32_t> ranks) {
+  std::vector<Ranks> foreign(directory.starts.size() - 1);
+  const std::uint32_t first = directory.first_rank();
+  const std::uint32_t count = directory.own_count();
+  for (const std::uint32_t rank : ranks) {
+    if (rank - first >= count) foreign[directory.owner_of(rank)].push_back(rank);
   }
-  auto asked = co_await peer.exchange(std::move(outgoing));
-  std::vector<Answers> replies(parts);
-  for (std::size_t part = 0; part < parts; ++part) {
-    make_room(replies[part], asked[part].size());
-    for (std::size_t i = 0; i < asked[part].size(); ++i) {
-      replies[part].push_back(answer(asked[part][i]));
-    }
-    release(asked[part]);
-  }
-  replies = co_await peer.exchange(std::move(replies));
-  co_return collate<Answers>(questions, replies, self, owner_of, answer);
+  return foreign;
+}
+
+IdList collate_names(const IdDirectory& directory, std::span<const std::uint32_t> ranks,
+                     const std::vector<IdList>& replies) {
+  const std::uint32_t first = directory.first_rank();
+  const std::uint32_t count = directory.own_count();
+  std::vector<std::uint32_t> taken(replies.size());
+  return gather_ids(ranks.size(), [&](std::size_t i) {
+    if (ranks[i] - first < count) return std::pair(&directory.names, ranks[i] - first);
+    const std::uint32_t owner = directory.owner_of(ranks[i]);
+    return std::pair(&replies[owner], taken[owner]++);
+  });
 }
 
 }  // namespace
@@ -110,25 +101,41 @@ Rounds<IdDirectory> number_ids(Peer& peer, IdEncoder& encoder, IdColumns columns
 
 Rounds<IdList> names_of(Peer& peer, const IdDirectory& directory,
                         std::span<const std::uint32_t> ranks) {
-  if (directory.first_number) {
-    IdList names;
-    names.entries.reserve(ranks.size());
-    for (const std::uint32_t rank : ranks) names.push_back(directory.name(rank));
-    co_return names;
+  if (directory.first_number) co_return consecutive_names(directory, ranks);
+  auto asked = co_await peer.exchange(foreign_ranks(directory, ranks));
+  std::vector<IdList> replies;
+  for (auto& wanted : asked) {
+    replies.push_back(gather_ids(wanted.size(), [&, first = directory.first_rank()](std::size_t i) {
+      return std::pair(&directory.names, wanted[i] - first);
+    }));
+    release(wanted);
   }
-  co_return co_await ask_owners<Array<std::uint32_t>, IdList>(
-      peer, ranks, [&](std::uint32_t rank) { return directory.owner_of(rank); },
-      [&](std::uint32_t rank) { return directory.name(rank); });
+  co_return collate_names(directory, ranks, co_await peer.exchange(std::move(replies)));
 }
 
-Rounds<Array<std::uint32_t>> ranks_of(Peer& peer, const IdDirectory& directory, const IdList& ids) {
+Rounds<Ranks> ranks_of(Peer& peer, const IdDirectory& directory, const IdList& ids) {
   IdList first;
   if (directory.own_count() > 0) first.push_back(directory.name(directory.first_rank()));
   const auto firsts = co_await peer.all_gather(std::move(first));
   const RangeFinder ranges(firsts);
-  co_return co_await ask_owners<IdList, Array<std::uint32_t>>(
-      peer, ids, [&](IdView id) { return ranges.owner_of(id); },
-      [&](IdView id) { return directory.find(id).value_or(unknown_rank); });
+
+  Ranks ranks(ids.size());  // Until the replies come, the owner of each id.
+  std::vector<IdList> outgoing(firsts.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    ranks[i] = ranges.owner_of(ids[i]);
+    outgoing[ranks[i]].push_back(ids[i]);
+  }
+  std::vector<Ranks> replies;
+  for (const IdList& wanted : co_await peer.exchange(std::move(outgoing))) {
+    Ranks& reply = replies.emplace_back(wanted.size());
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      reply[i] = directory.find(wanted[i]).value_or(unknown_rank);
+    }
+  }
+  replies = co_await peer.exchange(std::move(replies));
+  std::vector<std::size_t> taken(replies.size());
+  for (std::uint32_t& rank : ranks) rank = replies[rank][taken[rank]++];
+  co_return std::move(ranks);
 }
 
 }  // namespace hibana

@@ -6,19 +6,20 @@
 #include <ranges>
 
 #include "hibana/errors.hpp"
+#include "ids/gather.hpp"
 #include "ids/ranking.hpp"
 
 namespace hibana {
 namespace {
 
-using Ranks = Array<std::uint32_t>;
-
 void intern_small_numbers(IdEncoder& encoder, const IdColumns& columns) {
+  IdEncoder::Batch batch(encoder);
   for (const auto column : columns) {
     for (std::uint32_t& code : column) {
-      if (code < IdEncoder::first_interned) code = encoder.intern(IdView::of_number(code));
+      if (code < IdEncoder::first_interned) batch.intern(IdView::of_number(code), code);
     }
   }
+  batch.finish();
 }
 
 IdList sample_of(const IdList& ids, const Ranks& order) {
@@ -37,12 +38,16 @@ std::vector<IdList> split_by_range(const IdList& ids, const Ranks& order,
   }
   std::ranges::sort(pooled);
   const std::size_t parts = samples.size();
-  std::vector<IdList> outgoing(parts);
-  std::size_t part = 0;
-  for (const std::uint32_t position : order) {
-    const IdView id = ids[position];
-    while (part + 1 < parts && id >= pooled[(part + 1) * pooled.size() / parts]) ++part;
-    outgoing[part].push_back(id);
+  std::vector<IdList> outgoing;
+  auto begin = order.begin();
+  for (std::size_t part = 1; part <= parts; ++part) {
+    const auto end = std::partition_point(begin, order.end(), [&](std::uint32_t position) {
+      return part == parts || ids[position] < pooled[part * pooled.size() / parts];
+    });
+    outgoing.push_back(gather_ids(static_cast<std::size_t>(end - begin), [&](std::size_t i) {
+      return std::pair(&ids, begin[static_cast<std::ptrdiff_t>(i)]);
+    }));
+    begin = end;
   }
   return outgoing;
 }

@@ -9,6 +9,8 @@
 
 namespace hibana {
 
+using Ranks = Array<std::uint32_t>;
+
 /// For codes that are all numbers within `extent`: a bitmap says which are present.
 Rounds<IdDirectory> rank_by_presence(Peer& peer, const IdColumns& columns, CodeExtent extent);
 

@@ -28,20 +28,28 @@ void keep_nearest(std::vector<Suggestion>& suggestions) {
   suggestions.resize(std::min(suggestions.size(), most_suggestions));
 }
 
-/// Numbers are never suggested, since a near number is no likelier to be the one meant.
+/// How many typing slips lead from `wanted`, in lower case, to `name`, if few do. A near number is
+/// no likelier to be the one meant, so a number only matches another spelling of itself.
+std::optional<std::size_t> slips_between(const std::string& wanted, std::string_view name) {
+  if (const auto number = parse_decimal(wanted)) {
+    const auto other = parse_decimal(name);
+    return other && other->str() == number->str() ? std::optional<std::size_t>(0) : std::nullopt;
+  }
+  const std::size_t most = std::min<std::size_t>(2, wanted.size() / 3);
+  if (name.size() > wanted.size() + most || name.size() + most < wanted.size()) return std::nullopt;
+  const std::size_t slips = edit_distance(wanted, lower_case(std::string(name)));
+  return slips <= most ? std::optional(slips) : std::nullopt;
+}
+
 std::vector<Suggestion> suggest(const IdList& names, const Id& asked) {
   const std::string wanted = lower_case(asked.str());
-  const std::size_t farthest = std::min<std::size_t>(2, wanted.size() / 3);
   std::vector<Suggestion> found;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::size_t length = names[i].text().size();
-    if (names[i].is_number() || length > wanted.size() + farthest || length + farthest < wanted.size()) {
-      continue;
+    if (names[i].is_number()) continue;
+    if (const auto slips = slips_between(wanted, names[i].text())) {
+      found.emplace_back(*slips, names[i]);
+      keep_nearest(found);
     }
-    const std::size_t distance = edit_distance(wanted, lower_case(names[i].str()));
-    if (distance > farthest) continue;
-    found.emplace_back(distance, names[i]);
-    keep_nearest(found);
   }
   return found;
 }

@@ -117,7 +117,10 @@ TEST_F(Tables, BadInputGetsItsPlaceAndCause) {
            {"from,to,cost\na,b,1,234\n", "t.csv:2: the row has 4 fields, not 3"},
            {"1 2 3\n1  3\n", "t.csv:2: the row has 2 fields, not 3"},
            {"A;B;1,5\n", "t.csv:1: cost \"1,5\" is not a number; write a decimal point"},
-           {"a b 1,5\n", "t.csv:1: cost \"1,5\""},
+           {"u1,Toy Story,good\n", "t.csv:1: cost \"good\""},
+{"a, b, 1\nb, c 2\nc, d, 3\n", "t.csv:2: the cost is missing"},
+{"Links\n1,2,3\n2,3,4\n", "t.csv:1: the row has 1 field, not 3"},
+{"a b 1,5\n", "t.csv:1: cost \"1,5\""},
            {"a,b,1e40\n", "past the limit"},
            {"from,to,note\na,b,\"x\ny\"\n", "t.csv:2: a quote is not closed"},
            {"from,to\na,Gen\xE8ve\n", "t.csv:2: end \"Gen\\xE8ve\" is not UTF-8"},
@@ -161,7 +164,7 @@ std::pair<std::string, Rows> random_table(unsigned seed) {
   const std::string separator = std::array{",", "\t", ";", " ", "|", "::", ", "}[seed % 7];
   const std::string ending = std::array{"\n", "\r\n", "\r"}[seed % 3];
   const auto number = [&] { return std::to_string(random() >> (20 + (random() % 44))); };
-  const auto id = [&] { return std::array{"", "", "", "0", "v", "-1"}[random() % 6] + number(); };
+  const auto id = [&] { return std::array{"", "", "", "0", "v", "-1", "1000"}[random() % 7] + number(); };
   std::string text = seed % 2 == 0 ? "from" + separator + "to" + separator + "cost" + ending : "";
   Rows rows;
   for (int row = 0; row < 3000; ++row) {

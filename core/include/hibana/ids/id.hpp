@@ -36,14 +36,18 @@ class IdView {
   /// `text` must be text for which `canonical_number` finds nothing.
   [[nodiscard]] static IdView of_text(std::string_view text) {
     IdView id;
-    id.text_ = text;
-    id.is_number_ = false;
+    id.characters_ = text.data();
+ id.size_ = text.size();
     return id;
   }
 
-  [[nodiscard]] bool is_number() const { return is_number_; }
-  [[nodiscard]] std::int64_t number() const { return number_; }   ///< If `is_number()`.
-  [[nodiscard]] std::string_view text() const { return text_; }  ///< Unless `is_number()`.
+  [[nodiscard]] bool is_number() const { return size_ == no_text; }
+  /// 0 unless `is_number()`.
+  [[nodiscard]] std::int64_t number() const { return is_number() ? number_ : 0; }
+  /// Empty if `is_number()`.
+  [[nodiscard]] std::string_view text() const {
+    return is_number() ? std::string_view() : std::string_view(characters_, size_);
+  }
 
   /// The id exactly as it was written.
   [[nodiscard]] std::string str() const;
@@ -52,9 +56,11 @@ class IdView {
   /// The same in every process and on every run.
   [[nodiscard]] std::uint64_t hash() const;
 
-  friend bool operator==(const IdView&, const IdView&) = default;
+  friend bool operator==(const IdView& left, const IdView& right) {
+    return left.size_ == right.size_ && left.number() == right.number() && left.text() == right.text();
+  }
   friend std::strong_ordering operator<=>(const IdView& left, const IdView& right) {
-    if (left.is_number_ && right.is_number_) {
+    if (left.is_number() && right.is_number()) {
       return left.number_ <=> right.number_;
     }
     return left.compare_with_text(right);
@@ -63,9 +69,14 @@ class IdView {
  private:
   [[nodiscard]] std::strong_ordering compare_with_text(const IdView& other) const;
 
-  std::string_view text_;
-  std::int64_t number_ = 0;
-  bool is_number_ = true;
+  static constexpr std::size_t no_text = std::string_view::npos;
+
+  // Two words, so that a view is passed in registers.
+  union {
+    std::int64_t number_ = 0;
+    const char* characters_;
+  };
+  std::size_t size_ = no_text;
 };
 
 /// The name of a vertex, user or item: text exactly as written, so `007` is not `7`. An integer

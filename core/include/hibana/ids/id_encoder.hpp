@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <memory>
@@ -24,11 +25,36 @@ class IdEncoder {
   IdEncoder& operator=(const IdEncoder&) = delete;
   ~IdEncoder();
 
-  [[nodiscard]] std::uint32_t encode(IdView id) {
-    if (id.is_number() && id.number() >= 0 && id.number() < std::int64_t{first_interned}) {
-      return static_cast<std::uint32_t>(id.number());
+  /// Encodes many ids, several times as fast as one by one once they outgrow the processor's cache.
+  /// Each id's text, and the place for its code, must last until `finish` has returned.
+  class Batch {
+   public:
+    explicit Batch(IdEncoder& encoder) : encoder_(encoder) {}
+
+    void encode(IdView id, std::uint32_t& code) {
+      if (!is_own_code(id)) return intern(id, code);
+      code = static_cast<std::uint32_t>(id.number());
     }
-    return intern(id);
+
+    void intern(IdView id, std::uint32_t& code) {
+      ids_[size_] = id;
+      codes_[size_] = &code;
+      if (++size_ == capacity) finish();
+    }
+
+    void finish();
+
+   private:
+    static constexpr std::size_t capacity = 64;
+
+    IdEncoder& encoder_;
+    std::size_t size_ = 0;
+    std::array<IdView, capacity> ids_;
+    std::array<std::uint32_t*, capacity> codes_{};
+  };
+
+  [[nodiscard]] std::uint32_t encode(IdView id) {
+    return is_own_code(id) ? static_cast<std::uint32_t>(id.number()) : intern(id);
   }
 
   [[nodiscard]] std::uint32_t encode(const Id& id) { return encode(id.view()); }
@@ -60,7 +86,11 @@ class IdEncoder {
   [[nodiscard]] IdList take_interned();
 
  private:
-  struct Index;
+  class Index;
+
+  static bool is_own_code(IdView id) {
+    return id.is_number() && id.number() >= 0 && id.number() < std::int64_t{first_interned};
+  }
 
   IdList interned_;
   std::unique_ptr<Index> index_;

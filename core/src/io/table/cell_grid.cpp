@@ -117,11 +117,16 @@ Outcome CellGrid::cut_any(std::string_view block) {
 
 Outcome CellGrid::check_width(std::size_t fields) const {
   const Separator separator = plan_.dialect.separator;
+  if (fields == plan_.width) return {};
+  const std::string width = std::to_string(plan_.width);
+  if (fields == 1) {
+    return std::unexpected("the row has 1 field, not " + width + "; if it is a remark, start it with " +
+                           plan_.dialect.comment_marks.substr(0, 1));
+  }
   // Where separators show empty fields, a short row is one whose last fields are empty.
-  if (fields == plan_.width || (fields < plan_.width && separator != Separator::spaces)) return {};
+  if (fields < plan_.width && separator != Separator::spaces) return {};
   return std::unexpected(
-      "the row has " + std::to_string(fields) + (fields == 1 ? " field" : " fields") + ", not " +
-      std::to_string(plan_.width) +
+      "the row has " + std::to_string(fields) + " fields, not " + width +
       (fields < plan_.width ? "; complete or remove it"
                             : "; quote any field that holds a " + std::string(name_of(separator))));
 }

@@ -76,6 +76,20 @@ template <class Value>
   return row;
 }
 
+/// As `IdView(cell)`, with a short cut for plain text and for numbers of up to two words.
+IdView id_in(std::string_view cell) {
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  if (cell[0] > '9' || cell[0] < '-') return IdView::of_text(cell);
+  if (cell.size() > word && cell.size() <= 2 * word && cell[0] != '0') {
+    const std::uint64_t high = load_digits(cell.substr(0, cell.size() - word));
+    const std::uint64_t low = load_digits(cell.substr(cell.size() - word));
+    if ((non_digits(high) | non_digits(low)) == 0) {
+      return IdView::of_number((value_of(high) * powers_of_ten[word]) + value_of(low));
+    }
+  }
+  return IdView(cell);
+}
+
 std::unexpected<std::string> missing(const TableColumn& column) {
   return std::unexpected("the " + column.role + " is missing; fill it in or remove the row");
 }
@@ -123,20 +137,14 @@ Outcome read_any_number(std::string_view cell, const TableColumn& column,
 
 Outcome read_ids(ColumnCells cells, const TableColumn& column, IdEncoder& encoder,
                  std::uint32_t* out) {
-  // Sorted files repeat an id on many rows, which then need no lookup.
-  std::string_view latest;
-  std::uint32_t latest_code = 0;
+  IdEncoder::Batch batch(encoder);
   for (std::size_t row = 0; (row = read_short_run(cells, row, out)) < cells.rows; ++row) {
-    std::string_view cell = cells[row];
-    if (cells.padded) cell = trim_blanks(cell);
+    const std::string_view cell = cells.padded ? trim_blanks(cells[row]) : cells[row];
     if (cell.empty()) return missing(column);
-    if (cell != latest) {
-      if (!is_readable(cell)) return unreadable(cell, column);
-      latest = cell;
-      latest_code = encoder.encode(cell);
-    }
-    out[row] = latest_code;
+    if (!is_readable(cell)) return unreadable(cell, column);
+    batch.encode(id_in(cell), out[row]);
   }
+  batch.finish();
   return {};
 }
 

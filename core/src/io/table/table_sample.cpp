@@ -12,44 +12,42 @@ namespace {
 constexpr std::size_t sample_lines = 200;
 constexpr std::size_t sample_bytes = std::size_t{1} << 21;
 
-/// How well a separator explains the sample. The members are in order of importance.
-struct Fit {
-  /// Rows of the usual width whose third cell, if they have one, is a number.
-  std::size_t plausible_rows = 0;
-  std::size_t even_rows = 0;
-  int preference = 0;
+/// The sample as one separator would have it.
+struct Reading {
+  Reading(const TableSample& sample, Separator separator)
+      : separator(separator), rows(split_lines(sample.lines, separator)), width(usual_width(rows)) {
+    for (const SampleRow& row : rows) even_rows += width > 1 && row.cells.size() == width ? 1 : 0;
+  }
 
-  friend auto operator<=>(const Fit&, const Fit&) = default;
+  [[nodiscard]] bool explains_more_than(const Reading& other) const {
+    return std::pair(even_rows, width > 2) > std::pair(other.even_rows, other.width > 2);
+  }
+
+  Separator separator;
+  std::vector<SampleRow> rows;
+  std::size_t width;
+  std::size_t even_rows = 0;
 };
 
-/// Names often hold spaces, so spaces lose a tie, unless they leave only numbers (`1 2\t3`) or
-/// account for the commas (`a b 1,5`).
-int preference_for(Separator separator, SampleRows rows, std::size_t width) {
-  if (separator != Separator::spaces) return width > 2 ? 2 : 1;
-  const bool explains_all = std::ranges::all_of(rows, [](const SampleRow& row) {
-    return std::ranges::all_of(row.cells, looks_numeric) ||
-           (row.cells.size() == 3 && row.cells[2].contains(',') && looks_numeric(row.cells[2]) &&
-            !row.cells[0].contains(',') && !row.cells[1].contains(','));
-  });
-  const bool has_commas = std::ranges::any_of(
-      rows, [](const SampleRow& row) { return row.cells[0].contains(','); });
-  return explains_all && !has_commas ? 3 : 0;
+/// Whether splitting at spaces leaves only numbers, as in `1 2\t3`, or shows a comma to be a
+/// decimal one, as in `a b 1,5`.
+bool spaces_explain(const SampleRow& row) {
+  const auto& cells = row.cells;
+  if (cells.size() < 2 || cells[0].contains(',') || cells[1].contains(',')) return false;
+  return std::ranges::all_of(cells, looks_numeric) ||
+         (cells.size() == 3 && cells[2].contains(',') && looks_numeric(cells[2]));
 }
 
-Fit fit_of(const TableSample& sample, Separator separator) {
-  const auto rows = split_lines(sample.lines, separator);
-  const std::size_t width = usual_width(rows);
-  if (width < 2) return {};
-  Fit fit{.preference = preference_for(separator, rows, width)};
-  // Splitting rightly can leave a third cell that is no number, as in `a,b,first link`. Splitting
-  // wrongly at commas leaves spaces in the second cell as well.
-  for (const SampleRow& row : rows) {
-    if (row.cells.size() != width) continue;
-    ++fit.even_rows;
-    const bool clean = separator != Separator::spaces && !row.cells[1].contains(' ');
-    if (width == 2 || looks_numeric(row.cells[2]) || clean) ++fit.plausible_rows;
-  }
-  return fit;
+/// Names often hold spaces, so spaces win only on evidence against the other separator.
+bool spaces_beat(const Reading& spaced, const Reading& other) {
+  if (2 * other.even_rows <= other.rows.size()) return spaced.even_rows > other.even_rows;
+  if (std::ranges::all_of(spaced.rows, spaces_explain)) return true;
+  // As in `San+Jose,+CA Reno,+NV 4`, where only spaces set the number apart.
+  const auto ends_with_other = [&](const SampleRow& row) {
+    return row.cells[0].ends_with(spelling_of(other.separator));
+  };
+  return other.width > 2 && !is_numeric_field(other.rows, 2) && is_numeric_field(spaced.rows, 2) &&
+         spaced.even_rows >= other.even_rows && std::ranges::none_of(spaced.rows, ends_with_other);
 }
 
 }  // namespace
@@ -112,15 +110,14 @@ bool is_numeric_field(SampleRows rows, std::size_t field) {
 }
 
 Separator guess_separator(const TableSample& sample) {
-  Separator best = Separator::comma;
-  Fit best_fit;
-  for (const Separator separator : all_separators) {
-    if (const Fit fit = fit_of(sample, separator); fit > best_fit) {
-      best = separator;
-      best_fit = fit;
+  Reading best(sample, all_separators[0]);
+  for (const Separator separator : std::span(all_separators).subspan(1)) {
+    Reading next(sample, separator);
+    if (separator == Separator::spaces ? spaces_beat(next, best) : next.explains_more_than(best)) {
+      best = std::move(next);
     }
   }
-  return best;
+  return best.separator;
 }
 
 }  // namespace hibana

@@ -49,6 +49,7 @@ using SampleRows = std::span<const SampleRow>;
 /// The separator that best explains a table with no header to go by.
 [[nodiscard]] Separator guess_separator(const TableSample& sample);
 
+/// Those least likely inside a field come first, and spaces last.
 inline constexpr Separator all_separators[] = {Separator::double_colon, Separator::tab,
                                                Separator::semicolon,    Separator::bar,
                                                Separator::comma,        Separator::spaces};

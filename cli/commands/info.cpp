@@ -12,7 +12,8 @@ namespace {
 void write_format(RowWriter& rows, const std::string& format, const TablePlan& layout) {
   rows.text("format").text(format);
   rows.text("separator").text(name_of(layout.dialect.separator));
-  if (const std::size_t files = layout.source.files.size(); files > 1) rows.text("files").integer(files);
+  if (const std::size_t files = layout.source.files.size(); files > 1)
+    rows.text("files").integer(files);
 }
 
 void write_columns(RowWriter& rows, const TablePlan& layout) {
@@ -88,7 +89,8 @@ class Info : public Command {
     write_links(rows, links);
     // With no header to say what it holds, a table could be either.
     if (as_ratings && links.format == "table" && !links.layout.names_columns) {
-      if (const auto ratings = if_readable(summarise_ratings)) write_ratings(rows, *as_ratings, *ratings);
+      if (const auto ratings = if_readable(summarise_ratings))
+        write_ratings(rows, *as_ratings, *ratings);
     }
     invocation.write(rows);
   }

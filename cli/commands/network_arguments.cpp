@@ -5,7 +5,8 @@
 namespace hibana::cli {
 
 std::vector<Argument> NetworkArguments::around(std::vector<Argument> own) {
-  own.insert(own.begin(), positional("GRAPH", path_, "A table of links, an edge list or a DIMACS file"));
+  own.insert(own.begin(),
+             positional("GRAPH", path_, "A table of links, an edge list or a DIMACS file"));
   own.append_range(direction_flags());
   return own;
 }

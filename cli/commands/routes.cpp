@@ -42,11 +42,12 @@ std::string join_steps(const std::vector<Step>& steps) {
 class DistancesCommand : public Command {
  public:
   Description describe() override {
-    return {.name = "distances",
-            .summary = "Find the cost from one vertex to every other",
-            .example = "hibana distances links.csv --from Berlin --undirected",
-            .arguments = network_.around({required(option("--from", "VERTEX", source_, "The source")),
-                                          network_.weight_flag()})};
+    return {
+        .name = "distances",
+        .summary = "Find the cost from one vertex to every other",
+        .example = "hibana distances links.csv --from Berlin --undirected",
+        .arguments = network_.around(
+            {required(option("--from", "VERTEX", source_, "The source")), network_.weight_flag()})};
   }
 
   void run(Invocation& invocation) override {
@@ -76,7 +77,9 @@ class RouteCommand : public Command {
     RowWriter rows(invocation.table({"cost", "hops", "path", "links"}));
     write_cost(rows, route.cost);
     if (route.cost.reachable()) {
-      rows.integer(route.links.size()).text(join_steps(route.vertices)).text(join_steps(route.links));
+      rows.integer(route.links.size())
+          .text(join_steps(route.vertices))
+          .text(join_steps(route.links));
     } else {
       rows.empty().empty().empty();
     }

@@ -11,11 +11,13 @@ namespace {
 
 std::vector<Piece> format_ranks(const graph::PageRanks& ranks, const RowFormat& format) {
   RowWriter rows(format);
-  for (std::size_t row = 0; row < ranks.size(); ++row) rows.id(ranks.vertex(row)).real(ranks.values[row]);
+  for (std::size_t row = 0; row < ranks.size(); ++row)
+    rows.id(ranks.vertex(row)).real(ranks.values[row]);
   return rows.take();
 }
 
-std::vector<Piece> format_components(const graph::ComponentNames& components, const RowFormat& format) {
+std::vector<Piece> format_components(const graph::ComponentNames& components,
+                                     const RowFormat& format) {
   RowWriter rows(format);
   for (std::size_t row = 0; row < components.size(); ++row) {
     rows.id(components.vertex(row)).id(components.values[row]);
@@ -26,12 +28,13 @@ std::vector<Piece> format_components(const graph::ComponentNames& components, co
 class PageRankCommand : public Command {
  public:
   Description describe() override {
-    return {.name = "pagerank",
-            .summary = "Rank vertices by PageRank; the ranks sum to 1",
-            .example = "hibana pagerank links.csv --directed --iterations 20",
-            .arguments = network_.around(
-                {option("--iterations", "N", options_.iterations, "Run this many, not to convergence"),
-                 option("--damping", "X", options_.damping, "The chance of following a link (0.85)")})};
+    return {
+        .name = "pagerank",
+        .summary = "Rank vertices by PageRank; the ranks sum to 1",
+        .example = "hibana pagerank links.csv --directed --iterations 20",
+        .arguments = network_.around(
+            {option("--iterations", "N", options_.iterations, "Run this many, not to convergence"),
+             option("--damping", "X", options_.damping, "The chance of following a link (0.85)")})};
   }
 
   void run(Invocation& invocation) override {
@@ -60,7 +63,8 @@ class ComponentsCommand : public Command {
     reading.weight = "hops";
     reading.both_ways = true;
     const auto components = network_.load(invocation, reading).components();
-    invocation.write(components.flat_map(fn<format_components>, invocation.table({"vertex", "component"})));
+    invocation.write(
+        components.flat_map(fn<format_components>, invocation.table({"vertex", "component"})));
   }
 
  private:

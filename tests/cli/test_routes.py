@@ -43,7 +43,9 @@ def test_unreachable_is_no_number(hibana, write):
     assert hibana("route g.csv a d --directed").rows == [
         {"cost": "inf", "hops": "", "path": "", "links": ""}
     ]
-    assert '"cost":null' in hibana("route g.csv a d --directed --format json").stdout.replace(" ", "")
+    assert '"cost":null' in hibana("route g.csv a d --directed --format json").stdout.replace(
+        " ", ""
+    )
 
 
 def test_distances_list_every_vertex_in_natural_order(hibana, write):

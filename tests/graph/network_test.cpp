@@ -18,7 +18,8 @@ using testing::input_error_of;
 
 class Networks : public testing::OnEveryMaster {
  protected:
-  Network load(const std::string& text, NetworkOptions options = {.direction = Direction::directed}) {
+  Network load(const std::string& text,
+               NetworkOptions options = {.direction = Direction::directed}) {
     return Network::load(context, folder.write("g.txt", text), options);
   }
 
@@ -41,11 +42,11 @@ TEST_P(Networks, CostsTakeTheNarrowestExactTypeOnAnyLayout) {
     std::string first, last, total;
     std::size_t type;
   };
-  for (const Case& costs : {Case{"1.000", "4294967295", "4295037294", 1},
-                            Case{"0.5", "0.125", "69998.625", 1},
-                            Case{"0.1", "429496730", "429566728.1", 2},
-                            Case{"0.5", "100000000000000", "100000000069998.5", 3},
-                            Case{"0.5", "0.25000000000000000000001", "69998.75", 3}}) {
+  for (const Case& costs :
+       {Case{"1.000", "4294967295", "4295037294", 1}, Case{"0.5", "0.125", "69998.625", 1},
+        Case{"0.1", "429496730", "429566728.1", 2},
+        Case{"0.5", "100000000000000", "100000000069998.5", 3},
+        Case{"0.5", "0.25000000000000000000001", "69998.75", 3}}) {
     for (const int partitions : {1, 3}) {
       const Network network = load(chain(70'000, costs.first, costs.last),
                                    {.direction = Direction::directed, .partitions = partitions});
@@ -82,7 +83,8 @@ TEST_P(Networks, HalfOfTheRowsNeedAReverseInLargeFilesToo) {
   for (const auto& [one_way, directed] :
        {std::pair{1'000, true}, {10'000, true}, {10'001, false}, {40'000, false}}) {
     std::string text = chain(5'000 + one_way, "1", "1");
-    for (int v = 0; v < 5'000; ++v) text += std::to_string(v + 1) + " " + std::to_string(v) + " 1\n";
+    for (int v = 0; v < 5'000; ++v)
+      text += std::to_string(v + 1) + " " + std::to_string(v) + " 1\n";
     const Network network = load(text, {.partitions = 3});
     EXPECT_THAT(input_error_of([&] { (void)network.route(0, 1); }),
                 HasSubstr(directed ? "no error" : "--undirected"))

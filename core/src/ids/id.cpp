@@ -70,7 +70,7 @@ void IdView::append_to(std::string& out) const {
 
 std::uint64_t IdView::hash() const {
   return is_number() ? XXH3_64bits_withSeed(&number_, sizeof number_, 1)
-                    : XXH3_64bits(text().data(), text().size());
+                     : XXH3_64bits(text().data(), text().size());
 }
 
 std::strong_ordering IdView::compare_with_text(const IdView& other) const {

@@ -83,7 +83,8 @@ class IdEncoder::Index {
 
   Slot& slot_for(const Key& key) {
     std::size_t at = hash_of(key) >> shift_;
-    while (slots_[at].position != vacant && slots_[at].key != key) at = (at + 1) & (slots_.size() - 1);
+    while (slots_[at].position != vacant && slots_[at].key != key)
+      at = (at + 1) & (slots_.size() - 1);
     return slots_[at];
   }
 
@@ -131,7 +132,8 @@ void IdEncoder::Batch::finish() {
     if (keys[i].is_hash()) __builtin_prefetch(encoder_.decode(*codes_[i]).text().data());
   }
   for (std::size_t i = 0; i < size; ++i) {
-    if (keys[i].is_hash() && encoder_.decode(*codes_[i]) != ids_[i]) *codes_[i] = encoder_.intern(ids_[i]);
+    if (keys[i].is_hash() && encoder_.decode(*codes_[i]) != ids_[i])
+      *codes_[i] = encoder_.intern(ids_[i]);
   }
 }
 

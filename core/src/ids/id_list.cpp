@@ -23,7 +23,7 @@ std::size_t shared_start(const IdList& ids) {
   std::optional<std::string_view> shared;
   for (std::size_t i = 0; i < ids.size(); ++i) {
     if (shared && shared->empty()) break;
- if (class_of(ids[i]) != IdClass::text) continue;
+    if (class_of(ids[i]) != IdClass::text) continue;
     const std::string_view text = ids[i].text();
     if (!shared) shared = text;
     shared = std::string_view(shared->begin(), std::ranges::mismatch(*shared, text).in1);
@@ -80,7 +80,8 @@ Array<std::uint32_t> IdList::natural_order() const {
     keys[i] = {lead_of((*this)[i], id_class, shared), i, id_class};
   }
   boost::sort::pdqsort_branchless(keys.begin(), keys.end(), [](SortKey left, SortKey right) {
-    return left.id_class == right.id_class ? left.lead < right.lead : left.id_class < right.id_class;
+    return left.id_class == right.id_class ? left.lead < right.lead
+                                           : left.id_class < right.id_class;
   });
   const auto same_lead = [](SortKey left, SortKey right) {
     return left.id_class == right.id_class && left.lead == right.lead;
@@ -96,8 +97,9 @@ Array<std::uint32_t> IdList::natural_order() const {
 
 std::optional<std::uint32_t> IdDirectory::find(IdView id) const {
   if (!first_number) {
-    return names.find_sorted(id).transform(
-        [this](std::size_t position) { return first_rank() + static_cast<std::uint32_t>(position); });
+    return names.find_sorted(id).transform([this](std::size_t position) {
+      return first_rank() + static_cast<std::uint32_t>(position);
+    });
   }
   const std::int64_t rank = id.number() - *first_number;
   if (!id.is_number() || rank < first_rank() || rank >= end_rank()) return std::nullopt;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "ids/gather.hpp"
 #include "ids/ranking.hpp"
 
@@ -15,7 +14,8 @@ struct CodeSurvey {
   std::uint64_t interned = 0;
 
   void operator+=(const CodeSurvey& other) {
-    extent = {std::min(extent.lowest, other.extent.lowest), std::max(extent.highest, other.extent.highest)};
+    extent = {std::min(extent.lowest, other.extent.lowest),
+              std::max(extent.highest, other.extent.highest)};
     codes += other.codes;
     interned += other.interned;
   }
@@ -67,7 +67,8 @@ IdList consecutive_names(const IdDirectory& directory, std::span<const std::uint
 }
 
 /// For each other partition, those of `ranks` that it names.
-std::vector<Ranks> foreign_ranks(const IdDirectory& directory, std::span<const std::uint32_t> ranks) {
+std::vector<Ranks> foreign_ranks(const IdDirectory& directory,
+                                 std::span<const std::uint32_t> ranks) {
   std::vector<Ranks> foreign(directory.starts.size() - 1);
   const std::uint32_t first = directory.first_rank();
   const std::uint32_t count = directory.own_count();

@@ -16,9 +16,12 @@ using Bitmap = Array<std::uint32_t>;
 std::vector<Bitmap> mark(const IdColumns& columns, CodeExtent extent, std::size_t parts) {
   Bitmap present(((extent.highest - extent.lowest) / 32) + 1, 0);
   for (const auto column : columns) mark_present(column, extent.lowest, present.data());
-  const auto start = [&](std::size_t part) { return present.data() + (present.size() * part / parts); };
+  const auto start = [&](std::size_t part) {
+    return present.data() + (present.size() * part / parts);
+  };
   std::vector<Bitmap> slices;
-  for (std::size_t part = 0; part < parts; ++part) slices.emplace_back(start(part), start(part + 1));
+  for (std::size_t part = 0; part < parts; ++part)
+    slices.emplace_back(start(part), start(part + 1));
   return slices;
 }
 
@@ -44,7 +47,8 @@ Array<PresenceWord> count_along(const Gathered<Bitmap>& slices) {
   return words;
 }
 
-void name_own_range(IdDirectory& directory, std::span<const PresenceWord> words, std::int64_t lowest) {
+void name_own_range(IdDirectory& directory, std::span<const PresenceWord> words,
+                    std::int64_t lowest) {
   const std::uint32_t first = directory.first_rank();
   const std::uint32_t end = directory.end_rank();
   directory.names.entries.reserve(end - first);
@@ -52,7 +56,8 @@ void name_own_range(IdDirectory& directory, std::span<const PresenceWord> words,
   for (std::uint32_t rank = word->before; rank < end; ++word) {
     const std::int64_t base = lowest + ((word - words.begin()) * 32);
     for (std::uint32_t bits = word->bits; bits != 0 && rank < end; bits &= bits - 1) {
-      if (rank++ >= first) directory.names.push_back(IdView::of_number(base + std::countr_zero(bits)));
+      if (rank++ >= first)
+        directory.names.push_back(IdView::of_number(base + std::countr_zero(bits)));
     }
   }
 }

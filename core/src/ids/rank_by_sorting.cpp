@@ -25,7 +25,8 @@ void intern_small_numbers(IdEncoder& encoder, const IdColumns& columns) {
 IdList sample_of(const IdList& ids, const Ranks& order) {
   const std::size_t samples = std::min<std::size_t>(order.size(), 64);
   IdList sample;
-  for (std::size_t i = 0; i < samples; ++i) sample.push_back(ids[order[i * order.size() / samples]]);
+  for (std::size_t i = 0; i < samples; ++i)
+    sample.push_back(ids[order[i * order.size() / samples]]);
   return sample;
 }
 

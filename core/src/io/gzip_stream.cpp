@@ -60,7 +60,8 @@ class GzipStream final : public ByteStream {
     isal_gzip_header header;
     isal_gzip_header_init(&header);
     int status = ISAL_END_INPUT;
-    while (status == ISAL_END_INPUT && has_input()) status = isal_read_gzip_header(&state_, &header);
+    while (status == ISAL_END_INPUT && has_input())
+      status = isal_read_gzip_header(&state_, &header);
     if (status != ISAL_DECOMP_OK) fault_ = status == ISAL_END_INPUT ? cut_off : damaged;
     in_member_ = fault_ == nullptr;
     return in_member_;

@@ -17,8 +17,8 @@ bool shift_left(std::int64_t& value, std::int32_t places) {
 
 CostRange range_of(const Decimal& cost) {
   const Decimal value = cost.trimmed();
-  return {!value.rounded && value.scale >= 0 && value.scale < std::ssize(powers_of_ten), value.scale,
-          value.mantissa};
+  return {!value.rounded && value.scale >= 0 && value.scale < std::ssize(powers_of_ten),
+          value.scale, value.mantissa};
 }
 
 template <class Cost>
@@ -84,8 +84,9 @@ void CostColumn::append_as(std::span<const Decimal> costs, const CostRange& rang
   auto& column = std::get<Array<Cost>>(costs_);
   const std::size_t before = column.size();
   column.resize(before + costs.size());
-  std::ranges::transform(costs, column.data() + before,
-                         [scale = range.scale](const Decimal& cost) { return cost_as<Cost>(cost, scale); });
+  std::ranges::transform(costs, column.data() + before, [scale = range.scale](const Decimal& cost) {
+    return cost_as<Cost>(cost, scale);
+  });
 }
 
 template <class Cost>

@@ -30,7 +30,8 @@ std::vector<EndsChunk> read_part(const Peer& peer, const LinkSource& source,
                                  const OtherColumns& others, IdEncoder& ids) {
   const auto check = [&](const TableBatch& batch) {
     auto fault = others.allow_negative_costs ? std::nullopt : check_costs(batch);
-    return fault || source.format == LinkFormat::table ? fault : check_dimacs_rows(source, batch, ids);
+    return fault || source.format == LinkFormat::table ? fault
+                                                       : check_dimacs_rows(source, batch, ids);
   };
   const std::size_t capacity = chunk_capacity(source);
   std::vector<EndsChunk> chunks;

@@ -42,10 +42,14 @@ struct OtherFormat {
 
 /// Graph formats that would otherwise pass for a table, or fail with a puzzling message.
 constexpr std::array other_formats = {
-    OtherFormat{"%%MatrixMarket", "Matrix Market"}, OtherFormat{"graph [", "GML"},
-    OtherFormat{"Creator \"", "GML"},               OtherFormat{"<NUMBER OF ", "TNTP"},
-    OtherFormat{"?SNDlib", "SNDlib"},               OtherFormat{"*Vertices", "Pajek"},
-    OtherFormat{"digraph ", "DOT"},                 OtherFormat{"graph {", "DOT"},
+    OtherFormat{"%%MatrixMarket", "Matrix Market"},
+    OtherFormat{"graph [", "GML"},
+    OtherFormat{"Creator \"", "GML"},
+    OtherFormat{"<NUMBER OF ", "TNTP"},
+    OtherFormat{"?SNDlib", "SNDlib"},
+    OtherFormat{"*Vertices", "Pajek"},
+    OtherFormat{"digraph ", "DOT"},
+    OtherFormat{"graph {", "DOT"},
 };
 
 void refuse_other_formats(const TextSource& text) {

@@ -31,7 +31,8 @@ struct LinkSource {
 [[nodiscard]] LinkSource plan_links(const std::string& path, const std::string& weight);
 
 /// Gives a DIMACS file's layout, or nothing if `text` has no problem line.
-[[nodiscard]] std::optional<LinkSource> plan_dimacs(const TextSource& text, const std::string& weight);
+[[nodiscard]] std::optional<LinkSource> plan_dimacs(const TextSource& text,
+                                                    const std::string& weight);
 
 /// What is wrong with a batch of a DIMACS file's rows, if anything.
 [[nodiscard]] std::optional<std::string> check_dimacs_rows(const LinkSource& source,

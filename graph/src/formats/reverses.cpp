@@ -65,7 +65,8 @@ Pairs sample_reverses(const LinkRows& rows) {
       chunk_start += chunk->from.size();
     }
     if (chunk == rows.chunks.end()) break;
-    const std::uint64_t pair = pair_of(chunk->from[row - chunk_start], chunk->to[row - chunk_start]);
+    const std::uint64_t pair =
+        pair_of(chunk->from[row - chunk_start], chunk->to[row - chunk_start]);
     if (pair != reverse_of(pair)) reverses.push_back(reverse_of(pair));
   }
   return reverses;
@@ -116,15 +117,16 @@ Rounds<PairCounts> count_pairs(Peer& peer, const LinkRows& rows) {
 
 Rounds<bool> is_symmetric(Peer& peer, const LinkRows& rows) {
   std::uint64_t balance = 0;
-  for_each_pair(rows,
-                [&](std::uint64_t pair) { balance += scramble(pair) - scramble(reverse_of(pair)); });
+  for_each_pair(
+      rows, [&](std::uint64_t pair) { balance += scramble(pair) - scramble(reverse_of(pair)); });
   co_return co_await peer.sum(balance) == 0;
 }
 
 Rounds<bool> look_directed(Peer& peer, const LinkRows& rows) {
   if (rows.total > sample_size) {
     Pairs wanted;
-    for (const auto& part : co_await peer.all_gather(sample_reverses(rows))) wanted.append_range(*part);
+    for (const auto& part : co_await peer.all_gather(sample_reverses(rows)))
+      wanted.append_range(*part);
     std::ranges::sort(wanted);
     const auto found = co_await peer.all_gather(find_pairs(rows, wanted));
     const auto hits = std::ranges::count_if(wanted, [&](std::uint64_t pair) {

@@ -54,12 +54,13 @@ Rounds<AnyShard> build_as(Peer& peer, LinkRows& rows, LinkValues& values, std::i
       chunks[i].value = values.costs[i].take<E>(scale);
     }
   }
-  co_return co_await detail::build_ranked(peer, std::move(chunks), std::move(rows.vertices), direction);
+  co_return co_await detail::build_ranked(peer, std::move(chunks), std::move(rows.vertices),
+                                          direction);
 }
 
 /// Builds with the narrowest edge values in which no sum of costs can overflow.
-Rounds<AnyShard> build_with_costs(Peer& peer, LinkRows& rows, LinkValues& values, Direction direction,
-                                  NetworkFacts& facts) {
+Rounds<AnyShard> build_with_costs(Peer& peer, LinkRows& rows, LinkValues& values,
+                                  Direction direction, NetworkFacts& facts) {
   CostRange own;
   for (const CostColumn& column : values.costs) own += column.range();
   const CostRange range = co_await peer.sum(own);
@@ -93,7 +94,8 @@ Rounds<Loaded> load_partition(Peer& peer, const LinkSource& source, std::optiona
   if (both_ways && (has_costs || !facts.symmetric)) direction = Direction::undirected;
   if (peer.index() == 0) peer.publish(event::LoopStep{.loop = std::string(Network::rows_read)});
 
-  loaded.links = std::make_shared<const LinkNames>(static_cast<LinkId>(rows.first), std::move(values.names));
+  loaded.links =
+      std::make_shared<const LinkNames>(static_cast<LinkId>(rows.first), std::move(values.names));
   if (has_costs) {
     loaded.shard = co_await build_with_costs(peer, rows, values, direction, facts);
   } else {
@@ -108,8 +110,9 @@ Network::AnyGraph graph_of(const Dataset<Loaded>& loaded, std::size_t type) {
   if constexpr (Type + 1 < std::variant_size_v<AnyShard>) {
     if (type != Type) return graph_of<Type + 1>(loaded, type);
   }
-  return Network::AnyGraph(std::in_place_index<Type>,
-                           loaded.map([](const Loaded& part) { return std::get<Type>(part.shard); }));
+  return Network::AnyGraph(std::in_place_index<Type>, loaded.map([](const Loaded& part) {
+    return std::get<Type>(part.shard);
+  }));
 }
 
 }  // namespace
@@ -120,7 +123,8 @@ Network Network::load(Context& context, const std::string& path, const NetworkOp
   for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
   const auto loaded = resident_loop(context, options.partitions, fn<load_partition>, source, stated,
                                     options.both_ways);
-  const NetworkFacts facts = loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
+  const NetworkFacts facts =
+      loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
   if (options.weight.empty() && !source.reads(LinkSource::cost)) {
     context.publish(event::Notice{path + ": there is no cost column, so every link costs 1"});
   }

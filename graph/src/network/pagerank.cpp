@@ -19,8 +19,8 @@ Dataset<PageRanks> Network::pagerank(const PageRankOptions& options) const {
   return std::visit(
       [&]<class E>(const Graph<None, E>& links) {
         const auto ranks = graph::pagerank(links, options).compute();
-        return resident_loop(ranks.context(), ranks.partitions(), fn<order_ranks<E>>, ranks.shards(),
-                             ranks.values());
+        return resident_loop(ranks.context(), ranks.partitions(), fn<order_ranks<E>>,
+                             ranks.shards(), ranks.values());
       },
       graph_);
 }

@@ -16,7 +16,8 @@ struct Arrival {
 
 template <class Cost>
 std::uint64_t bits_of(Cost cost) {
-  return cost == infinite_cost<Cost> ? Arrivals::unreached : std::bit_cast<std::uint64_t>(plain(cost));
+  return cost == infinite_cost<Cost> ? Arrivals::unreached
+                                     : std::bit_cast<std::uint64_t>(plain(cost));
 }
 
 /// The arrivals of the vertices that one partition names, in id order.
@@ -44,7 +45,8 @@ class ArrivalSorter {
     return outgoing;
   }
 
-  Rounds<Arrivals> finish(Peer& peer, const IdDirectory& names, std::vector<Array<Arrival>> outgoing) {
+  Rounds<Arrivals> finish(Peer& peer, const IdDirectory& names,
+                          std::vector<Array<Arrival>> outgoing) {
     for (const auto& arrivals : co_await peer.exchange(std::move(outgoing))) {
       for (const Arrival& arrival : arrivals) place(arrival);
     }

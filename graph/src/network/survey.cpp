@@ -27,7 +27,8 @@ void add(std::optional<CostSurvey>& all, const CostSurvey& more) {
 
 Rounds<Counts> survey_partition(Peer& peer, const LinkSource& source) {
   Counts counts;
-  const auto add_costs = [&](const TableBatch& batch, std::size_t first, std::size_t rows, std::size_t) {
+  const auto add_costs = [&](const TableBatch& batch, std::size_t first, std::size_t rows,
+                             std::size_t) {
     if (!source.reads(LinkSource::cost)) return;
     for (const Decimal& cost : batch.columns[LinkSource::cost].numbers.subspan(first, rows)) {
       add(counts.costs, {cost, cost, cost.mantissa == 0 ? 1U : 0U, cost.mantissa < 0 ? 1U : 0U});
@@ -59,7 +60,8 @@ LinkSurvey survey_links(Context& context, const std::string& path, const Network
   LinkSurvey survey{.format = format_names[std::to_underlying(source.format)],
                     .layout = source.table,
                     .direction = stated_direction(source, options)};
-  const auto parts = resident_loop(context, options.partitions, fn<survey_partition>, source).collect();
+  const auto parts =
+      resident_loop(context, options.partitions, fn<survey_partition>, source).collect();
   const PairCounts& pairs = parts.front().pairs;
   survey.vertices = parts.front().vertices;
   survey.links = pairs.loops + pairs.others;

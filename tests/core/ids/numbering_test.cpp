@@ -15,10 +15,27 @@ namespace {
 using Names = std::vector<std::string>;
 
 /// In natural order.
-const Names assorted = {"-100000000000000000000", "-99999999999999999999", "-12", "-3", "0", "7", "10",
-                        "2147483648", "9007199254740993", "18446744073709551615",
-                        "100000000000000000000", "", "+7", "-0", "007", "7.0", "Zürich", "a",
-                        "a long name that is hashed", "a long name that is hashed too", "é"};
+const Names assorted = {"-100000000000000000000",
+                        "-99999999999999999999",
+                        "-12",
+                        "-3",
+                        "0",
+                        "7",
+                        "10",
+                        "2147483648",
+                        "9007199254740993",
+                        "18446744073709551615",
+                        "100000000000000000000",
+                        "",
+                        "+7",
+                        "-0",
+                        "007",
+                        "7.0",
+                        "Zürich",
+                        "a",
+                        "a long name that is hashed",
+                        "a long name that is hashed too",
+                        "é"};
 
 TEST(Ids, CompareInNaturalOrderAndKeepTheirSpelling) {
   for (std::size_t i = 0; i < assorted.size(); ++i) {

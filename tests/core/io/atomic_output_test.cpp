@@ -13,7 +13,9 @@ using testing::input_error_of;
 
 class AtomicOutput : public ::testing::Test {
  protected:
-  [[nodiscard]] auto entries() const { return std::distance(fs::directory_iterator(folder.path()), {}); }
+  [[nodiscard]] auto entries() const {
+    return std::distance(fs::directory_iterator(folder.path()), {});
+  }
 
   testing::ScratchFolder folder;
 };

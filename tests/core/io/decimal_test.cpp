@@ -24,7 +24,8 @@ TEST(Decimals, PrintExactlyWhatTheyRead) {
 }
 
 TEST(Decimals, RefuseWhatIsNoNumber) {
-  for (const char* text : {"", ".", "-", "e5", "1e", "1.2.3", "1,5", "nan", "inf", "0x10", "5-", "+-1"}) {
+  for (const char* text :
+       {"", ".", "-", "e5", "1e", "1.2.3", "1,5", "nan", "inf", "0x10", "5-", "+-1"}) {
     EXPECT_FALSE(parse_decimal(text)) << text;
   }
 }

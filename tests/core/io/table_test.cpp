@@ -118,9 +118,9 @@ TEST_F(Tables, BadInputGetsItsPlaceAndCause) {
            {"1 2 3\n1  3\n", "t.csv:2: the row has 2 fields, not 3"},
            {"A;B;1,5\n", "t.csv:1: cost \"1,5\" is not a number; write a decimal point"},
            {"u1,Toy Story,good\n", "t.csv:1: cost \"good\""},
-{"a, b, 1\nb, c 2\nc, d, 3\n", "t.csv:2: the cost is missing"},
-{"Links\n1,2,3\n2,3,4\n", "t.csv:1: the row has 1 field, not 3"},
-{"a b 1,5\n", "t.csv:1: cost \"1,5\""},
+           {"a, b, 1\nb, c 2\nc, d, 3\n", "t.csv:2: the cost is missing"},
+           {"Links\n1,2,3\n2,3,4\n", "t.csv:1: the row has 1 field, not 3"},
+           {"a b 1,5\n", "t.csv:1: cost \"1,5\""},
            {"a,b,1e40\n", "past the limit"},
            {"from,to,note\na,b,\"x\ny\"\n", "t.csv:2: a quote is not closed"},
            {"from,to\na,Gen\xE8ve\n", "t.csv:2: end \"Gen\\xE8ve\" is not UTF-8"},
@@ -133,7 +133,8 @@ TEST_F(Tables, BadInputGetsItsPlaceAndCause) {
        }) {
     EXPECT_THAT(error_in(text), HasSubstr(message)) << text;
   }
-  EXPECT_THAT(error_in("a,b" + std::string(most_table_fields, ',') + "c"), HasSubstr("16384 fields"));
+  EXPECT_THAT(error_in("a,b" + std::string(most_table_fields, ',') + "c"),
+              HasSubstr("16384 fields"));
 }
 
 TEST_F(Tables, EveryPartThatFailsNamesTheFirstBadRow) {
@@ -147,7 +148,8 @@ TEST_F(Tables, EveryPartThatFailsNamesTheFirstBadRow) {
 }
 
 TEST_F(Tables, ACallersCheckIsGivenItsLine) {
-  const TablePlan plan = plan_table(folder.write("t.csv", "1 2 3\n1 2 -3\n1 2 3\n"), link_columns());
+  const TablePlan plan =
+      plan_table(folder.write("t.csv", "1 2 3\n1 2 -3\n1 2 3\n"), link_columns());
   IdEncoder ids;
   const auto check = [](const TableBatch& batch) -> std::optional<std::string> {
     if (std::ranges::min(batch.columns[2].numbers, {}, &Decimal::mantissa).mantissa >= 0) return {};
@@ -164,7 +166,9 @@ std::pair<std::string, Rows> random_table(unsigned seed) {
   const std::string separator = std::array{",", "\t", ";", " ", "|", "::", ", "}[seed % 7];
   const std::string ending = std::array{"\n", "\r\n", "\r"}[seed % 3];
   const auto number = [&] { return std::to_string(random() >> (20 + (random() % 44))); };
-  const auto id = [&] { return std::array{"", "", "", "0", "v", "-1", "1000"}[random() % 7] + number(); };
+  const auto id = [&] {
+    return std::array{"", "", "", "0", "v", "-1", "1000"}[random() % 7] + number();
+  };
   std::string text = seed % 2 == 0 ? "from" + separator + "to" + separator + "cost" + ending : "";
   Rows rows;
   for (int row = 0; row < 3000; ++row) {
@@ -184,7 +188,8 @@ TEST_F(Tables, RandomTablesReadBackOnEveryInstructionSet) {
     hwy::SetSupportedTargetsForTest(target);
     for (unsigned seed = 0; seed < 21; ++seed) {
       const auto [text, rows] = random_table(seed);
-      ASSERT_TRUE(read(text, 1 + seed) == rows) << "seed " << seed << " " << hwy::TargetName(target);
+      ASSERT_TRUE(read(text, 1 + seed) == rows)
+          << "seed " << seed << " " << hwy::TargetName(target);
     }
   }
   hwy::SetSupportedTargetsForTest(0);

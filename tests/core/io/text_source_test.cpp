@@ -63,7 +63,8 @@ TEST_F(TextSources, LinesMayBeLongerThanTheBuffer) {
 
 TEST_F(TextSources, TheLastLineNeedsNoEndingAndAByteOrderMarkIsDropped) {
   for (const std::size_t parts : {1U, 2U, 9U}) {
-    EXPECT_THAT(lines_of(folder.write("t", "\xEF\xBB\xBFone\ntwo"), parts), ElementsAre("one", "two"));
+    EXPECT_THAT(lines_of(folder.write("t", "\xEF\xBB\xBFone\ntwo"), parts),
+                ElementsAre("one", "two"));
   }
   EXPECT_THAT(lines_of(folder.write("t", "")), ElementsAre());
 }
@@ -75,7 +76,8 @@ TEST_F(TextSources, FoldersGlobsAndListsGiveTheirFilesInOrderWithoutHiddenOnes) 
   folder.write("d/.crc", "no\n");
   EXPECT_THAT(lines_of(folder.path("d")), ElementsAre("a", "b"));
   EXPECT_THAT(lines_of(folder.path("d/*")), ElementsAre("a", "b"));
-  EXPECT_THAT(lines_of(folder.path("d/part-1") + "," + folder.path("d/*.gz")), ElementsAre("b", "a"));
+  EXPECT_THAT(lines_of(folder.path("d/part-1") + "," + folder.path("d/*.gz")),
+              ElementsAre("b", "a"));
   EXPECT_THAT(lines_of(folder.write("a,[b].txt", "c")), ElementsAre("c"));
 }
 

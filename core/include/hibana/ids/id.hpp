@@ -37,7 +37,7 @@ class IdView {
   [[nodiscard]] static IdView of_text(std::string_view text) {
     IdView id;
     id.characters_ = text.data();
- id.size_ = text.size();
+    id.size_ = text.size();
     return id;
   }
 
@@ -57,7 +57,8 @@ class IdView {
   [[nodiscard]] std::uint64_t hash() const;
 
   friend bool operator==(const IdView& left, const IdView& right) {
-    return left.size_ == right.size_ && left.number() == right.number() && left.text() == right.text();
+    return left.size_ == right.size_ && left.number() == right.number() &&
+           left.text() == right.text();
   }
   friend std::strong_ordering operator<=>(const IdView& left, const IdView& right) {
     if (left.is_number() && right.is_number()) {

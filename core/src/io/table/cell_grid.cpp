@@ -27,8 +27,8 @@ CellGrid::CellGrid(const TablePlan& plan) : plan_(plan), splitter_(plan.dialect.
   }
   std::string suspects = plan.dialect.comment_marks + " \t" + start_of_byte_order_mark;
   if (!plan.headings.empty()) {
-    suspects += plan.headings[0].empty() ? spelling_of(plan.dialect.separator)[0]
-                                         : plan.headings[0][0];
+    suspects +=
+        plan.headings[0].empty() ? spelling_of(plan.dialect.separator)[0] : plan.headings[0][0];
   }
   for (const char c : suspects) suspect_[static_cast<unsigned char>(c)] = true;
 }
@@ -56,7 +56,8 @@ bool CellGrid::cut_regular(std::string_view block) {
   stride_ = scan.stops / scan.feeds;
   const std::size_t fields = stride_ - (crlf ? 1 : 0);
   return (crlf || scan.returns == 0) && block.ends_with('\n') && fields >= fields_read_ &&
-         (kind != Separator::spaces || (fields == plan_.width && scan.empty_fields == scan.returns)) &&
+         (kind != Separator::spaces ||
+          (fields == plan_.width && scan.empty_fields == scan.returns)) &&
          holds_only_rows(fields, crlf);
 }
 
@@ -82,7 +83,8 @@ bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
 
 bool CellGrid::starts_like_header(std::string_view line) const {
   const std::string& first = plan_.headings[0];
-  return line.starts_with(first) && std::isalnum(static_cast<unsigned char>(line[first.size()])) == 0;
+  return line.starts_with(first) &&
+         std::isalnum(static_cast<unsigned char>(line[first.size()])) == 0;
 }
 
 Outcome CellGrid::cut_any(std::string_view block) {
@@ -96,8 +98,9 @@ Outcome CellGrid::cut_any(std::string_view block) {
     const std::string_view line = lines.next();
     if (is_comment(line, plan_.dialect)) continue;
     if (!splitter_.split(line)) {
-      return std::unexpected("a quote is not closed on its line; close it, or take the line break "
-                             "out of the field");
+      return std::unexpected(
+          "a quote is not closed on its line; close it, or take the line break "
+          "out of the field");
     }
     const auto fields = splitter_.fields();
     if (fields.empty() || std::ranges::equal(fields, plan_.headings)) continue;
@@ -120,7 +123,8 @@ Outcome CellGrid::check_width(std::size_t fields) const {
   if (fields == plan_.width) return {};
   const std::string width = std::to_string(plan_.width);
   if (fields == 1) {
-    return std::unexpected("the row has 1 field, not " + width + "; if it is a remark, start it with " +
+    return std::unexpected("the row has 1 field, not " + width +
+                           "; if it is a remark, start it with " +
                            plan_.dialect.comment_marks.substr(0, 1));
   }
   // Where separators show empty fields, a short row is one whose last fields are empty.

@@ -67,7 +67,8 @@ bool read_short(std::string_view cell, Decimal& out) {
 /// Converts short cells from `row` on, and returns the row of the first other one. As a function of
 /// its own, with no calls, the loop keeps its constants in registers.
 template <class Value>
-[[gnu::noinline]] std::size_t read_short_run(const ColumnCells& column, std::size_t row, Value* out) {
+[[gnu::noinline]] std::size_t read_short_run(const ColumnCells& column, std::size_t row,
+                                             Value* out) {
   const ColumnCells cells = column;
   for (; row < cells.rows; ++row) {
     const std::string_view cell = cells[row];
@@ -119,8 +120,7 @@ std::unexpected<std::string> not_a_number(std::string_view cell, const TableColu
   return std::unexpected(column.role + " " + excerpt(cell) + " is not a number; " + cure);
 }
 
-Outcome read_any_number(std::string_view cell, const TableColumn& column,
-                                          Decimal& out) {
+Outcome read_any_number(std::string_view cell, const TableColumn& column, Decimal& out) {
   cell = trim_blanks(cell);
   if (cell.empty()) return missing(column);
   const auto value = parse_decimal(cell);

@@ -15,8 +15,8 @@ using namespace std::string_view_literals;
 using Fields = std::vector<std::uint32_t>;
 
 /// Headings of numbers that measure nothing.
-constexpr std::array counters = {""sv,       "unnamed0"sv, "id"sv,        "index"sv, "row"sv, "no"sv,
-                                 "number"sv, "year"sv,     "timestamp"sv, "date"sv};
+constexpr std::array counters = {""sv,   "unnamed0"sv, "id"sv,   "index"sv,     "row"sv,
+                                 "no"sv, "number"sv,   "year"sv, "timestamp"sv, "date"sv};
 
 class ColumnAssigner {
  public:
@@ -42,7 +42,8 @@ class ColumnAssigner {
     const auto match = [&](std::uint32_t field) {
       return match_heading(plan_.headings[field], request);
     };
-    Fields fields = fields_where([&](std::uint32_t field) { return is_free(field) && match(field); });
+    Fields fields =
+        fields_where([&](std::uint32_t field) { return is_free(field) && match(field); });
     if (fields.empty()) return std::nullopt;
     std::ranges::stable_sort(fields, {}, match);
     if (fields.size() > 1 && request.kind != CellKind::unread &&

@@ -10,8 +10,8 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t most_title_rows = 20;
-constexpr std::array id_endings = {""sv,       "id"sv,       "node"sv, "nodeid"sv, "vertex"sv,
-                                   "vertexid"sv, "idx"sv, "index"sv,  "key"sv,    "name"sv};
+constexpr std::array id_endings = {""sv,         "id"sv,  "node"sv,  "nodeid"sv, "vertex"sv,
+                                   "vertexid"sv, "idx"sv, "index"sv, "key"sv,    "name"sv};
 constexpr std::array missing_values = {""sv, "na"sv, "nan"sv, "null"sv, "none"sv, "inf"sv};
 
 bool is_named_in(std::span<const std::string> cells, const ColumnRequest& request) {
@@ -24,8 +24,7 @@ bool first_row_recurs(SampleRows rows) {
   const auto& first = rows[0].cells;
   const auto leading = std::span(first).first(std::min<std::size_t>(2, first.size()));
   return std::ranges::any_of(rows.subspan(1), [&](const SampleRow& row) {
-    return row.cells != first &&
-           std::ranges::any_of(leading, [&](const std::string& cell) {
+    return row.cells != first && std::ranges::any_of(leading, [&](const std::string& cell) {
              return !cell.empty() && std::ranges::contains(row.cells, cell);
            });
   });
@@ -45,7 +44,8 @@ std::string heading_key(std::string_view heading) {
 
 std::optional<std::size_t> match_heading(std::string_view heading, const ColumnRequest& request) {
   const std::string key = heading_key(heading);
-  const auto endings = std::span(id_endings).first(request.kind == CellKind::id ? id_endings.size() : 1);
+  const auto endings =
+      std::span(id_endings).first(request.kind == CellKind::id ? id_endings.size() : 1);
   for (std::size_t name = 0; name < request.names.size(); ++name) {
     if (!key.starts_with(request.names[name])) continue;
     const auto ending =

@@ -91,7 +91,8 @@ void RowSplitter::skip_blanks(std::string_view& text) const {
 std::string_view RowSplitter::unescape(std::string_view quoted) {
   if (!quoted.contains('"')) return quoted;
   const std::size_t start = unescaped_.size();
-  for (std::size_t i = 0; i < quoted.size(); i += quoted[i] == '"' ? 2U : 1U) unescaped_ += quoted[i];
+  for (std::size_t i = 0; i < quoted.size(); i += quoted[i] == '"' ? 2U : 1U)
+    unescaped_ += quoted[i];
   return std::string_view(unescaped_).substr(start);
 }
 

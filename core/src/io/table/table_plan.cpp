@@ -28,7 +28,8 @@ void refuse_other_formats(const TextFile& file, const TableSample& sample) {
   if (text.contains('\0')) {
     throw InputError(place_of(file, first) + "the file is binary or UTF-16; save it as UTF-8 text");
   }
-  constexpr std::array markup = {"{\""sv, "[{"sv, "[["sv, "<?xml"sv, "<graphml"sv, "<!"sv, "<html"sv};
+  constexpr std::array markup = {"{\""sv,      "[{"sv, "[["sv,   "<?xml"sv,
+                                 "<graphml"sv, "<!"sv, "<html"sv};
   if (text == "{" || text == "[" ||
       std::ranges::any_of(markup, [&](auto start) { return text.starts_with(start); })) {
     throw InputError(place_of(file, first) + "the file is JSON, XML or HTML; save it as CSV");

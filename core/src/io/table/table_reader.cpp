@@ -46,7 +46,8 @@ class BlockParser {
     std::size_t id_columns = 0;
     for (std::size_t index = 0; index < plan_.columns.size(); ++index) {
       const TableColumn& column = plan_.columns[index];
-      IdEncoder* encoder = column.kind == CellKind::id ? reading_.encoders.at(id_columns++) : nullptr;
+      IdEncoder* encoder =
+          column.kind == CellKind::id ? reading_.encoders.at(id_columns++) : nullptr;
       if (!is_read(column)) continue;
       if (auto read = convert_column(index, encoder); !read) return read;
     }

@@ -34,18 +34,19 @@ struct NetworkFacts {
 
 /// A graph read from a file, with its vertex ids, link names and exact costs. A cheap handle.
 ///
-///     const Network roads = Network::load(context, "roads.csv", {.direction = Direction::undirected});
-///     std::println("{}", roads.route("Aachen", "Berlin").cost.str());
+///     const Network roads = Network::load(context, "roads.csv", {.direction =
+///     Direction::undirected}); std::println("{}", roads.route("Aachen", "Berlin").cost.str());
 ///
-/// Each question is answered when it is asked. The datasets that come back have one element for each
-/// partition, and are lazy only in putting the answer in order.
+/// Each question is answered when it is asked. The datasets that come back have one element for
+/// each partition, and are lazy only in putting the answer in order.
 class Network {
  public:
   /// The edge values are none, for hops, or the narrowest type that holds the costs exactly.
   using AnyGraph = std::variant<Graph<None, None>, Graph<None, std::uint32_t>,
                                 Graph<None, std::int64_t>, Graph<None, double>>;
 
-  /// `load` publishes an `event::LoopStep` of this name when it has read the rows and starts building.
+  /// `load` publishes an `event::LoopStep` of this name when it has read the rows and starts
+  /// building.
   static constexpr std::string_view rows_read = "read links";
 
   /// Reads a table of links, an edge list or a DIMACS file. Guesses are published as notices.

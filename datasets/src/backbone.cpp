@@ -55,15 +55,18 @@ std::vector<Link> cables_of(const Block& routers, const Options& options) {
   const Renumbering renumber(options.size, options);
   std::vector<Link> links;
   for (std::uint64_t from = routers.first; from < routers.first + routers.count; ++from) {
-    const auto add = [&](std::uint64_t to) {
-      if (to < options.size)
-        links.push_back({renumber(from), renumber(to), map.kilometres(from, to)});
+    const auto join = [&](std::uint64_t to) {
+      links.push_back({renumber(from), renumber(to), map.kilometres(from, to)});
     };
+    const auto add = [&](std::uint64_t to) {
+      const bool on_ring = to == from + 1 || to == from + options.size - 1;
+      if (to < options.size && !on_ring) join(to);
+    };
+    join((from + 1) % options.size);
     const std::uint64_t row = map.row(from);
     const std::uint64_t column = map.column(from);
-    add((from + 1) % options.size);
-    const std::uint64_t below = map.router_at(row + 1, column);
-    if (below != from + 1 && Random(options.seed, Purpose::link, from).uniform() < 0.4) add(below);
+    if (Random(options.seed, Purpose::link, from).uniform() < 0.4)
+      add(map.router_at(row + 1, column));
     if (row % hub_spacing == 0 && column % hub_spacing == 0) {
       if (column + hub_spacing < map.side()) add(map.router_at(row, column + hub_spacing));
       add(map.router_at(row + hub_spacing, column));

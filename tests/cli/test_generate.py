@@ -73,6 +73,7 @@ def test_a_social_network_is_two_way_and_has_hubs(hibana):
 def test_a_backbone_survives_the_loss_of_any_router(hibana, size):
     rows = links(hibana(f"generate backbone --size {size}"))
     assert all(cost > 0 for *_, cost in rows)
+    assert len({frozenset(row[:2]) for row in rows}) == len(rows)
     for lost in range(size):
         left = [(a, b) for a, b, _ in rows if lost not in (a, b)]
         assert reached(left, (lost + 1) % size) == set(range(size)) - {lost}

@@ -1,0 +1,49 @@
+"""Every program in examples/ gives a checked result, and the same one on both masters."""
+
+import re
+from collections import Counter
+
+import pytest
+
+
+@pytest.fixture
+def example(program, build):
+    """Runs an example on the test's master and on one thread, and gives the output they share.
+
+    `{out}` in the arguments is a fresh path: "out" for the test's master.
+    """
+
+    def run(name, line="", *words):
+        binary = program(build / "bin" / name)
+        output = binary(line.format(out="out"), *words).stdout
+        assert binary(line.format(out="twin"), *words, "--master", "local[1]").stdout == output
+        return output
+
+    return run
+
+
+def numbers(text):
+    return [float(number) for number in re.findall(r"\d+\.\d+", text)]
+
+
+def test_every_example_has_a_test_here(root):
+    for source in root.glob("examples/*.cpp"):
+        assert any(name.startswith(f"test_{source.stem}_") for name in globals()), source.name
+
+
+def test_word_count_agrees_with_a_counter(example, root, write, tmp_path):
+    text = (root / "datasets" / "samples" / "text.txt").read_text()
+    write("text.txt", text)
+    example("word_count", "text.txt {out}")
+    lines = [line for part in tmp_path.glob("out/part-*") for line in part.read_text().splitlines()]
+    common = [f"{word}\t{n}" for word, n in Counter(text.split()).items() if n >= 10]
+    assert len(common) > 10
+    assert sorted(lines) == sorted(common)
+
+
+def test_train_recommender_beats_its_baselines_and_keeps_to_the_users_club(example):
+    output = example("train_recommender", "{out}")
+    rmse, biases_only, ndcg, most_popular = numbers(output)
+    assert rmse < 0.6 * biases_only
+    assert ndcg > 3 * most_popular
+    assert [int(item) % 6 for item in re.findall(r"item (\d+)", output)] == [7 % 6] * 3

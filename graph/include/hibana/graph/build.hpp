@@ -25,9 +25,9 @@ Rounds<SharedShard<E>> build_ranked(Peer& peer, std::vector<LinkChunk<E>> chunks
   for (const LinkChunk<E>& chunk : chunks) mine += chunk.from.size();
   const RowCount rows = co_await count_rows(peer, mine);
 
-  Cells cells = Cells::covering(names.total(), peer.count());
+  Cells cells = co_await Cells::covering(peer, names.total(), ends_of(chunks));
   Shard<E> shard = co_await assemble(peer, std::move(chunks), cells, rows.first, direction);
-  if (worth_clustering(shard.topology.summary)) shard = co_await cluster(peer, std::move(shard), cells);
+  if (worth_clustering(shard.topology.summary, cells)) shard = co_await cluster(peer, std::move(shard));
   shard.topology.summary.links = rows.total;
   shard.topology.summary.direction = direction;
   shard.topology.names = std::move(names);

@@ -25,11 +25,19 @@ struct Shipment {
 void require_memory(Peer& peer, std::uint64_t edges, std::uint64_t vertices, std::size_t value_size);
 
 template <class E>
+std::vector<RowEnds> ends_of(const std::vector<LinkChunk<E>>& chunks) {
+  std::vector<RowEnds> rows;
+  rows.reserve(chunks.size());
+  for (const LinkChunk<E>& chunk : chunks) rows.push_back({.from = chunk.from, .to = chunk.to});
+  return rows;
+}
+
+template <class E>
 std::vector<Shipment<E>> ship(std::vector<LinkChunk<E>> chunks, const Cells& cells,
                               const std::vector<std::uint64_t>& tally, LinkId link, bool both_ways,
                               int partitions) {
   std::vector<std::size_t> sizes(partitions);
-  for (std::size_t cell = 0; cell < cells.count(); ++cell) sizes[cells.owners[cell]] += tally[cell];
+  for (std::size_t cell = 0; cell < cells.count(); ++cell) sizes[cells.list[cell].owner] += tally[cell];
   std::vector<Shipment<E>> shipments(partitions);
   for (auto&& [shipment, size] : std::views::zip(shipments, sizes)) {
     shipment = {Array<EdgeEnds>(size), Array<E>(size)};
@@ -38,13 +46,13 @@ std::vector<Shipment<E>> ship(std::vector<LinkChunk<E>> chunks, const Cells& cel
 
   std::vector<std::pair<EdgeEnds*, E*>> next(cells.count());
   for (std::size_t cell = 0; cell < cells.count(); ++cell) {
-    Shipment<E>& shipment = shipments[cells.owners[cell]];
-    std::size_t& filled = sizes[cells.owners[cell]];
+    Shipment<E>& shipment = shipments[cells.list[cell].owner];
+    std::size_t& filled = sizes[cells.list[cell].owner];
     next[cell] = {shipment.ends.data() + filled, shipment.values.data() + filled};
     filled += tally[cell];
   }
-  const auto put = [&next, shift = cells.shift](EdgeEnds edge, const E& value) {
-    auto& [ends, values] = next[edge.from >> shift];
+  const auto put = [&next, cell_of = cells.by_granule.data(), shift = cells.shift](EdgeEnds edge, const E& value) {
+    auto& [ends, values] = next[cell_of[edge.from >> shift]];
     *ends++ = edge;
     *values++ = value;
   };
@@ -64,21 +72,13 @@ template <class E>
 Rounds<Shard<E>> assemble(Peer& peer, std::vector<LinkChunk<E>> chunks, Cells& cells,
                           LinkId first_link, Direction direction) {
   const bool both_ways = direction == Direction::undirected;
-  std::vector<std::uint64_t> tally(cells.count());
-  for (const LinkChunk<E>& chunk : chunks) {
-    cells.tally(chunk.from, tally);
-    if (!both_ways) continue;
-    cells.tally(chunk.to, tally);
-    for (const auto [from, to] : std::views::zip(chunk.from, chunk.to)) {
-      if (from == to) --tally[cells.of(from)];
-    }
-  }
+  const auto tally = cells.tally(ends_of(chunks), both_ways);
   const std::uint64_t edges = co_await cells.deal(peer, tally);
-  require_memory(peer, edges, (cells.count() << cells.shift) / peer.count(), sizeof(E));
+  require_memory(peer, edges, cells.positions() / peer.count(), sizeof(E));
 
   auto arrived =
       co_await peer.exchange(ship(std::move(chunks), cells, tally, first_link, both_ways, peer.count()));
-  std::vector<std::span<const EdgeEnds>> ends;
+  LocalIds::Edges ends;
   for (const Shipment<E>& shipment : arrived) ends.emplace_back(shipment.ends);
   LocalIds local(cells);
   Shard<E> shard{.topology = co_await local.number(peer, std::move(ends)), .arcs = Array<Arc<E>>(edges)};

@@ -1,7 +1,7 @@
 #pragma once
 
 // Finds locality in a graph whose ids have none: a road network with shuffled or textual ids, say.
-// Each vertex joins its nearest seed, and the shards are built again with a run of cells for each.
+// Each vertex joins its nearest seed, and the shards are built again with a cell for each.
 
 #include <compare>
 #include <cstdint>
@@ -38,9 +38,9 @@ struct Clusters {
   Array<Position> positions;  ///< By local id.
 };
 
-/// Whether many edges are cut in a graph that, by its low and even degrees, may have small cuts.
-bool worth_clustering(const GraphSummary& summary);
-Rounds<Clusters> place_clusters(Peer& peer, const Topology& topology, const Cells& by_id,
+/// Whether many edges leave their cell in a graph that, by its low and even degrees, may have small cuts.
+bool worth_clustering(const GraphSummary& summary, const Cells& cells);
+Rounds<Clusters> place_clusters(Peer& peer, const Topology& topology, std::uint32_t spacing,
                                 Array<NearestSeed::Label> nearest);
 /// Replaces a rebuilt topology's positions with the ids that they had in the old one.
 Rounds<> restore_ids(Peer& peer, const Topology& old, const Clusters& clusters, Topology& rebuilt);
@@ -59,10 +59,10 @@ std::vector<LinkChunk<E>> rows_of(const Shard<E>& shard, auto name) {
 }
 
 template <class E>
-Rounds<Shard<E>> cluster(Peer& peer, Shard<E> shard, const Cells& by_id) {
-  const NearestSeed program{.spacing = 1U << by_id.shift};
+Rounds<Shard<E>> cluster(Peer& peer, Shard<E> shard) {
+  const NearestSeed program{.spacing = Cells::usual_size(static_cast<VertexId>(shard.topology.summary.vertices), peer.count())};
   const Array<None> no_values(shard.topology.owned);
-  Clusters clusters = co_await place_clusters(peer, shard.topology, by_id,
+  Clusters clusters = co_await place_clusters(peer, shard.topology, program.spacing,
                                               co_await run_monotone(peer, shard, no_values, program));
   auto rows = rows_of(shard, [&](LocalId v) { return clusters.positions[v]; });
   release(shard.arcs);

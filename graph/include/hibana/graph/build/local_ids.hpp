@@ -19,29 +19,29 @@ struct EdgeEnds {
 /// any take memory.
 class LocalIds {
  public:
-  explicit LocalIds(const Cells& cells) : cells_(cells), pages_(cells.count(), no_page) {}
+  /// What each partition sent this one, in order of cells.
+  using Edges = std::vector<std::span<const EdgeEnds>>;
+
+  explicit LocalIds(const Cells& cells) : cells_(cells), offsets_(cells.by_granule.size()) {}
 
   /// Numbers the vertices and mirrors of a partition with these edges. The topology has all but
   /// its links, names and summary, and has positions in place of ids.
-  Rounds<Topology> number(Peer& peer, std::vector<std::span<const EdgeEnds>> edges);
+  Rounds<Topology> number(Peer& peer, Edges edges);
 
   [[nodiscard]] LocalId operator[](Position position) const { return table_[slot(position)]; }
 
  private:
-  static constexpr std::size_t no_page = -1;
-
-  [[nodiscard]] std::size_t slot(Position position) const {
-    return pages_[cells_.of(position)] + (position & ((1U << cells_.shift) - 1));
-  }
-  void add_page(std::size_t cell);
-  std::vector<Array<Position>> survey(int me, int partitions,
-                                      const std::vector<std::span<const EdgeEnds>>& edges);
-  void number_owned(int me, std::size_t mirrors, Topology& topology);
+  [[nodiscard]] std::uint32_t slot(Position position) const { return position + offsets_[position >> cells_.shift]; }
+  void add_page(const Cells::Cell& cell);
+  Array<Topology::Vertex> survey(int me, Edges edges);
+  std::vector<Array<Position>> find_mirrors(int me, int partitions);
+  void number_owned(const Array<Topology::Vertex>& surveyed, std::size_t mirrors, Topology& topology);
   Rounds<> number_mirrors(Peer& peer, std::vector<Array<Position>> wanted, Topology& topology);
 
   const Cells& cells_;
-  std::vector<std::size_t> pages_;
-  Array<std::uint32_t> table_;  // An owned vertex's degree, and then its local id.
+  std::vector<std::uint32_t> offsets_;  // By granule, from a position to its place in the table.
+  Array<LocalId> table_;
+  Array<std::uint64_t> targets_;  // A bit for each position that an edge points at.
 };
 
 /// Fills in the summary's figures about edges, from all partitions.

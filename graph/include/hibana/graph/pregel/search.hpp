@@ -93,6 +93,14 @@ class Search {
   static constexpr Mark unmarked = 0xfffe;
   static constexpr Mark far = unmarked - 2;  // Stands for all buckets too high to have a mark.
 
+  static constexpr std::uint32_t few_edges = 4;
+  static constexpr std::uint32_t stride = 256;
+
+  struct Candidate {
+    LocalId from;
+    std::uint32_t edge;
+  };
+
   static Mark mark_of(Bucket bucket) { return static_cast<Mark>(std::min<Bucket>(bucket, far / 2) * 2); }
   [[nodiscard]] Bucket bucket_of(const Label& label) const { return scale_(priority_of(program_, label)); }
 
@@ -126,33 +134,65 @@ class Search {
       const std::uint32_t first = topology.vertices[v].first_edge;
       __builtin_prefetch(&labels[v]);
       __builtin_prefetch(shard_.arcs.data() + first);
-      __builtin_prefetch(topology.links.data() + first);
     }
     return {std::span(owned_).first(owned), std::span(mirrors_).first(mirrors)};
   }
 
-  /// Offers each vertex's label along its edges. Returns their number.
+  /// Offers each vertex's label along its edges, and returns their number. Whether an edge can help
+  /// is unpredictable, and a wrong guess would wait for memory; so edges are first sifted by their
+  /// targets' marks without a branch.
   std::size_t expand(std::span<const LocalId> vertices, Bucket current, Bucket lead) {
     const Adjacency graph(shard_);
     const Program program = program_;
-    const BucketScale scale = scale_;
-    const Mark* const seen = marks.data();
-    const LocalId owned = shard_.topology.owned;
+    const auto promising = [&, scale = scale_, seen = marks.data()](const Label& label, VertexId from, std::size_t edge) {
+      const Bucket bucket = scale(priority_of(program, program.send(label, graph.edge(from, edge))));
+      return mark_of(bucket) <= seen[graph.arcs[edge].to] ? 1U : 0U;
+    };
+
     std::size_t edges = 0;
+    std::size_t listed = 0;
+    std::size_t kept = 0;
     for (const LocalId v : vertices) {
-      const Label label = labels[v];
       const auto [first, id] = graph.vertices[v];
-      const std::size_t end = graph.vertices[v + 1].first_edge;
+      const std::uint32_t end = graph.vertices[v + 1].first_edge;
       edges += end - first;
-      for (std::size_t at = first; at < end; ++at) {
-        const LocalId to = graph.arcs[at].to;
-        const Bucket bucket = scale(priority_of(program, program.send(label, graph.edge(id, at))));
-        if (mark_of(bucket) > seen[to]) continue;
-        const Bucket early = to < owned ? 0 : std::min(lead, bucket - std::min(bucket, current));
-        offer(to, program.send(label, graph.edge(id, at)), bucket, bucket - early);
+      if (end - first <= few_edges) {  // Even the end of so short a loop is a wrong guess.
+        for (std::uint32_t i = 0; i < few_edges; ++i) listed_[listed + i] = {v, first + i};
+        listed += end - first;
+        continue;
+      }
+      const Label label = labels[v];
+      for (std::uint32_t edge = first; edge < end;) {
+        for (const std::uint32_t stop = edge + std::min(end - edge, stride); edge < stop; ++edge) {
+          kept_[kept] = {v, edge};
+          kept += promising(label, id, edge);
+        }
+        if (kept >= stride) relax(std::exchange(kept, 0), current, lead);
       }
     }
+    for (const Candidate candidate : std::span(listed_).first(listed)) {
+      kept_[kept] = candidate;
+      kept += promising(labels[candidate.from], graph.vertices[candidate.from].id, candidate.edge);
+    }
+    relax(kept, current, lead);
     return edges;
+  }
+
+  void relax(std::size_t count, Bucket current, Bucket lead) {
+    const Adjacency graph(shard_);
+    const LocalId owned = shard_.topology.owned;
+    const auto candidates = std::span(kept_).first(count);
+    for (const auto [from, edge] : candidates) {
+      __builtin_prefetch(&labels[graph.arcs[edge].to], 1);
+      __builtin_prefetch(graph.links + edge);
+    }
+    for (const auto [from, edge] : candidates) {
+      const LocalId to = graph.arcs[edge].to;
+      const Label label = program_.send(labels[from], graph.edge(graph.vertices[from].id, edge));
+      const Bucket bucket = bucket_of(label);
+      const Bucket early = std::min(lead * (to < owned ? 0 : 1), bucket - std::min(bucket, current));
+      offer(to, label, bucket, bucket - early);
+    }
   }
 
   const Shard<E>& shard_;
@@ -161,6 +201,8 @@ class Search {
   BucketQueue queue_;
   std::array<LocalId, BucketQueue::batch_size> owned_{};
   std::array<LocalId, BucketQueue::batch_size> mirrors_{};
+  std::array<Candidate, BucketQueue::batch_size * few_edges> listed_{};
+  std::array<Candidate, BucketQueue::batch_size * few_edges + 2 * stride> kept_{};
 };
 
 }  // namespace hibana::graph::detail

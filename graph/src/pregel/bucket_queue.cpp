@@ -25,6 +25,7 @@ std::span<const LocalId> BucketQueue::take(Bucket bucket) {
   taken_ = list.head;
   if (taken_ != list.tail) {
     list.head = taken_->later;
+    for (std::size_t i = 0; i < batch_size; i += 16) __builtin_prefetch(&list.head->vertices[i]);
     return taken_->vertices;
   }
   occupied_[index / 64] &= ~(std::uint64_t{1} << index % 64);

@@ -24,8 +24,12 @@ Rounds<BucketScale> choose_scale(Peer& peer, std::vector<double> rises, double b
                         .factor = std::ldexp(1.0, -exponent)};
 }
 
-// About ten times what a round costs.
-Pace::Pace(const Peer& peer) : slice_(std::chrono::microseconds((long)knob("K_SLICE", peer.executors() > 1 ? 600 : 60))) {}
+// A slice is at least several times what a round costs, and longer where the graph is so large that
+// a search takes many rounds even so.
+Pace::Pace(const Peer& peer, const GraphSummary& graph) {
+  const std::chrono::nanoseconds least((long)(1000 * knob("K_SLICE", peer.executors() > 1 ? 400 : 40)));
+  slice_ = std::clamp<std::chrono::nanoseconds>(1ns * (graph.edges / peer.count() / (peer.executors() > 1 ? 8 : 32)), least, 16 * least);
+}
 
 bool Pace::advance(const Gathered<Progress>& reports) {
   Bucket next = no_bucket;
@@ -36,6 +40,7 @@ bool Pace::advance(const Gathered<Progress>& reports) {
     expanded_ += report->expanded;
   }
   ++rounds_;
+  round_began_ = Clock::now();
   constexpr Bucket widest = Bucket{1} << 61U;
   window_ = out_of_time ? std::max<Bucket>(window_ / 2, 2) : std::min(window_ * 2, widest);
   horizon_ = next + window_;
@@ -43,8 +48,8 @@ bool Pace::advance(const Gathered<Progress>& reports) {
 }
 
 void Pace::publish(Peer& peer, bool final) {
-  if (peer.index() != 0 || !(final || Clock::now() - published_ > 50ms)) return;
-  published_ = Clock::now();
+  if (peer.index() != 0 || !(final || round_began_ - published_ > 50ms)) return;
+  published_ = round_began_;
   const auto expanded = static_cast<double>(std::exchange(expanded_, 0));
   peer.publish(event::LoopStep{.loop = "pregel", .step = rounds_, .values = {{"active", expanded}}});
 }

@@ -43,9 +43,10 @@ Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& 
   auto rises = least < Program::unreached ? sample_rises(shard, program, least) : std::vector<double>();
   const BucketScale scale = co_await choose_scale(peer, std::move(rises), topology.summary.busy_degree);
 
-  Search search(shard, program, scale, std::move(labels), starts);
-  if (peer.restore(search.labels, search.marks)) search.requeue();
-  Pace pace(peer);
+  Labelling best(program, scale, std::move(labels), starts);
+  if (peer.restore(best.labels, best.marks)) best.requeue();
+  Search search(shard, best);
+  Pace pace(peer, topology.summary);
   std::vector<Messages<Label>> outbox(peer.count());
   while (true) {
     const Progress progress = search.work(pace, outbox);
@@ -58,10 +59,10 @@ Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& 
       messages.clear();
     }
     outbox = std::move(inbox);  // Its buffers go back the way they came.
-    co_await peer.checkpoint(search.labels, search.marks);
+    co_await peer.checkpoint(best.labels, best.marks);
   }
-  search.labels.resize(topology.owned);
-  co_return std::move(search.labels);
+  best.labels.resize(topology.owned);
+  co_return std::move(best.labels);
 }
 
 }  // namespace hibana::graph::detail

@@ -48,12 +48,12 @@ class Pace {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Pace(const Peer& peer);
+  Pace(const Peer& peer, const GraphSummary& graph);
 
   /// Returns false when no partition has work left.
   bool advance(const Gathered<Progress>& reports);
 
-  [[nodiscard]] Clock::duration slice() const { return slice_; }
+  [[nodiscard]] bool out_of_time() const { return Clock::now() - round_began_ >= slice_; }
   [[nodiscard]] Bucket horizon() const { return horizon_; }
   /// How many buckets early a message must leave to be in time.
   [[nodiscard]] Bucket lead() const { return 2 * window_; }
@@ -67,7 +67,8 @@ class Pace {
   Bucket horizon_ = 1;
   std::int64_t rounds_ = 0;
   std::uint64_t expanded_ = 0;
-  Clock::time_point published_ = Clock::now();
+  Clock::time_point round_began_ = Clock::now();
+  Clock::time_point published_ = round_began_;
 };
 
 }  // namespace hibana::graph::detail

@@ -90,12 +90,7 @@ void LoopTask::leave(std::optional<Failure> failure, int partition) {
                     .partition = partitions_.front().index(),
                     .seconds = watch_.seconds(),
                     .failure = failure_};
-  for (const LoopPartition& done : partitions_) {
-    for (const auto& kept : done.kept()) {
-      if (!failure_ || kept.first != stage_->root) report.kept.push_back(kept);
-    }
-  }
-  if (failure_) loop_.site.blocks.release(stage_->root);
+  for (const LoopPartition& done : partitions_) report.kept.append_range(done.kept());
   loop_.site.report(std::move(report));
 }
 

@@ -1,13 +1,9 @@
 #include "hibana/graph/pregel/pace.hpp"
 
 #include <cmath>
-#include <cstdlib>
 #include <utility>
 
 namespace hibana::graph::detail {
-namespace {
-double knob(const char* name, double fallback) { const char* v = getenv(name); return v ? atof(v) : fallback; }
-}
 
 using namespace std::chrono_literals;
 
@@ -19,7 +15,7 @@ Rounds<BucketScale> choose_scale(Peer& peer, std::vector<double> rises, double b
 
   const auto median = all.begin() + std::ssize(all) / 2;
   std::ranges::nth_element(all, median);
-  const int exponent = std::clamp(std::ilogb(knob("K_WIDTH", 4) * *median / std::max(busy_degree, 1.0)), -1000, 1000);
+  const int exponent = std::clamp(std::ilogb(4 * *median / std::max(busy_degree, 1.0)), -1000, 1000);
   co_return BucketScale{.shift = static_cast<unsigned>(std::clamp(exponent, 0, 62)),
                         .factor = std::ldexp(1.0, -exponent)};
 }
@@ -27,8 +23,10 @@ Rounds<BucketScale> choose_scale(Peer& peer, std::vector<double> rises, double b
 // A slice is at least several times what a round costs, and longer where the graph is so large that
 // a search takes many rounds even so.
 Pace::Pace(const Peer& peer, const GraphSummary& graph) {
-  const std::chrono::nanoseconds least((long)(1000 * knob("K_SLICE", peer.executors() > 1 ? 400 : 40)));
-  slice_ = std::clamp<std::chrono::nanoseconds>(1ns * (graph.edges / peer.count() / (peer.executors() > 1 ? 8 : 32)), least, 16 * least);
+  const bool remote = peer.executors() > 1;
+  const Clock::duration least = remote ? 400us : 40us;
+  const Clock::duration by_size = 1ns * static_cast<std::int64_t>(graph.edges / peer.count() / (remote ? 8 : 32));
+  slice_ = std::clamp(by_size, least, 16 * least);
 }
 
 bool Pace::advance(const Gathered<Progress>& reports) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hibana/graph/pregel/bucket_queue.hpp"
+#include "hibana/graph/shard.hpp"
 #include "hibana/loop/peer.hpp"
 
 namespace hibana::graph::detail {

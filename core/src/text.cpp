@@ -10,7 +10,8 @@ std::vector<std::string> split(std::string_view line) {
   const auto blank = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
   std::vector<std::string> words;
   words.reserve(line.size() / 4);
-  for (const char* at = line.begin(); (at = std::find_if_not(at, line.end(), blank)) != line.end();) {
+  for (const char* at = line.begin();
+       (at = std::find_if_not(at, line.end(), blank)) != line.end();) {
     const char* end = std::find_if(at, line.end(), blank);
     words.emplace_back(std::exchange(at, end), end);
   }

@@ -37,12 +37,12 @@ namespace {
 class Processes : public ::testing::Test {
  protected:
   std::vector<int> processes;
-  std::optional<Context> cluster{std::in_place, Settings{.master = "local-cluster[2,1,512]"},
-                                 [this](const Event& happened) {
-                                   if (const auto* joined = std::get_if<event::ExecutorJoined>(&happened.body)) {
-                                     processes.push_back(joined->process);
-                                   }
-                                 }};
+  std::optional<Context> cluster{
+      std::in_place, Settings{.master = "local-cluster[2,1,512]"}, [this](const Event& happened) {
+        if (const auto* joined = std::get_if<event::ExecutorJoined>(&happened.body)) {
+          processes.push_back(joined->process);
+        }
+      }};
   Context& context = *cluster;
 };
 
@@ -83,12 +83,20 @@ TEST_F(Processes, ACrashInAUsersFunctionEndsTheJobWithItsCause) {
 
 TEST_F(Processes, ACodecThatThrowsFailsOnlyItsJob) {
   const auto run = [&](bool on_encode) {
-    return context.range(4).map([](std::int64_t x, Stubborn /*s*/) { return x; }, Stubborn{on_encode}).count();
+    return context.range(4)
+        .map([](std::int64_t x, Stubborn /*s*/) { return x; }, Stubborn{on_encode})
+        .count();
   };
   EXPECT_THAT([&] { return run(true); }, ThrowsMessage<JobError>(HasSubstr("will not encode")));
   EXPECT_THAT([&] { return run(false); }, ThrowsMessage<JobError>(HasSubstr("will not decode")));
-  EXPECT_THAT([&] { return context.range(4).map([](std::int64_t /*x*/) { return Stubborn{true}; }).collect().size(); },
-              ThrowsMessage<JobError>(HasSubstr("will not encode")));
+  EXPECT_THAT(
+      [&] {
+        return context.range(4)
+            .map([](std::int64_t /*x*/) { return Stubborn{true}; })
+            .collect()
+            .size();
+      },
+      ThrowsMessage<JobError>(HasSubstr("will not encode")));
   EXPECT_EQ(context.range(4).count(), 4);
   EXPECT_EQ(context.executors(), 2);
 }
@@ -96,7 +104,8 @@ TEST_F(Processes, ACodecThatThrowsFailsOnlyItsJob) {
 TEST(Calls, AreAnsweredOnlyWithTheSecret) {
   using detail::Call;
   const std::string secret = detail::random_token();
-  const auto server = detail::listen(secret, [](Call /*call*/, detail::Connection& connection) { connection.send({"hello"}); });
+  const auto server = detail::listen(
+      secret, [](Call /*call*/, detail::Connection& connection) { connection.send({"hello"}); });
   EXPECT_TRUE(server->address().starts_with("127.0.0.1:"));
   for (const Call call : {Call::join, Call::post, Call::fetch}) {
     EXPECT_EQ(detail::connect(server->address(), secret, call)->receive(), Chunks{"hello"});
@@ -124,8 +133,10 @@ TEST(Settings, TakeUnitsAndNameTheNearestKey) {
   settings.set("hibana.checkpoint.interval=2m");
   EXPECT_EQ(settings.executor_memory, 3U << 29U);
   EXPECT_EQ(settings.checkpoint_interval, 120);
-  EXPECT_THAT([&] { settings.set("partition=3"); }, ThrowsMessage<InputError>(HasSubstr("hibana.partitions")));
-  for (const char* bad : {"hibana.partitions=0", "hibana.partitions=2x", "hibana.executor.memory=512", "hibana.master"}) {
+  EXPECT_THAT([&] { settings.set("partition=3"); },
+              ThrowsMessage<InputError>(HasSubstr("hibana.partitions")));
+  for (const char* bad : {"hibana.partitions=0", "hibana.partitions=2x",
+                          "hibana.executor.memory=512", "hibana.master"}) {
     EXPECT_THROW(settings.set(bad), InputError) << bad;
   }
   for (const char* bad : {"local[0]", "local[2", "local-cluster[2,1]", "local[99999]", "yarn"}) {

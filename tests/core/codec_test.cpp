@@ -63,12 +63,14 @@ struct Codec<Celsius> {
 namespace {
 
 TEST(Codec, StandardContainersComeBackEqual) {
-  using Value = std::tuple<std::map<std::string, std::vector<int>>, std::set<long>, std::vector<bool>>;
+  using Value =
+      std::tuple<std::map<std::string, std::vector<int>>, std::set<long>, std::vector<bool>>;
   EXPECT_TRUE(rc::check([](const Value& value) { RC_ASSERT(round_trip(value) == value); }));
 }
 
 TEST(Codec, PlainStructsNeedNoCode) {
-  const std::vector<Nested> values{{"a", Padded{'x', 7}, {"b", "c"}}, {{}, std::vector{true, false}, {}}};
+  const std::vector<Nested> values{{"a", Padded{'x', 7}, {"b", "c"}},
+                                   {{}, std::vector{true, false}, {}}};
   EXPECT_EQ(round_trip(values), values);
 }
 

@@ -71,8 +71,9 @@ TEST_P(Datasets, AHandleCanBeReassignedInALoop) {
 
 TEST_P(Datasets, NothingRunsBeforeAnAction) {
   int jobs = 0;
-  const auto token = context.subscribe(
-      [&](const Event& happened) { jobs += std::holds_alternative<event::JobStarted>(happened.body); });
+  const auto token = context.subscribe([&](const Event& happened) {
+    jobs += std::holds_alternative<event::JobStarted>(happened.body);
+  });
   const auto odd = context.range(10).map([](std::int64_t x) { return x % 2 == 1; }).cache();
   EXPECT_EQ(jobs, 0);
   EXPECT_TRUE(odd.reduce(std::logical_or{}));
@@ -106,26 +107,33 @@ TEST_P(Datasets, ABroadcastLargerThanOneMessageReachesEveryTask) {
   std::ranges::iota(table, 7);
   const auto inner = context.broadcast(std::move(table));
   const auto outer = context.broadcast(std::pair{inner, 1'000'000});
-  const auto look_up = [](std::int64_t i, const auto& nested) { return (*nested->first)[i * nested->second]; };
+  const auto look_up = [](std::int64_t i, const auto& nested) {
+    return (*nested->first)[i * nested->second];
+  };
   for (int job = 0; job < 2; ++job) {
-    EXPECT_THAT(context.range(3, 3).map(look_up, outer).collect(), ElementsAre(7, 1'000'007, 2'000'007));
+    EXPECT_THAT(context.range(3, 3).map(look_up, outer).collect(),
+                ElementsAre(7, 1'000'007, 2'000'007));
   }
 }
 
 TEST_P(Datasets, TasksRunInOtherProcessesOnlyOnACluster) {
-  const auto ids = context.generate(8, [](int /*partition*/) { return std::array{getpid()}; }).collect();
+  const auto ids =
+      context.generate(8, [](int /*partition*/) { return std::array{getpid()}; }).collect();
   const std::set<int> processes(ids.begin(), ids.end());
   EXPECT_EQ(std::ssize(processes), context.executors());
   EXPECT_EQ(processes.contains(getpid()), GetParam() == "local[2]");
 }
 
 TEST_P(Datasets, AnExceptionEndsTheJobAndKeepsTheContext) {
-  const auto bad_input = [](std::int64_t x) { return x < 2 ? x : throw InputError("row " + std::to_string(x)); };
+  const auto bad_input = [](std::int64_t x) {
+    return x < 2 ? x : throw InputError("row " + std::to_string(x));
+  };
   EXPECT_THAT([&] { return context.range(9, 9).map(bad_input).count(); },
               ThrowsMessage<InputError>("row 2"));
   const auto bug = [](std::int64_t x) { return x != 1 ? x : throw std::out_of_range("oops"); };
   EXPECT_THAT([&] { return context.range(2, 2).map(bug).count(); },
-              ThrowsMessage<JobError>(AllOf(HasSubstr("partition 1"), HasSubstr("std::out_of_range: oops"))));
+              ThrowsMessage<JobError>(
+                  AllOf(HasSubstr("partition 1"), HasSubstr("std::out_of_range: oops"))));
   EXPECT_THROW((void)context.range(0).reduce(std::plus{}), JobError);
   EXPECT_THROW((void)context.range(1, -1), InputError);
   EXPECT_EQ(context.range(9).count(), 9);
@@ -149,7 +157,8 @@ TEST(Lineage, ALongOneIsDestroyedWithoutRecursion) {
 
 TEST(Lineage, ADatasetThatOutlivesItsContextSaysSo) {
   const auto orphan = Context().range(1);
-  EXPECT_THAT([&] { return orphan.count(); }, ThrowsMessage<JobError>(HasSubstr("after its Context")));
+  EXPECT_THAT([&] { return orphan.count(); },
+              ThrowsMessage<JobError>(HasSubstr("after its Context")));
 }
 
 }  // namespace

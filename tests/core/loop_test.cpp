@@ -82,7 +82,8 @@ TEST_P(Loops, OneLoopReadsAnothersResult) {
 
 TEST_P(Loops, LargeMessagesBothWaysDoNotDeadlock) {
   const auto swap = [](Peer& peer) -> Rounds<int> {
-    const auto inbox = co_await peer.exchange(std::vector(2, std::vector(10'000'000, peer.index())));
+    const auto inbox =
+        co_await peer.exchange(std::vector(2, std::vector(10'000'000, peer.index())));
     co_return inbox[1 - peer.index()].back();
   };
   EXPECT_THAT(resident_loop(context, 2, swap).collect(), ElementsAre(1, 0));
@@ -94,7 +95,8 @@ TEST_P(Loops, LoopsFromSeveralThreadsTakeTurns) {
     threads.emplace_back([&, partitions] {
       for (int job = 0; job < 10; ++job) {
         const auto seeds = resident_loop(context, partitions, fn<total>, context.range(4));
-        EXPECT_THAT(resident_loop(context, partitions, fn<total>, seeds).collect(), Each(6 * partitions));
+        EXPECT_THAT(resident_loop(context, partitions, fn<total>, seeds).collect(),
+                    Each(6 * partitions));
       }
     });
   }
@@ -107,7 +109,8 @@ TEST_P(Loops, OnePartitionsExceptionStopsTheOthers) {
       co_await peer.sum(1);
     }
   };
-  EXPECT_THAT([&] { return resident_loop(context, 4, body).count(); }, ThrowsMessage<InputError>("bad row"));
+  EXPECT_THAT([&] { return resident_loop(context, 4, body).count(); },
+              ThrowsMessage<InputError>("bad row"));
   EXPECT_THAT(resident_loop(context, 2, fn<total>, context.range(4)).collect(), Each(6));
 }
 
@@ -128,26 +131,32 @@ TEST(LoopMemory, AJobThatCannotFitIsRefusedWithTheFigures) {
   };
   EXPECT_EQ(resident_loop(context, 1, body).count(), 1);
   EXPECT_THAT([&] { return resident_loop(context, 2, body).count(); },
-              ThrowsMessage<JobError>(AllOf(HasSubstr("the table needs about 121 MB"), HasSubstr("100 MB"))));
+              ThrowsMessage<JobError>(
+                  AllOf(HasSubstr("the table needs about 121 MB"), HasSubstr("100 MB"))));
 }
 
 TEST(LoopRecovery, SurvivorsGoOnFromTheLastCheckpoint) {
   for (const int victim : {0, 1}) {
-    const auto folder = std::filesystem::path(::testing::TempDir()) / ("loop-" + std::to_string(getpid()));
+    const auto folder =
+        std::filesystem::path(::testing::TempDir()) / ("loop-" + std::to_string(getpid()));
     std::map<int, int> processes;
     std::int64_t resumed_at = 0;
     {
-      Context context({.master = "local-cluster[3,1,512]", .checkpoint_dir = folder, .checkpoint_interval = 0.05},
-                      [&](const Event& happened) {
-                        if (const auto* joined = std::get_if<event::ExecutorJoined>(&happened.body)) {
-                          processes[joined->executor] = joined->process;
-                        } else if (const auto* step = std::get_if<event::LoopStep>(&happened.body)) {
-                          resumed_at = step->step;
-                        } else if (std::holds_alternative<event::CheckpointCommitted>(happened.body)) {
-                          if (const auto doomed = processes.extract(victim)) kill(doomed.mapped(), SIGKILL);
-                        }
-                      });
-      EXPECT_EQ(resident_loop(context, 5, fn<gossip>, 100, 2).collect(), gossip_in_one_thread(5, 100));
+      Context context(
+          {.master = "local-cluster[3,1,512]",
+           .checkpoint_dir = folder,
+           .checkpoint_interval = 0.05},
+          [&](const Event& happened) {
+            if (const auto* joined = std::get_if<event::ExecutorJoined>(&happened.body)) {
+              processes[joined->executor] = joined->process;
+            } else if (const auto* step = std::get_if<event::LoopStep>(&happened.body)) {
+              resumed_at = step->step;
+            } else if (std::holds_alternative<event::CheckpointCommitted>(happened.body)) {
+              if (const auto doomed = processes.extract(victim)) kill(doomed.mapped(), SIGKILL);
+            }
+          });
+      EXPECT_EQ(resident_loop(context, 5, fn<gossip>, 100, 2).collect(),
+                gossip_in_one_thread(5, 100));
       EXPECT_EQ(context.executors(), 2);
     }
     EXPECT_GT(resumed_at, 0);

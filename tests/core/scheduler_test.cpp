@@ -10,16 +10,23 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-/// Plays executors that do what they are told, and writes down each task as `name:partition@executor`.
+/// Plays executors that do what they are told, and writes down each task as
+/// `name:partition@executor`.
 class Scheduling : public ::testing::Test {
  protected:
   Scheduling() {
-    for (const int executor : {0, 1}) take(scheduler.executor_joined({.executor = executor, .cores = 1}));
+    for (const int executor : {0, 1})
+      take(scheduler.executor_joined({.executor = executor, .cores = 1}));
   }
 
-  NodeId add(std::string name, Operator kind, std::vector<NodeId> parents = {}, bool cached = false) {
+  NodeId add(std::string name, Operator kind, std::vector<NodeId> parents = {},
+             bool cached = false) {
     const auto id = static_cast<NodeId>(steps.size()) + 1;
-    Step step{.id = id, .name = std::move(name), .partitions = 2, .compute = std::move(kind), .parents = std::move(parents)};
+    Step step{.id = id,
+              .name = std::move(name),
+              .partitions = 2,
+              .compute = std::move(kind),
+              .parents = std::move(parents)};
     if (cached) step.caching.emplace();
     steps[id] = std::make_shared<const Step>(std::move(step));
     return id;
@@ -41,8 +48,8 @@ class Scheduling : public ::testing::Test {
       } else if (const auto* send = std::get_if<command::Send>(&next)) {
         if (const auto* task = std::get_if<RunTask>(&send->order)) {
           running.emplace_back(send->executor, *task);
-          log.push_back(steps.at(task->stage->root)->name + ":" + std::to_string(task->partition) + "@" +
-                        std::to_string(send->executor));
+          log.push_back(steps.at(task->stage->root)->name + ":" + std::to_string(task->partition) +
+                        "@" + std::to_string(send->executor));
         } else {
           log.push_back((std::holds_alternative<AbortLoop>(send->order) ? "abort@" : "release@") +
                         std::to_string(send->executor));
@@ -55,11 +62,13 @@ class Scheduling : public ::testing::Test {
     const auto [executor, task] = running.front();
     running.pop_front();
     const Stage& stage = *task.stage;
-    TaskReport report{.stage = stage.id, .partition = task.partition, .failure = std::move(failure)};
+    TaskReport report{
+        .stage = stage.id, .partition = task.partition, .failure = std::move(failure)};
     for (const auto& [id, step] : stage.steps) {
       if (report.failure || !(step->caching || (id == stage.root && !stage.action))) continue;
       for (int p = 0; p < step->partitions; ++p) {
-        if (step->loop() ? stage.placement[p] == executor : p == task.partition) report.kept.emplace_back(id, p);
+        if (step->loop() ? stage.placement[p] == executor : p == task.partition)
+          report.kept.emplace_back(id, p);
       }
     }
     take(scheduler.task_ended(executor, std::move(report)));
@@ -78,9 +87,11 @@ class Scheduling : public ::testing::Test {
 };
 
 TEST_F(Scheduling, StagesAreCutAtShufflesAndNotRunTwice) {
-  const NodeId sums = add_stage("shuffle", Produce(), add("map", Stream(), {add("source", Stream())}));
+  const NodeId sums =
+      add_stage("shuffle", Produce(), add("map", Stream(), {add("source", Stream())}));
   submit(sums);
-  EXPECT_THAT(finish_all(), ElementsAre("shuffle:0@0", "shuffle:1@1", "action:0@0", "action:1@1", "done"));
+  EXPECT_THAT(finish_all(),
+              ElementsAre("shuffle:0@0", "shuffle:1@1", "action:0@0", "action:1@1", "done"));
   submit(sums);
   EXPECT_THAT(finish_all(), ElementsAre("action:0@0", "action:1@1", "done"));
 }
@@ -101,7 +112,8 @@ TEST_F(Scheduling, TasksWaitForTheExecutorThatHoldsTheirCache) {
   submit(cached);
   submit(cached);
   std::swap(running[0], running[1]);  // Executor 1 is free first.
-  EXPECT_THAT(finish_all(), ElementsAre("action:0@0", "action:1@1", "action:1@1", "done", "action:0@0", "done"));
+  EXPECT_THAT(finish_all(),
+              ElementsAre("action:0@0", "action:1@1", "action:1@1", "done", "action:0@0", "done"));
   take(scheduler.node_released(cached));
   EXPECT_THAT(finish_all(), ElementsAre("release@0", "release@1"));
 }
@@ -128,8 +140,8 @@ TEST_F(Scheduling, ALoopThatLosesAnExecutorResumesInANewEpoch) {
   const auto retry = running.front().second.stage;
   EXPECT_GT(retry->id, epoch);
   EXPECT_EQ(retry->resume, (CheckpointId{epoch, 2}));
-  EXPECT_THAT(finish_all(),
-              ElementsAre("loop:0@0", "loop:1@1", "abort@0", "loop:0@0", "action:0@0", "action:1@0", "done"));
+  EXPECT_THAT(finish_all(), ElementsAre("loop:0@0", "loop:1@1", "abort@0", "loop:0@0", "action:0@0",
+                                        "action:1@0", "done"));
 }
 
 TEST_F(Scheduling, TheEarliestPartitionsErrorWins) {
@@ -144,7 +156,8 @@ TEST_F(Scheduling, AJobWithNoExecutorLeftFails) {
   submit(add("source", Stream()));
   take(scheduler.executor_lost(0, "killed"));
   take(scheduler.executor_lost(1, "crashed"));
-  EXPECT_THAT(log.back(), HasSubstr("no executor is left to run action; executor 1 was lost: crashed"));
+  EXPECT_THAT(log.back(),
+              HasSubstr("no executor is left to run action; executor 1 was lost: crashed"));
 }
 
 TEST_F(Scheduling, ADeepLineageNeedsNoDeepStack) {

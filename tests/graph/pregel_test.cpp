@@ -21,7 +21,8 @@ INSTANTIATE_TEST_SUITE_P(, Programs, testing::every_master());
 
 bool for_random_graphs(Context& context, auto check) {
   return rc::check([&] {
-    std::mt19937_64 random(*rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>())));
+    std::mt19937_64 random(
+        *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>())));
     auto plain = random_graph<None>(random, [] { return None{}; });
     plain.rows.resize(plain.rows.size() / (1 + random() % 8));
     check(plain, plain.load(context, 1 + random() % 7));
@@ -33,9 +34,11 @@ TEST_P(Programs, ComponentsAgreeWithBoost) {
     boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS> theirs(plain.vertices);
     for (const auto& row : plain.rows) add_edge(row.from, row.to, theirs);
     std::vector<VertexId> expected(plain.vertices);
-    connected_components(theirs, boost::make_iterator_property_map(expected.begin(), get(boost::vertex_index, theirs)));
+    connected_components(theirs, boost::make_iterator_property_map(
+                                     expected.begin(), get(boost::vertex_index, theirs)));
     std::map<VertexId, VertexId> first;
-    for (VertexId v = 0; v < plain.vertices; ++v) expected[v] = first.try_emplace(expected[v], v).first->second;
+    for (VertexId v = 0; v < plain.vertices; ++v)
+      expected[v] = first.try_emplace(expected[v], v).first->second;
     RC_ASSERT(values_of(components(graph)) == expected);
   }));
 }
@@ -51,7 +54,9 @@ TEST_P(Programs, PageRankAgreesWithPlainPowerIterationAndWithItselfOnAnyLayout) 
       double stranded = 0;
       for (VertexId v = 0; v < plain.vertices; ++v) stranded += degrees[v] == 0 ? ranks[v] : 0;
       std::vector<double> next(plain.vertices, (0.15 + 0.85 * stranded) / n);
-      plain.for_each_edge([&](VertexId from, VertexId to, auto...) { next[to] += 0.85 * ranks[from] / degrees[from]; });
+      plain.for_each_edge([&](VertexId from, VertexId to, auto...) {
+        next[to] += 0.85 * ranks[from] / degrees[from];
+      });
       ranks = next;
     }
     const auto found = values_of(pagerank(graph, {.iterations = iterations}));
@@ -62,7 +67,8 @@ TEST_P(Programs, PageRankAgreesWithPlainPowerIterationAndWithItselfOnAnyLayout) 
 
 TEST_P(Programs, PageRankConvergesToTheFixedPoint) {
   const auto graph = Graph<>::from_edges(context.parallelize<Edge<>>({{"a", "b"}}));
-  EXPECT_THAT(values_of(pagerank(graph)), ElementsAre(DoubleNear(20.0 / 57, 1e-9), DoubleNear(37.0 / 57, 1e-9)));
+  EXPECT_THAT(values_of(pagerank(graph)),
+              ElementsAre(DoubleNear(20.0 / 57, 1e-9), DoubleNear(37.0 / 57, 1e-9)));
   EXPECT_THROW((void)pagerank(graph, {.damping = 1}), InputError);
 }
 
@@ -102,16 +108,20 @@ TEST_P(Programs, BothRuntimesAgreeWithAPlainBreadthFirstSearch) {
       });
     }
     RC_ASSERT(values_of(pregel(graph, Levels{})) == expected);
-    RC_ASSERT(values_of(pregel(graph, Hops{}).map_values([](auto hops) { return static_cast<std::int64_t>(hops); })) == expected);
+    RC_ASSERT(values_of(pregel(graph, Hops{}).map_values([](auto hops) {
+                return static_cast<std::int64_t>(hops);
+              })) == expected);
   }));
 }
 
 TEST_P(Programs, VertexValuesKeepToTheirIds) {
-  const auto vertices = context.parallelize<std::pair<Id, std::string>>({{"x", "old"}, {7, "seven"}, {"007", "bond"}, {"x", "new"}}, 3);
+  const auto vertices = context.parallelize<std::pair<Id, std::string>>(
+      {{"x", "old"}, {7, "seven"}, {"007", "bond"}, {"x", "new"}}, 3);
   const auto edges = context.parallelize<Edge<>>({{7, -9'000'000'000}, {"x", 7}});
   const auto graph = Graph<std::string>::from_datasets(vertices, edges, {.partitions = 3});
   EXPECT_THAT(graph.vertices().collect(),
-              ElementsAre(Pair(Id(-9'000'000'000), ""), Pair(Id(7), "seven"), Pair(Id("007"), "bond"), Pair(Id("x"), "new")));
+              ElementsAre(Pair(Id(-9'000'000'000), ""), Pair(Id(7), "seven"),
+                          Pair(Id("007"), "bond"), Pair(Id("x"), "new")));
   EXPECT_EQ(graph.find("007"), 2U);
   EXPECT_EQ(graph.find("07"), std::nullopt);
   EXPECT_THAT(graph.names({3, 1}), ElementsAre(Id("x"), Id(7)));
@@ -129,7 +139,8 @@ TEST(BucketQueues, GiveVerticesInOrderOfBucketHoweverTheyArePushed) {
   std::multimap<detail::Bucket, LocalId> model;
   for (LocalId v = 0; v < 60'000; ++v) {
     if (v < 30'000 && random() % 200 != 0) {
-      const detail::Bucket bucket = random() % 2 == 0 ? 4095 + random() % 3 : random() >> (2 + random() % 62);
+      const detail::Bucket bucket =
+          random() % 2 == 0 ? 4095 + random() % 3 : random() >> (2 + random() % 62);
       queue.push(bucket, v);
       model.emplace(bucket, v);
       continue;

@@ -32,9 +32,12 @@ struct PlainGraph {
   }
 
   [[nodiscard]] Graph<None, E> load(Context& context, int partitions) const {
-    const auto ids = context.range(vertices).map([](std::int64_t v) { return std::pair{Id(v), None{}}; });
-    const auto edges = context.parallelize(rows, 3).map([](const Row& row) { return Edge<E>{row.from, row.to, row.weight}; });
-    return Graph<None, E>::from_datasets(ids, edges, {.direction = direction, .partitions = partitions});
+    const auto ids =
+        context.range(vertices).map([](std::int64_t v) { return std::pair{Id(v), None{}}; });
+    const auto edges = context.parallelize(rows, 3).map(
+        [](const Row& row) { return Edge<E>{row.from, row.to, row.weight}; });
+    return Graph<None, E>::from_datasets(ids, edges,
+                                         {.direction = direction, .partitions = partitions});
   }
 };
 
@@ -43,7 +46,9 @@ template <class E>
 PlainGraph<E> random_graph(std::mt19937_64& random, auto weight) {
   PlainGraph<E> graph{.vertices = static_cast<VertexId>(1 + random() % 300),
                       .direction = random() % 2 == 0 ? Direction::directed : Direction::undirected};
-  const auto vertex = [&] { return static_cast<VertexId>(random() % (random() % 3 == 0 ? 2 : 1000) % graph.vertices); };
+  const auto vertex = [&] {
+    return static_cast<VertexId>(random() % (random() % 3 == 0 ? 2 : 1000) % graph.vertices);
+  };
   for (auto links = random() % (std::uint64_t{graph.vertices} * 8); links > 0; --links) {
     graph.rows.push_back({vertex(), vertex(), weight()});
   }
@@ -67,7 +72,9 @@ inline PlainGraph<std::uint32_t> shuffled_grid(std::mt19937_64& random, VertexId
 
 template <class V, class E>
 std::vector<V> values_of(const Graph<V, E>& graph) {
-  return graph.vertices().map([](const std::pair<Id, V>& vertex) { return vertex.second; }).collect();
+  return graph.vertices()
+      .map([](const std::pair<Id, V>& vertex) { return vertex.second; })
+      .collect();
 }
 
 }  // namespace hibana::graph

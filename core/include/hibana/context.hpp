@@ -39,7 +39,8 @@ struct Slice {
 class Context {
  public:
   /// `listener` hears every event, from the first executor's joining on.
-  explicit Context(Settings settings = {}, Listener listener = {}, std::vector<std::string> arguments = {});
+  explicit Context(Settings settings = {}, Listener listener = {},
+                   std::vector<std::string> arguments = {});
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
@@ -61,17 +62,18 @@ class Context {
 
   template <class T>
   [[nodiscard]] Dataset<T> parallelize(std::vector<T> elements, int partitions = 0) {
-    return Dataset<T>(
-        detail::make_node(*this, "parallelize", partitions,
-                          detail::Stream::bind(detail::Slice<T>{}, broadcast(std::move(elements)))));
+    return Dataset<T>(detail::make_node(
+        *this, "parallelize", partitions,
+        detail::Stream::bind(detail::Slice<T>{}, broadcast(std::move(elements)))));
   }
 
   /// A dataset whose partition `i` is the range `f(i, args...)`, made on its executor.
   template <class F, class... Args>
   [[nodiscard]] auto generate(int partitions, F f, Args... args) {
     using T = detail::ElementOf<detail::ResultOf<F, int, Args...>>;
-    return Dataset<T>(detail::make_node(*this, "generate", partitions,
-                                        detail::Stream::bind(detail::Generate<T>{}, f, std::move(args)...)));
+    return Dataset<T>(
+        detail::make_node(*this, "generate", partitions,
+                          detail::Stream::bind(detail::Generate<T>{}, f, std::move(args)...)));
   }
 
   template <class T>

@@ -65,10 +65,10 @@ class Dataset {
   [[nodiscard]] Dataset reduce_by_key(F combine, Args... args) const {
     using Key = T::first_type;
     using Value = T::second_type;
-    auto shuffle = detail::make_node(
-        context(), "reduce_by_key", partitions(),
-        detail::Produce::bind(detail::CombineAndSplit<Key, Value>{}, partitions(), combine, args...),
-        {node_});
+    auto shuffle = detail::make_node(context(), "reduce_by_key", partitions(),
+                                     detail::Produce::bind(detail::CombineAndSplit<Key, Value>{},
+                                                           partitions(), combine, args...),
+                                     {node_});
     return Dataset(shuffle).narrow<T>("merge", detail::MergeCombined<Key, Value>{}, combine,
                                       std::move(args)...);
   }
@@ -109,8 +109,9 @@ class Dataset {
   template <class F, class... Args>
   [[nodiscard]] T reduce(F combine, Args... args) const {
     std::optional<T> total;
-    detail::run_action(node_, "reduce", detail::Produce::bind(detail::Reduce<T>{}, combine, args...),
-                       false, [&](detail::Parcel result) {
+    detail::run_action(node_, "reduce",
+                       detail::Produce::bind(detail::Reduce<T>{}, combine, args...), false,
+                       [&](detail::Parcel result) {
                          if (auto part = std::move(result).take<std::optional<T>>()) {
                            detail::Reduce<T>::add(total, std::move(*part), combine, args...);
                          }
@@ -120,7 +121,8 @@ class Dataset {
   }
 
   /// Writes a line for each element to `folder/part-00000`..., then `_SUCCESS`. The fields of a
-  /// pair or struct are separated by tabs. The folder must not exist, and appears whole or not at all.
+  /// pair or struct are separated by tabs. The folder must not exist, and appears whole or not at
+  /// all.
   void save_as_text_file(const std::string& folder) const {
     detail::save_text(narrow<std::string>("to_lines", detail::ToLines<T>{}).node(), folder);
   }

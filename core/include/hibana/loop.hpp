@@ -80,8 +80,10 @@ Input<T> from_slot(const InputSlot<T>& slot, Task& task) {
 template <class Out>
 struct RunBody {
   template <class Body, class... Slots>
-  static Rounds<Parcel> operator()(Task& task, Peer& peer, const Body& body, const Slots&... slots) {
-    const std::tuple<Peer&, decltype(from_slot(slots, task))...> args{peer, from_slot(slots, task)...};
+  static Rounds<Parcel> operator()(Task& task, Peer& peer, const Body& body,
+                                   const Slots&... slots) {
+    const std::tuple<Peer&, decltype(from_slot(slots, task))...> args{peer,
+                                                                      from_slot(slots, task)...};
     Block<Out> block;
     block.emplace_back(co_await std::apply(body, args));
     co_return Parcel::of(std::move(block));
@@ -108,14 +110,17 @@ auto resident_loop(Context& context, int partitions, Body body, Args... args) {
   Slots slots{detail::to_slot(std::move(args), parents)...};  // Braces evaluate in order.
   return std::apply(
       [&](auto&... slot) {
-        using Out = decltype(body(std::declval<Peer&>(),
-                                  detail::from_slot(slot, std::declval<detail::Task&>())...))::value_type;
+        using Out =
+            decltype(body(std::declval<Peer&>(),
+                          detail::from_slot(slot, std::declval<detail::Task&>())...))::value_type;
         auto loop = detail::make_node(
             context, "loop", partitions,
-            detail::Resident::bind(detail::RunBody<Out>{}, body, std::move(slot)...), std::move(parents));
+            detail::Resident::bind(detail::RunBody<Out>{}, body, std::move(slot)...),
+            std::move(parents));
         const int count = detail::partitions_of(*loop);
         return Dataset<Out>(detail::make_node(context, "loop result", count,
-                                              detail::Stream::bind(detail::ReplayBlocks<Out>{}), {loop}));
+                                              detail::Stream::bind(detail::ReplayBlocks<Out>{}),
+                                              {loop}));
       },
       slots);
 }

@@ -67,7 +67,8 @@ std::variant<Order, TaskReport> OrderDecoder::decode(Chunks message) {
     }
   }
   if (stage_failure_) {
-    return TaskReport{.stage = heading.stage_id, .partition = task->partition, .failure = stage_failure_};
+    return TaskReport{
+        .stage = heading.stage_id, .partition = task->partition, .failure = stage_failure_};
   }
   task->stage = stage_;
   return std::move(heading.order);

@@ -40,7 +40,8 @@ class Child {
  public:
   explicit Child(const Ticket& ticket) {
     std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start(errno);
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
+      fail_to_start(errno);
     lifeline_ = ends[0];
     const int error = spawn(ends[1]);
     close(ends[1]);
@@ -78,9 +79,10 @@ class Child {
 
   const std::optional<std::string>& fate() {
     if (int status = 0; !fate_ && waitpid(process_, &status, WNOHANG) != 0) {
-      fate_ = WIFSIGNALED(status) ? fmt::format("its process was ended by signal {} ({})", WTERMSIG(status),
-                                                strsignal(WTERMSIG(status)))
-                                  : fmt::format("its process exited with status {}", WEXITSTATUS(status));
+      fate_ = WIFSIGNALED(status)
+                  ? fmt::format("its process was ended by signal {} ({})", WTERMSIG(status),
+                                strsignal(WTERMSIG(status)))
+                  : fmt::format("its process exited with status {}", WEXITSTATUS(status));
     }
     return fate_;
   }
@@ -96,7 +98,8 @@ class Child {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     std::string flag(executor_flag);
     const std::array<char*, 3> arguments{program_invocation_name, flag.data(), nullptr};
-    const int error = posix_spawn(&process_, "/proc/self/exe", &files, &attributes, arguments.data(), environ);
+    const int error =
+        posix_spawn(&process_, "/proc/self/exe", &files, &attributes, arguments.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return error;
@@ -137,7 +140,8 @@ class ProcessLauncher final : public Launcher {
 
 std::unique_ptr<Launcher> make_process_launcher() {
   if (!role_checked()) {
-    throw JobError("executor processes need main to begin with hibana::run or hibana::serve_if_executor");
+    throw JobError(
+        "executor processes need main to begin with hibana::run or hibana::serve_if_executor");
   }
   return std::make_unique<ProcessLauncher>();
 }

@@ -22,14 +22,18 @@ class RemoteCluster final : public Cluster {
  public:
   RemoteCluster(std::unique_ptr<Launcher> launcher, int executors, ExecutorConfig config,
                 ClusterObserver& observer)
-      : observer_(observer), cores_(config.cores), members_(executors), launcher_(std::move(launcher)) {
+      : observer_(observer),
+        cores_(config.cores),
+        members_(executors),
+        launcher_(std::move(launcher)) {
     const std::string secret = random_token();
     server_ = listen(secret, [this](Call call, Connection& connection) {
       if (call == Call::join) attend(connection);
     });
     try {
       for (config.id = 0; config.id < executors; ++config.id) {
-        launcher_->start({.config = config, .driver_address = server_->address(), .secret = secret});
+        launcher_->start(
+            {.config = config, .driver_address = server_->address(), .secret = secret});
       }
       introduce(wait_for_all());
     } catch (...) {
@@ -101,7 +105,8 @@ class RemoteCluster final : public Cluster {
     const ExecutorId executor = hello->executor;
     if (hello->build_id != build_id()) {
       const std::scoped_lock lock(mutex_);
-      refusal_ = fmt::format("executor {} is another build of this program than the driver", executor);
+      refusal_ =
+          fmt::format("executor {} is another build of this program than the driver", executor);
       return;
     }
     members_[executor].attach(&connection);

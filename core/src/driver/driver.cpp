@@ -125,10 +125,10 @@ Commands Driver::send(const command::Send& send) {
   } catch (...) {
     const auto* task = std::get_if<RunTask>(&send.order);
     if (task == nullptr) throw;
-    return scheduler_.task_ended(send.executor,
-                                 {.stage = task->stage->id,
-                                  .partition = task->partition,
-                                  .failure = Failure::current("a task's arguments", task->partition)});
+    return scheduler_.task_ended(
+        send.executor, {.stage = task->stage->id,
+                        .partition = task->partition,
+                        .failure = Failure::current("a task's arguments", task->partition)});
   }
 }
 

@@ -23,7 +23,8 @@ class Driver final : ClusterObserver {
   ~Driver() override;
 
   /// Runs the plan's action for some partitions and returns their results, or throws its failure.
-  std::map<int, Parcel> run(const std::shared_ptr<const Plan>& plan, const std::vector<int>& partitions);
+  std::map<int, Parcel> run(const std::shared_ptr<const Plan>& plan,
+                            const std::vector<int>& partitions);
   void release(NodeId node);
 
   [[nodiscard]] int executors() const;

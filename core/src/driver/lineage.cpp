@@ -25,7 +25,8 @@ class Node {
 
   ~Node() {
     if (const auto driver = driver_.lock()) driver->release(step()->id);
-    // Takes over the ancestors that die with this node, so that a long lineage cannot overflow the stack.
+    // Takes over the ancestors that die with this node, so that a long lineage cannot overflow the
+    // stack.
     while (!parents_.empty()) {
       const NodePointer parent = std::move(parents_.back());
       parents_.pop_back();
@@ -75,11 +76,13 @@ NodePointer make_node(Context& context, std::string name, int partitions, Operat
   // In a loop every partition may write to every other in every round.
   const int most = step.loop() ? 1024 : 100'000;
   if (step.partitions < 1 || step.partitions > most) {
-    throw InputError(fmt::format("{} partitions is outside the limits for a {}, 1 to {}", step.partitions,
+    throw InputError(fmt::format("{} partitions is outside the limits for a {}, 1 to {}",
+                                 step.partitions,
                                  step.loop() ? "graph, model or other loop" : "dataset", most));
   }
   for (const auto& parent : parents) {
-    if (&parent->context() != &context) throw JobError("datasets of two contexts cannot be combined");
+    if (&parent->context() != &context)
+      throw JobError("datasets of two contexts cannot be combined");
     step.parents.push_back(parent->step()->id);
   }
   return std::make_shared<Node>(context, std::move(step), std::move(parents));
@@ -97,7 +100,8 @@ void run_action(const NodePointer& node, std::string name, Produce action, bool 
   const auto plan = root->plan();
   const int at_once = streamed ? std::max(context.cores(), 1) : partitions;
   for (const auto wave : std::views::iota(0, partitions) | std::views::chunk(at_once)) {
-    for (auto& [partition, result] : context.driver()->run(plan, std::ranges::to<std::vector>(wave))) {
+    for (auto& [partition, result] :
+         context.driver()->run(plan, std::ranges::to<std::vector>(wave))) {
       receive(std::move(result));
     }
   }

@@ -18,7 +18,8 @@ std::vector<std::filesystem::path> control_groups() {
   std::ifstream memberships("/proc/self/cgroup");
   for (std::string line; std::getline(memberships, line);) {
     if (!line.starts_with("0::/")) continue;
-    for (const auto& name : std::filesystem::path(line.substr(4))) folders.push_back(folders.back() / name);
+    for (const auto& name : std::filesystem::path(line.substr(4)))
+      folders.push_back(folders.back() / name);
   }
   return folders;
 }

@@ -17,7 +17,8 @@ namespace {
 std::vector<int> numbers_in(std::string_view url, std::string_view opening) {
   if (!url.starts_with(opening) || !url.ends_with(']')) return {};
   std::vector<int> numbers;
-  for (const auto part : url.substr(opening.size(), url.size() - opening.size() - 1) | std::views::split(',')) {
+  for (const auto part :
+       url.substr(opening.size(), url.size() - opening.size() - 1) | std::views::split(',')) {
     const std::string_view text(part);
     const auto [end, error] = std::from_chars(text.begin(), text.end(), numbers.emplace_back());
     if (error != std::errc() || end != text.end() || numbers.back() <= 0) return {};
@@ -39,14 +40,19 @@ Master parse_master(std::string_view url) {
   if (const auto local = numbers_in(compact, "local["); local.size() == 1) {
     master = {.cores = local[0]};
   } else if (const auto cluster = numbers_in(compact, "local-cluster["); cluster.size() == 3) {
-    master = {.processes = cluster[0], .cores = cluster[1], .memory = std::uint64_t{1 << 20} * cluster[2]};
+    master = {.processes = cluster[0],
+              .cores = cluster[1],
+              .memory = std::uint64_t{1 << 20} * cluster[2]};
   } else {
-    throw InputError(fmt::format("master \"{}\" is none of local[N], local[*] and "
-                                 "local-cluster[EXECUTORS,CORES,MB], with numbers from 1 up", url));
+    throw InputError(
+        fmt::format("master \"{}\" is none of local[N], local[*] and "
+                    "local-cluster[EXECUTORS,CORES,MB], with numbers from 1 up",
+                    url));
   }
   if (master.cores > most_cores || master.processes > most_processes) {
-    throw InputError(fmt::format("master \"{}\" is past the limit of {} executors with {} cores each",
-                                 url, most_processes, most_cores));
+    throw InputError(
+        fmt::format("master \"{}\" is past the limit of {} executors with {} cores each", url,
+                    most_processes, most_cores));
   }
   return master;
 }

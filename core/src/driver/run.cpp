@@ -9,7 +9,8 @@
 namespace hibana {
 namespace {
 
-/// Applies Hibana's own flags, as `--flag value` or `--flag=value`, and returns the other arguments.
+/// Applies Hibana's own flags, as `--flag value` or `--flag=value`, and returns the other
+/// arguments.
 std::vector<std::string> take_settings(std::span<char*> arguments, Settings& settings) {
   std::vector<std::string> rest;
   for (auto at = arguments.begin(); at != arguments.end(); ++at) {
@@ -19,7 +20,8 @@ std::vector<std::string> take_settings(std::span<char*> arguments, Settings& set
       rest.emplace_back(argument);
       continue;
     }
-    if (flag == argument && ++at == arguments.end()) throw InputError(fmt::format("{} needs a value", flag));
+    if (flag == argument && ++at == arguments.end())
+      throw InputError(fmt::format("{} needs a value", flag));
     const std::string_view value = flag == argument ? *at : argument.substr(flag.size() + 1);
     if (flag == "--conf") {
       settings.set(value);
@@ -34,7 +36,9 @@ void print_notice(const Event& happened) {
   if (const auto* notice = std::get_if<event::Notice>(&happened.body)) {
     std::fputs(fmt::format("notice: {}\n", notice->text).c_str(), stderr);
   } else if (const auto* lost = std::get_if<event::ExecutorLost>(&happened.body)) {
-    std::fputs(fmt::format("notice: executor {} was lost: {}\n", lost->executor, lost->reason).c_str(), stderr);
+    std::fputs(
+        fmt::format("notice: executor {} was lost: {}\n", lost->executor, lost->reason).c_str(),
+        stderr);
   }
 }
 

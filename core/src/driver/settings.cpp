@@ -24,7 +24,9 @@ std::optional<double> quantity(std::string_view text, Units units) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || !(number >= 0 && number < 1e15)) return std::nullopt;
-  const auto same = [](char given, char known) { return std::tolower(static_cast<unsigned char>(given)) == known; };
+  const auto same = [](char given, char known) {
+    return std::tolower(static_cast<unsigned char>(given)) == known;
+  };
   for (const auto& [unit, factor] : units) {
     if (std::ranges::equal(std::string_view(end, text.end()), unit, same)) return number * factor;
   }
@@ -39,20 +41,27 @@ struct Key {
 
 constexpr std::array keys{
     Key{"hibana.master", "a URL",
-        [](Settings& settings, std::string_view value) { return !(settings.master = value).empty(); }},
+        [](Settings& settings, std::string_view value) {
+          return !(settings.master = value).empty();
+        }},
     Key{"hibana.partitions", "a whole number from 1 up",
         [](Settings& settings, std::string_view value) {
-          const auto [end, error] = std::from_chars(value.begin(), value.end(), settings.partitions);
+          const auto [end, error] =
+              std::from_chars(value.begin(), value.end(), settings.partitions);
           return error == std::errc() && end == value.end() && settings.partitions > 0;
         }},
     Key{"hibana.executor.memory", "a size such as 512m or 4g",
         [](Settings& settings, std::string_view value) {
-          const auto bytes = quantity(value, {{"k", 0x1p10}, {"m", 0x1p20}, {"g", 0x1p30}, {"t", 0x1p40}});
-          settings.executor_memory = static_cast<std::uint64_t>(std::min(bytes.value_or(0), 0x1p62));
+          const auto bytes =
+              quantity(value, {{"k", 0x1p10}, {"m", 0x1p20}, {"g", 0x1p30}, {"t", 0x1p40}});
+          settings.executor_memory =
+              static_cast<std::uint64_t>(std::min(bytes.value_or(0), 0x1p62));
           return settings.executor_memory > 0;
         }},
     Key{"hibana.checkpoint.dir", "a folder",
-        [](Settings& settings, std::string_view value) { return !(settings.checkpoint_dir = value).empty(); }},
+        [](Settings& settings, std::string_view value) {
+          return !(settings.checkpoint_dir = value).empty();
+        }},
     Key{"hibana.checkpoint.interval", "a time such as 500ms, 30s or 5m",
         [](Settings& settings, std::string_view value) {
           const auto seconds = quantity(value, {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}});
@@ -69,7 +78,8 @@ void Settings::set(std::string_view key, std::string_view value) {
     return std::min(edit_distance(key, known.name), edit_distance(key, after_prefix));
   });
   if (nearest.name != key) {
-    throw InputError(fmt::format("there is no setting \"{}\"; the nearest is {}", key, nearest.name));
+    throw InputError(
+        fmt::format("there is no setting \"{}\"; the nearest is {}", key, nearest.name));
   }
   Settings changed = *this;
   if (!nearest.set(changed, value)) {

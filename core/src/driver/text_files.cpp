@@ -17,8 +17,8 @@ Dataset<std::string> Context::text_file(const std::string& path, int partitions)
                [&](std::string_view line) { output.push(line); });
     output.flush();
   };
-  return Dataset<std::string>(
-      detail::make_node(*this, "text_file", partitions, detail::Stream::bind(lines, plan_text(path))));
+  return Dataset<std::string>(detail::make_node(*this, "text_file", partitions,
+                                                detail::Stream::bind(lines, plan_text(path))));
 }
 
 void detail::save_text(const NodePointer& text, const std::string& folder) {

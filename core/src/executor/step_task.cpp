@@ -38,7 +38,8 @@ void StepTask::read_blocks(FunctionRef<void(const Parcel&)> visit) {
   }
   std::map<ExecutorId, std::vector<BlockId>> requests;
   for (const auto [mapper, holder] : std::views::enumerate(stored.holders)) {
-    requests[holder].push_back({.node = node, .partition = static_cast<int>(mapper), .reducer = partition_});
+    requests[holder].push_back(
+        {.node = node, .partition = static_cast<int>(mapper), .reducer = partition_});
   }
   std::vector<Parcel> blocks(stored.holders.size());
   for (const auto& [holder, ids] : requests) {

@@ -14,7 +14,11 @@ class StepTask final : public Task {
 
   /// Partitions that are stored along the way are added to `kept`.
   StepTask(Site& site, const Stage& stage, NodeId node, int partition, Kept& kept)
-      : site_(site), stage_(stage), step_(*stage.steps.at(node)), partition_(partition), kept_(kept) {}
+      : site_(site),
+        stage_(stage),
+        step_(*stage.steps.at(node)),
+        partition_(partition),
+        kept_(kept) {}
 
   [[nodiscard]] const Step& step() const { return step_; }
   [[nodiscard]] int partition() const override { return partition_; }

@@ -20,8 +20,9 @@ fs::path path_of(const std::string& folder, CheckpointId id) {
 }
 
 [[noreturn]] void fail(const char* verb, const fs::path& path) {
-  throw JobError(fmt::format("cannot {} the checkpoint {}: {}; choose another hibana.checkpoint.dir",
-                             verb, path.string(), std::generic_category().message(errno)));
+  throw JobError(
+      fmt::format("cannot {} the checkpoint {}: {}; choose another hibana.checkpoint.dir", verb,
+                  path.string(), std::generic_category().message(errno)));
 }
 
 }  // namespace

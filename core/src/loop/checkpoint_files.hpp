@@ -10,7 +10,8 @@
 
 namespace hibana::detail {
 
-void write_checkpoint_file(const std::string& folder, CheckpointId id, int partition, const Chunks& state);
+void write_checkpoint_file(const std::string& folder, CheckpointId id, int partition,
+                           const Chunks& state);
 Chunks read_checkpoint_file(const std::string& folder, CheckpointId id, int partition);
 void delete_checkpoint(const std::string& folder, CheckpointId id);
 void delete_checkpoints(const std::string& folder);

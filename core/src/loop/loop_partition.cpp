@@ -11,8 +11,9 @@ namespace hibana {
 
 void Peer::check_one_each(std::size_t messages) const {
   if (std::cmp_not_equal(messages, count())) {
-    throw JobError(fmt::format("exchange takes one message for each of the loop's {} partitions, not {}",
-                               count(), messages));
+    throw JobError(
+        fmt::format("exchange takes one message for each of the loop's {} partitions, not {}",
+                    count(), messages));
   }
 }
 
@@ -52,8 +53,10 @@ void LoopPartition::receive(std::span<Frame> arrived) {
   mail_->notices.resize(arrived.size());
   for (Frame& frame : arrived) {
     if (frame.finished) {
-      throw JobError(fmt::format("partition {} of a loop returned while partition {} waited for it; "
-                                 "all must take the same number of rounds", frame.from, index()));
+      throw JobError(
+          fmt::format("partition {} of a loop returned while partition {} waited for it; "
+                      "all must take the same number of rounds",
+                      frame.from, index()));
     }
     if (!frame.letters.empty()) mail_->letters[frame.from] = std::move(frame.letters[index()]);
     mail_->notices[frame.from] = frame.notice;
@@ -73,9 +76,10 @@ void LoopPartition::require_memory(std::uint64_t bytes, std::string_view purpose
   // The partitions that have not spoken yet will need about as much as this one.
   const auto here = std::ranges::count(loop_.stage.placement, loop_.site.config.id);
   const std::uint64_t expected = std::max(needed, bytes * static_cast<std::uint64_t>(here));
-  throw JobError(fmt::format("{} needs about {} MB on an executor that has {} MB; "
-                             "give executors more memory, or use more of them",
-                             purpose, (expected >> 20U) + 1, budget >> 20U));
+  throw JobError(
+      fmt::format("{} needs about {} MB on an executor that has {} MB; "
+                  "give executors more memory, or use more of them",
+                  purpose, (expected >> 20U) + 1, budget >> 20U));
 }
 
 // A body may iterate several times over, each with its own state. Those sections before the
@@ -83,7 +87,8 @@ void LoopPartition::require_memory(std::uint64_t bytes, std::string_view purpose
 bool LoopPartition::read_checkpoint(FunctionRef<void(Reader&)> read) {
   ++section_;
   if (!loop_.stage.resume) return false;
-  Reader in(read_checkpoint_file(loop_.site.config.checkpoint_folder, *loop_.stage.resume, index()));
+  Reader in(
+      read_checkpoint_file(loop_.site.config.checkpoint_folder, *loop_.stage.resume, index()));
   if (decode<int>(in) != section_) return false;
   read(in);
   return true;
@@ -94,17 +99,18 @@ void LoopPartition::write_checkpoint(FunctionRef<void(Writer&)> write) {
   Writer out;
   encode(out, section_);
   write(out);
-  write_checkpoint_file(loop_.site.config.checkpoint_folder, {loop_.stage.id, ++checkpoints_}, index(),
-                        std::move(out).finish());
+  write_checkpoint_file(loop_.site.config.checkpoint_folder, {loop_.stage.id, ++checkpoints_},
+                        index(), std::move(out).finish());
 }
 
 void LoopPartition::commit_checkpoint() {
   constexpr double most_of_run = 0.05;
   const double now = age_.seconds();
-  next_checkpoint_ =
-      now + std::max(loop_.site.config.checkpoint_interval, (now - checkpoint_began_) / most_of_run);
+  next_checkpoint_ = now + std::max(loop_.site.config.checkpoint_interval,
+                                    (now - checkpoint_began_) / most_of_run);
   checkpoint_due_ = false;
-  if (index() == 0) publish(event::CheckpointCommitted{.stage = loop_.stage.id, .number = checkpoints_});
+  if (index() == 0)
+    publish(event::CheckpointCommitted{.stage = loop_.stage.id, .number = checkpoints_});
 }
 
 }  // namespace detail

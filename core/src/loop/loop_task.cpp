@@ -77,7 +77,9 @@ void LoopTask::leave(std::optional<Failure> failure, int partition) {
   {
     const std::scoped_lock lock(mutex_);
     // An abort is only ever the echo of another failure.
-    const auto rank = [](const Failure& of, int at) { return std::pair(of.kind == Failure::Kind::aborted, at); };
+    const auto rank = [](const Failure& of, int at) {
+      return std::pair(of.kind == Failure::Kind::aborted, at);
+    };
     if (failure && (!failure_ || rank(*failure, partition) < rank(*failure_, failed_partition_))) {
       failure_ = std::move(failure);
       failed_partition_ = partition;

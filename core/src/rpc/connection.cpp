@@ -58,8 +58,8 @@ class Dialled final : public StreamConnection<ClientStream> {
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
-    stub_ = wire::Hibana::NewStub(
-        grpc::CreateCustomChannel("ipv4:" + address, grpc::InsecureChannelCredentials(), arguments));
+    stub_ = wire::Hibana::NewStub(grpc::CreateCustomChannel(
+        "ipv4:" + address, grpc::InsecureChannelCredentials(), arguments));
     context_.AddMetadata(secret_key, secret);
     stream_ = call == Call::join   ? stub_->Join(&context_)
               : call == Call::post ? stub_->Post(&context_)
@@ -78,7 +78,8 @@ class Dialled final : public StreamConnection<ClientStream> {
 
 class GrpcServer final : public Server, wire::Hibana::Service {
  public:
-  GrpcServer(std::string secret, Handler handler) : secret_(std::move(secret)), handler_(std::move(handler)) {
+  GrpcServer(std::string secret, Handler handler)
+      : secret_(std::move(secret)), handler_(std::move(handler)) {
     grpc::ServerBuilder builder;
     int port = 0;
     builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
@@ -127,7 +128,8 @@ std::unique_ptr<Server> listen(std::string secret, Server::Handler handler) {
   return std::make_unique<GrpcServer>(std::move(secret), std::move(handler));
 }
 
-std::unique_ptr<Connection> connect(const std::string& address, const std::string& secret, Call call) {
+std::unique_ptr<Connection> connect(const std::string& address, const std::string& secret,
+                                    Call call) {
   return std::make_unique<Dialled>(address, secret, call);
 }
 

@@ -37,7 +37,8 @@ class Server {
 };
 
 std::unique_ptr<Server> listen(std::string secret, Server::Handler handler);
-std::unique_ptr<Connection> connect(const std::string& address, const std::string& secret, Call call);
+std::unique_ptr<Connection> connect(const std::string& address, const std::string& secret,
+                                    Call call);
 
 /// What an executor says first, in a form that every build can read.
 struct Hello {

@@ -17,7 +17,8 @@ bool Catalogue::forget_node(NodeId node) { return holders_.erase(node) > 0; }
 
 std::vector<ExecutorId> Catalogue::holders(const Step& step) const {
   const auto found = holders_.find(step.id);
-  return found != holders_.end() ? found->second : std::vector<ExecutorId>(step.partitions, nowhere);
+  return found != holders_.end() ? found->second
+                                 : std::vector<ExecutorId>(step.partitions, nowhere);
 }
 
 std::vector<int> Catalogue::missing(const Step& step) const {

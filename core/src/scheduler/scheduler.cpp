@@ -43,7 +43,8 @@ Commands Scheduler::task_ended(ExecutorId executor, TaskReport report) {
   attempt.running.erase(task);
   Cores& cores = executors_.at(executor);
   cores.busy -= attempt.loop() ? cores.total : 1;
-  commands_.emplace_back(event::TaskEnded{report.stage, report.partition, executor, report.seconds});
+  commands_.emplace_back(
+      event::TaskEnded{report.stage, report.partition, executor, report.seconds});
 
   for (const auto& [node, partition] : report.kept) {
     catalogue_.record(*job.plan->steps.at(node), partition, executor);
@@ -73,7 +74,8 @@ Commands Scheduler::checkpoint_committed(CheckpointId checkpoint) {
   if (found == jobs_.end()) return {};
   Job& job = found->second;
   const auto [latest, first] = job.checkpoints.try_emplace(job.roots.back(), checkpoint);
-  if (!first && (latest->second.stage != checkpoint.stage || latest->second.number < checkpoint.number)) {
+  if (!first &&
+      (latest->second.stage != checkpoint.stage || latest->second.number < checkpoint.number)) {
     commands_.emplace_back(command::DeleteCheckpoint{std::exchange(latest->second, checkpoint)});
   }
   return settle();
@@ -128,7 +130,8 @@ bool Scheduler::start_next_stage(int id, Job& job) {
     if (partitions.empty()) {
       job.roots.pop_back();
     } else if (executors_.empty()) {
-      job.failure = Failure{.message = "no executor is left to run " + root.name + "; " + last_loss_};
+      job.failure =
+          Failure{.message = "no executor is left to run " + root.name + "; " + last_loss_};
       return false;
     } else if (Cut cut = catalogue_.cut(*job.plan, root.id); cut.missing) {
       job.roots.push_back(*cut.missing);
@@ -152,7 +155,8 @@ void Scheduler::start(int id, Job& job, Cut cut, const std::vector<int>& partiti
     }
     if (job.checkpoints.contains(root.id)) stage.resume = job.checkpoints.at(root.id);
   } else {
-    for (const int partition : partitions) attempt.waiting[place(cut, partition)].push_back(partition);
+    for (const int partition : partitions)
+      attempt.waiting[place(cut, partition)].push_back(partition);
   }
   const int count = root.loop() ? root.partitions : static_cast<int>(partitions.size());
   commands_.emplace_back(event::StageStarted{id, stage.id, root.name, count});
@@ -222,7 +226,8 @@ void Scheduler::end_job(int id, Job& job) {
   for (const auto& [node, checkpoint] : job.checkpoints) {
     commands_.emplace_back(command::DeleteCheckpoint{checkpoint});
   }
-  commands_.emplace_back(event::JobEnded{.job = id, .error = job.failure ? job.failure->message : ""});
+  commands_.emplace_back(
+      event::JobEnded{.job = id, .error = job.failure ? job.failure->message : ""});
   commands_.emplace_back(command::EndJob{id, std::move(job.failure)});
 }
 

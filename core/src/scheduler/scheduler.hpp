@@ -37,8 +37,8 @@ struct DeleteCheckpoint {
 
 }  // namespace command
 
-using Command = std::variant<command::Send, command::Deliver, command::EndJob, command::StopExecutor,
-                             command::DeleteCheckpoint, EventBody>;
+using Command = std::variant<command::Send, command::Deliver, command::EndJob,
+                             command::StopExecutor, command::DeleteCheckpoint, EventBody>;
 using Commands = std::vector<Command>;
 
 /// Decides what runs where. It is a pure state machine: each call is an event and returns the
@@ -52,7 +52,8 @@ class Scheduler {
   Commands executor_joined(const event::ExecutorJoined& joined);
   Commands executor_lost(ExecutorId executor, const std::string& reason);
   /// Jobs are numbered in order of submission.
-  Commands job_submitted(int job, std::shared_ptr<const Plan> plan, const std::vector<int>& partitions);
+  Commands job_submitted(int job, std::shared_ptr<const Plan> plan,
+                         const std::vector<int>& partitions);
   Commands task_ended(ExecutorId executor, TaskReport report);
   Commands checkpoint_committed(CheckpointId checkpoint);
   Commands node_released(NodeId node);

@@ -36,7 +36,8 @@ FunctionDecoder find_function(FunctionKey key) {
   const std::scoped_lock lock(table.mutex);
   const auto found = table.decoders.find(key);
   if (found == table.decoders.end()) {
-    throw JobError("an executor lacks a function of the driver's; link its library into the program");
+    throw JobError(
+        "an executor lacks a function of the driver's; link its library into the program");
   }
   return found->second;
 }

@@ -5,7 +5,9 @@
 namespace hibana::graph::detail {
 
 OwnedIndex::OwnedIndex(const Topology& topology)
-    : owned_(topology.summary.vertices / 64 + 1, 0), before_(owned_.size()), locals_(topology.owned) {
+    : owned_(topology.summary.vertices / 64 + 1, 0),
+      before_(owned_.size()),
+      locals_(topology.owned) {
   const auto vertices = std::span(topology.vertices).first(topology.owned);
   for (const auto& vertex : vertices) owned_[vertex.id / 64] |= std::uint64_t{1} << vertex.id % 64;
   std::uint32_t count = 0;

@@ -16,23 +16,28 @@ Rounds<RowCount> count_rows(Peer& peer, std::uint64_t mine) {
     rows.total += *counts[p];
   }
   if (rows.total >= no_link) {
-    throw InputError(fmt::format("{} links is past a graph's limit of {}", rows.total, no_link - 1));
+    throw InputError(
+        fmt::format("{} links is past a graph's limit of {}", rows.total, no_link - 1));
   }
   co_return rows;
 }
 
-void require_memory(Peer& peer, std::uint64_t edges, std::uint64_t vertices, std::size_t value_size) {
+void require_memory(Peer& peer, std::uint64_t edges, std::uint64_t vertices,
+                    std::size_t value_size) {
   if (edges >= no_link) {
-    throw InputError(fmt::format("{} edges is too many for one partition; use more partitions", edges));
+    throw InputError(
+        fmt::format("{} edges is too many for one partition; use more partitions", edges));
   }
   // An edge as it was shipped and as it is stored; a vertex with its entry in the numbering.
   const std::size_t per_edge = sizeof(EdgeEnds) + sizeof(LocalId) + sizeof(LinkId) + 2 * value_size;
-  peer.require_memory(edges * per_edge + vertices * (sizeof(Topology::Vertex) + sizeof(LocalId)), "the graph");
+  peer.require_memory(edges * per_edge + vertices * (sizeof(Topology::Vertex) + sizeof(LocalId)),
+                      "the graph");
 }
 
 Rounds<> summarise(Peer& peer, Topology& topology, std::uint64_t cut_edges, bool negative_values) {
   std::uint64_t squares = 0;
-  for (LocalId v = 0; v < topology.owned; ++v) squares += std::uint64_t{topology.degree(v)} * topology.degree(v);
+  for (LocalId v = 0; v < topology.owned; ++v)
+    squares += std::uint64_t{topology.degree(v)} * topology.degree(v);
   const GraphSummary mine{.vertices = topology.owned,
                           .edges = topology.links.size(),
                           .cut_edges = cut_edges,
@@ -49,9 +54,14 @@ Rounds<> summarise(Peer& peer, Topology& topology, std::uint64_t cut_edges, bool
   all.busy_degree /= static_cast<double>(std::max<std::uint64_t>(all.edges, 1));
 }
 
-template Rounds<SharedShard<None>> build_ranked(Peer&, std::vector<LinkChunk<None>>, IdDirectory, Direction);
-template Rounds<SharedShard<std::uint32_t>> build_ranked(Peer&, std::vector<LinkChunk<std::uint32_t>>, IdDirectory, Direction);
-template Rounds<SharedShard<std::int64_t>> build_ranked(Peer&, std::vector<LinkChunk<std::int64_t>>, IdDirectory, Direction);
-template Rounds<SharedShard<double>> build_ranked(Peer&, std::vector<LinkChunk<double>>, IdDirectory, Direction);
+template Rounds<SharedShard<None>> build_ranked(Peer&, std::vector<LinkChunk<None>>, IdDirectory,
+                                                Direction);
+template Rounds<SharedShard<std::uint32_t>> build_ranked(Peer&,
+                                                         std::vector<LinkChunk<std::uint32_t>>,
+                                                         IdDirectory, Direction);
+template Rounds<SharedShard<std::int64_t>> build_ranked(Peer&, std::vector<LinkChunk<std::int64_t>>,
+                                                        IdDirectory, Direction);
+template Rounds<SharedShard<double>> build_ranked(Peer&, std::vector<LinkChunk<double>>,
+                                                  IdDirectory, Direction);
 
 }  // namespace hibana::graph::detail

@@ -10,19 +10,22 @@ namespace hibana::graph::detail {
 namespace {
 
 /// Enough rows to put a few hundred across each possible cut.
-std::vector<std::pair<Position, Position>> sample_of(const std::vector<RowEnds>& rows, std::size_t wanted) {
+std::vector<std::pair<Position, Position>> sample_of(const std::vector<RowEnds>& rows,
+                                                     std::size_t wanted) {
   std::size_t total = 0;
   for (const RowEnds& part : rows) total += part.from.size();
   const std::size_t stride = std::max<std::size_t>(total / wanted, 4) | 1U;
   std::vector<std::pair<Position, Position>> sample;
   sample.reserve(total / stride + rows.size());
   for (const RowEnds& part : rows) {
-    for (std::size_t i = 0; i < part.from.size(); i += stride) sample.emplace_back(std::minmax(part.from[i], part.to[i]));
+    for (std::size_t i = 0; i < part.from.size(); i += stride)
+      sample.emplace_back(std::minmax(part.from[i], part.to[i]));
   }
   return sample;
 }
 
-void tally_column(const Cells& cells, std::span<const Position> positions, std::vector<std::uint64_t>& edges) {
+void tally_column(const Cells& cells, std::span<const Position> positions,
+                  std::vector<std::uint64_t>& edges) {
   // Rows are often in order, and adding to one counter again and again is slow.
   constexpr std::size_t run = 32;
   for (; positions.size() >= run; positions = positions.subspan(run)) {
@@ -52,7 +55,8 @@ Cells Cells::of_size(std::uint32_t usual_size) {
 
 Position Cells::add(std::uint32_t size) {
   const auto start = static_cast<Position>(positions());
-  by_granule.resize(by_granule.size() + ((size + (1U << shift) - 1) >> shift), static_cast<std::uint32_t>(count()));
+  by_granule.resize(by_granule.size() + ((size + (1U << shift) - 1) >> shift),
+                    static_cast<std::uint32_t>(count()));
   list.push_back({.start = start, .size = size});
   return start;
 }
@@ -80,14 +84,17 @@ Rounds<Cells> Cells::covering(Peer& peer, std::uint32_t vertices, std::vector<Ro
   while (cells.positions() < vertices) {
     std::size_t end = vertices;
     if (const std::size_t first = cells.by_granule.size(); first + width + width / 4 < granules) {
-      const auto choices = std::span(crossing).subspan(first + width - width / 4, width / 4 * 2 + 1);
-      end = static_cast<std::size_t>(&*std::ranges::min_element(choices) - crossing.data()) << cells.shift;
+      const auto choices =
+          std::span(crossing).subspan(first + width - width / 4, width / 4 * 2 + 1);
+      end = static_cast<std::size_t>(&*std::ranges::min_element(choices) - crossing.data())
+            << cells.shift;
     }
     cells.add(static_cast<std::uint32_t>(end - cells.positions()));
   }
 
   const auto leaves = [&](const auto& row) { return cells.of(row.first) != cells.of(row.second); };
-  const auto leaving = co_await peer.sum(static_cast<double>(std::ranges::count_if(sample, leaves)));
+  const auto leaving =
+      co_await peer.sum(static_cast<double>(std::ranges::count_if(sample, leaves)));
   cells.leaving = leaving / std::max(co_await peer.sum(static_cast<double>(sample.size())), 1.0);
   co_return std::move(cells);
 }

@@ -11,7 +11,8 @@ namespace {
 Rounds<> copy_to_mirrors(Peer& peer, const Topology& topology, auto value) {
   std::vector<Array<std::uint32_t>> questions;
   for (const auto [start, end] : topology.mirror_starts | std::views::pairwise) {
-    const auto homes = std::span(topology.mirror_homes).subspan(start - topology.owned, end - start);
+    const auto homes =
+        std::span(topology.mirror_homes).subspan(start - topology.owned, end - start);
     questions.emplace_back(homes.begin(), homes.end());
   }
   questions = co_await peer.exchange(std::move(questions));
@@ -35,18 +36,21 @@ Rounds<Clusters> place_clusters(Peer& peer, const Topology& topology, std::uint3
                                 Array<NearestSeed::Label> nearest) {
   // A vertex that no seed reaches stays with those whose ids are close to its own.
   const auto cluster_of = [&](LocalId v) {
-    return nearest[v] < NearestSeed::unreached ? nearest[v].seed : topology.vertices[v].id / spacing;
+    return nearest[v] < NearestSeed::unreached ? nearest[v].seed
+                                               : topology.vertices[v].id / spacing;
   };
   std::vector<std::uint32_t> members(topology.summary.vertices / spacing + 1);
   for (LocalId v = 0; v < topology.owned; ++v) ++members[cluster_of(v)];
   const auto tallies = co_await peer.all_gather(std::move(members));
 
-  Clusters clusters{.cells = Cells::of_size(spacing), .positions = Array<Position>(topology.size())};
+  Clusters clusters{.cells = Cells::of_size(spacing),
+                    .positions = Array<Position>(topology.size())};
   std::vector<Position> next(tallies[0]->size());
   for (std::size_t cluster = 0; cluster < next.size(); ++cluster) {
     std::uint32_t size = 0;
     for (int p = 0; p < peer.count(); ++p) {
-      if (p == peer.index()) next[cluster] = static_cast<Position>(clusters.cells.positions()) + size;
+      if (p == peer.index())
+        next[cluster] = static_cast<Position>(clusters.cells.positions()) + size;
       size += (*tallies[p])[cluster];
     }
     // A cluster far above the usual size is split, or one partition might get the whole graph.
@@ -56,7 +60,8 @@ Rounds<Clusters> place_clusters(Peer& peer, const Topology& topology, std::uint3
     }
   }
   for (LocalId v = 0; v < topology.owned; ++v) clusters.positions[v] = next[cluster_of(v)]++;
-  co_await copy_to_mirrors(peer, topology, [&](LocalId v) -> Position& { return clusters.positions[v]; });
+  co_await copy_to_mirrors(peer, topology,
+                           [&](LocalId v) -> Position& { return clusters.positions[v]; });
   co_return std::move(clusters);
 }
 
@@ -79,7 +84,8 @@ Rounds<> restore_ids(Peer& peer, const Topology& old, const Clusters& clusters, 
     const std::uint32_t cell = cells.of(vertex.id);
     vertex.id = ids[cell][vertex.id - cells.list[cell].start];
   }
-  co_await copy_to_mirrors(peer, rebuilt, [&](LocalId v) -> VertexId& { return rebuilt.vertices[v].id; });
+  co_await copy_to_mirrors(peer, rebuilt,
+                           [&](LocalId v) -> VertexId& { return rebuilt.vertices[v].id; });
 }
 
 }  // namespace hibana::graph::detail

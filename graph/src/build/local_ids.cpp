@@ -39,7 +39,8 @@ Rounds<Topology> LocalIds::number(Peer& peer, Edges edges) {
 
 void LocalIds::add_page(const Cells::Cell& cell) {
   for (std::size_t i = 0; i < cell.size; i += std::size_t{1} << cells_.shift) {
-    offsets_[(cell.start + i) >> cells_.shift] = static_cast<std::uint32_t>(table_.size()) - cell.start;
+    offsets_[(cell.start + i) >> cells_.shift] =
+        static_cast<std::uint32_t>(table_.size()) - cell.start;
   }
   table_.resize(table_.size() + cell.size);
 }
@@ -92,10 +93,12 @@ std::vector<Array<Position>> LocalIds::find_mirrors(int me, int partitions) {
 }
 
 // Leaves each `first_edge` just past the vertex's edges.
-void LocalIds::number_owned(const Array<Topology::Vertex>& surveyed, std::size_t mirrors, Topology& topology) {
+void LocalIds::number_owned(const Array<Topology::Vertex>& surveyed, std::size_t mirrors,
+                            Topology& topology) {
   std::array<LocalId, classes + 1> next{};
   for (const auto& vertex : surveyed) {
-    if (const std::size_t group = class_of(vertex.first_edge); group + 1 < classes) ++next[group + 1];
+    if (const std::size_t group = class_of(vertex.first_edge); group + 1 < classes)
+      ++next[group + 1];
   }
   std::partial_sum(next.begin(), next.end(), next.begin());
   topology.owned = static_cast<LocalId>(surveyed.size());
@@ -106,12 +109,15 @@ void LocalIds::number_owned(const Array<Topology::Vertex>& surveyed, std::size_t
     table_[slot(vertex.id)] = v;
   }
   std::uint32_t edges = 0;
-  for (auto& vertex : std::span(topology.vertices).first(topology.owned)) vertex.first_edge = edges += vertex.first_edge;
-  std::ranges::fill(std::span(topology.vertices).subspan(topology.owned), Topology::Vertex{edges, no_vertex});
+  for (auto& vertex : std::span(topology.vertices).first(topology.owned))
+    vertex.first_edge = edges += vertex.first_edge;
+  std::ranges::fill(std::span(topology.vertices).subspan(topology.owned),
+                    Topology::Vertex{edges, no_vertex});
 }
 
 // Mirrors take the order that their owner gave them, and with it that order's use of the cache.
-Rounds<> LocalIds::number_mirrors(Peer& peer, std::vector<Array<Position>> wanted, Topology& topology) {
+Rounds<> LocalIds::number_mirrors(Peer& peer, std::vector<Array<Position>> wanted,
+                                  Topology& topology) {
   auto asked = co_await peer.exchange(wanted);
   for (auto& positions : asked) {
     for (Position& position : positions) position = (*this)[position];
@@ -122,7 +128,8 @@ Rounds<> LocalIds::number_mirrors(Peer& peer, std::vector<Array<Position>> wante
   topology.mirror_homes.reserve(topology.vertices.size() - topology.owned);
   for (const auto& [positions, their_ids] : std::views::zip(wanted, homes)) {
     Array<std::uint64_t> pairs(positions.size());
-    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = std::uint64_t{their_ids[i]} << 32U | positions[i];
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+      pairs[i] = std::uint64_t{their_ids[i]} << 32U | positions[i];
     boost::sort::spreadsort::integer_sort(pairs.begin(), pairs.end());
     topology.mirror_starts.push_back(mirror);
     for (const std::uint64_t pair : pairs) {

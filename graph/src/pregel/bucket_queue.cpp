@@ -36,7 +36,8 @@ std::span<const LocalId> BucketQueue::take(Bucket bucket) {
 void BucketQueue::extend(std::size_t index) {
   if (spare_ == nullptr) {
     const std::size_t count = slabs_.size() < 4 ? 256 : (std::size_t{2} << 20U) / sizeof(Batch);
-    for (Batch& batch : slabs_.emplace_back(count) | std::views::reverse) batch.later = std::exchange(spare_, &batch);
+    for (Batch& batch : slabs_.emplace_back(count) | std::views::reverse)
+      batch.later = std::exchange(spare_, &batch);
   }
   Batch* batch = std::exchange(spare_, spare_->later);
   List& list = open_[index];

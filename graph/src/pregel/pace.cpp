@@ -15,7 +15,8 @@ Rounds<BucketScale> choose_scale(Peer& peer, std::vector<double> rises, double b
 
   const auto median = all.begin() + std::ssize(all) / 2;
   std::ranges::nth_element(all, median);
-  const int exponent = std::clamp(std::ilogb(4 * *median / std::max(busy_degree, 1.0)), -1000, 1000);
+  const int exponent =
+      std::clamp(std::ilogb(4 * *median / std::max(busy_degree, 1.0)), -1000, 1000);
   co_return BucketScale{.shift = static_cast<unsigned>(std::clamp(exponent, 0, 62)),
                         .factor = std::ldexp(1.0, -exponent)};
 }
@@ -25,7 +26,8 @@ Rounds<BucketScale> choose_scale(Peer& peer, std::vector<double> rises, double b
 Pace::Pace(const Peer& peer, const GraphSummary& graph) {
   const bool remote = peer.executors() > 1;
   const Clock::duration least = remote ? 400us : 40us;
-  const Clock::duration by_size = 1ns * static_cast<std::int64_t>(graph.edges / peer.count() / (remote ? 8 : 32));
+  const Clock::duration by_size =
+      1ns * static_cast<std::int64_t>(graph.edges / peer.count() / (remote ? 8 : 32));
   slice_ = std::clamp(by_size, least, 16 * least);
 }
 
@@ -49,7 +51,8 @@ void Pace::publish(Peer& peer, bool final) {
   if (peer.index() != 0 || !(final || round_began_ - published_ > 50ms)) return;
   published_ = round_began_;
   const auto expanded = static_cast<double>(std::exchange(expanded_, 0));
-  peer.publish(event::LoopStep{.loop = "pregel", .step = rounds_, .values = {{"active", expanded}}});
+  peer.publish(
+      event::LoopStep{.loop = "pregel", .step = rounds_, .values = {{"active", expanded}}});
 }
 
 }  // namespace hibana::graph::detail

@@ -7,4 +7,6 @@ auto transformed(const hibana::Dataset<std::int64_t>& numbers) {
 }
 }  // namespace
 
-hibana::Dataset<std::int64_t> add_one(const hibana::Dataset<std::int64_t>& numbers) { return transformed(numbers); }
+hibana::Dataset<std::int64_t> add_one(const hibana::Dataset<std::int64_t>& numbers) {
+  return transformed(numbers);
+}

@@ -130,7 +130,8 @@ class Peer {
     check_one_each(messages.size());
     std::vector<detail::Parcel> letters;
     letters.reserve(messages.size());
-    for (auto&& message : messages) letters.push_back(detail::Parcel::of<Message>(std::move(message)));
+    for (auto&& message : messages)
+      letters.push_back(detail::Parcel::of<Message>(std::move(message)));
     return letters;
   }
 

@@ -32,7 +32,8 @@ struct Reduce {
 
   static std::vector<Parcel> operator()(Task& task, const auto&... combine) {
     std::optional<T> total;
-    for_each_element<T>(task, 0, [&]<class V>(V&& value) { add(total, std::forward<V>(value), combine...); });
+    for_each_element<T>(
+        task, 0, [&]<class V>(V&& value) { add(total, std::forward<V>(value), combine...); });
     return {Parcel::of(std::move(total))};
   }
 };
@@ -56,7 +57,9 @@ void append_text(std::string& line, const T& value) {
   } else if constexpr (Record<T>) {
     const char* separator = "";
     std::apply(
-        [&](const auto&... field) { ((line += std::exchange(separator, "\t"), append_text(line, field)), ...); },
+        [&](const auto&... field) {
+          ((line += std::exchange(separator, "\t"), append_text(line, field)), ...);
+        },
         fields_of(value));
   } else {
     static_assert(false, "This type has no text form. Map it to std::string before saving.");

@@ -81,7 +81,8 @@ struct StoreBlock {
   static Parcel operator()(FunctionRef<void(Sink)> compute) {
     Block<T> block;
     compute([&](const Batch& batch) {
-      for_each_in<T>(batch, [&]<class V>(V&& value) { block.emplace_back(std::forward<V>(value)); });
+      for_each_in<T>(batch,
+                     [&]<class V>(V&& value) { block.emplace_back(std::forward<V>(value)); });
     });
     block.shrink_to_fit();
     return Parcel::of(std::move(block));

@@ -78,7 +78,8 @@ void for_each_element(Task& task, int parent, Visit visit) {
 template <class T>
 std::vector<T> read_all(Task& task, int parent) {
   std::vector<T> all;
-  for_each_element<T>(task, parent, [&]<class U>(U&& value) { all.push_back(std::forward<U>(value)); });
+  for_each_element<T>(task, parent,
+                      [&]<class U>(U&& value) { all.push_back(std::forward<U>(value)); });
   return all;
 }
 

@@ -50,11 +50,13 @@ struct CombineAndSplit {
     for_each_element<Entry>(
         task, 0, [&]<class V>(V&& entry) { combiner.add(std::forward<V>(entry), combine...); });
     std::vector<Block<Entry>> blocks(static_cast<std::size_t>(reducers));
-    combiner.drain(
-        [&](Entry&& entry) { blocks[reducer_of(entry.first, reducers)].push_back(std::move(entry)); });
+    combiner.drain([&](Entry&& entry) {
+      blocks[reducer_of(entry.first, reducers)].push_back(std::move(entry));
+    });
     std::vector<Parcel> parcels;
     parcels.reserve(blocks.size());
-    for (auto& block : blocks) parcels.push_back(block.empty() ? Parcel() : Parcel::of(std::move(block)));
+    for (auto& block : blocks)
+      parcels.push_back(block.empty() ? Parcel() : Parcel::of(std::move(block)));
     return parcels;
   }
 };

@@ -44,11 +44,13 @@ class Closure<Result(Params...)> {
 
   template <class F, class... Bound>
   static Closure bind(F function, Bound... bound) {
-    return Closure(
-        std::make_shared<Holder<F, Bound...>>(std::tuple<F, Bound...>(function, std::move(bound)...)));
+    return Closure(std::make_shared<Holder<F, Bound...>>(
+        std::tuple<F, Bound...>(function, std::move(bound)...)));
   }
 
-  Result operator()(Params... params) const { return callable_->call(std::forward<Params>(params)...); }
+  Result operator()(Params... params) const {
+    return callable_->call(std::forward<Params>(params)...);
+  }
   explicit operator bool() const { return callable_ != nullptr; }
 
  private:

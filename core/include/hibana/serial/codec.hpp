@@ -19,7 +19,8 @@ T decode(Reader& in);
 namespace detail {
 
 template <class T>
-concept SharedConstant = is_instance<T, std::shared_ptr> && std::is_const_v<typename T::element_type>;
+concept SharedConstant =
+    is_instance<T, std::shared_ptr> && std::is_const_v<typename T::element_type>;
 
 template <class T>
 consteval void refuse_to_serialise() {
@@ -56,7 +57,8 @@ Variant decode_alternative(Reader& in, std::size_t index) {
   if constexpr (Index + 1 < std::variant_size_v<Variant>) {
     if (index != Index) return decode_alternative<Variant, Index + 1>(in, index);
   }
-  return Variant(std::in_place_index<Index>, decode<std::variant_alternative_t<Index, Variant>>(in));
+  return Variant(std::in_place_index<Index>,
+                 decode<std::variant_alternative_t<Index, Variant>>(in));
 }
 
 template <class T>

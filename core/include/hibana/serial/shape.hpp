@@ -93,7 +93,8 @@ consteval bool is_raw() {
     return is_raw<typename T::value_type>();
   } else if constexpr (Record<T> && std::is_trivially_destructible_v<T>) {
     return []<class... Field>(std::type_identity<std::tuple<Field&...>>) {
-      return (is_raw<std::remove_const_t<Field>>() && ...) && (sizeof(Field) + ... + 0) == sizeof(T);
+      return (is_raw<std::remove_const_t<Field>>() && ...) &&
+             (sizeof(Field) + ... + 0) == sizeof(T);
     }(std::type_identity<decltype(fields_of(std::declval<T&>()))>{});
   } else {
     return false;
@@ -101,8 +102,8 @@ consteval bool is_raw() {
 }
 
 template <class T>
-concept RawContainer =
-    Container<T> && std::contiguous_iterator<typename T::iterator> && is_raw<typename T::value_type>();
+concept RawContainer = Container<T> && std::contiguous_iterator<typename T::iterator> &&
+                       is_raw<typename T::value_type>();
 
 }  // namespace detail
 }  // namespace hibana

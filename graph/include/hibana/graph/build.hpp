@@ -27,7 +27,8 @@ Rounds<SharedShard<E>> build_ranked(Peer& peer, std::vector<LinkChunk<E>> chunks
 
   Cells cells = co_await Cells::covering(peer, names.total(), ends_of(chunks));
   Shard<E> shard = co_await assemble(peer, std::move(chunks), cells, rows.first, direction);
-  if (worth_clustering(shard.topology.summary, cells)) shard = co_await cluster(peer, std::move(shard));
+  if (worth_clustering(shard.topology.summary, cells))
+    shard = co_await cluster(peer, std::move(shard));
   shard.topology.summary.links = rows.total;
   shard.topology.summary.direction = direction;
   shard.topology.names = std::move(names);
@@ -35,22 +36,28 @@ Rounds<SharedShard<E>> build_ranked(Peer& peer, std::vector<LinkChunk<E>> chunks
 }
 
 // The library holds these compiled.
-extern template Rounds<SharedShard<None>> build_ranked(Peer&, std::vector<LinkChunk<None>>, IdDirectory, Direction);
-extern template Rounds<SharedShard<std::uint32_t>> build_ranked(Peer&, std::vector<LinkChunk<std::uint32_t>>, IdDirectory, Direction);
-extern template Rounds<SharedShard<std::int64_t>> build_ranked(Peer&, std::vector<LinkChunk<std::int64_t>>, IdDirectory, Direction);
-extern template Rounds<SharedShard<double>> build_ranked(Peer&, std::vector<LinkChunk<double>>, IdDirectory, Direction);
+extern template Rounds<SharedShard<None>> build_ranked(Peer&, std::vector<LinkChunk<None>>,
+                                                       IdDirectory, Direction);
+extern template Rounds<SharedShard<std::uint32_t>> build_ranked(
+    Peer&, std::vector<LinkChunk<std::uint32_t>>, IdDirectory, Direction);
+extern template Rounds<SharedShard<std::int64_t>> build_ranked(Peer&,
+                                                               std::vector<LinkChunk<std::int64_t>>,
+                                                               IdDirectory, Direction);
+extern template Rounds<SharedShard<double>> build_ranked(Peer&, std::vector<LinkChunk<double>>,
+                                                         IdDirectory, Direction);
 
 }  // namespace detail
 
 /// Builds a graph inside a resident loop: every partition brings its rows and gets its shard. This
-/// is for readers of files; `Graph::from_edges` does it for a dataset. Afterwards `links` holds only
-/// `vertices`, as ids.
+/// is for readers of files; `Graph::from_edges` does it for a dataset. Afterwards `links` holds
+/// only `vertices`, as ids.
 template <class E>
 Rounds<SharedShard<E>> build_shard(Peer& peer, Links<E>& links, Direction direction) {
   IdColumns columns{links.vertices};
   for (LinkChunk<E>& chunk : links.chunks) columns.insert(columns.end(), {chunk.from, chunk.to});
   IdDirectory names = co_await number_ids(peer, links.ids, std::move(columns));
-  co_return co_await detail::build_ranked(peer, std::move(links.chunks), std::move(names), direction);
+  co_return co_await detail::build_ranked(peer, std::move(links.chunks), std::move(names),
+                                          direction);
 }
 
 }  // namespace hibana::graph

@@ -16,8 +16,8 @@ namespace hibana::graph {
 /// Sends `value(i)` to the partition that names `id(i)`, for each `i` below `count`. Returns the
 /// values of the ids from `names.first_rank()` on: the last one sent, or else `absent`.
 template <class V>
-Rounds<Array<V>> send_to_names(Peer& peer, const IdDirectory& names, std::size_t count, auto id, auto value,
-                               V absent) {
+Rounds<Array<V>> send_to_names(Peer& peer, const IdDirectory& names, std::size_t count, auto id,
+                               auto value, V absent) {
   std::vector<std::size_t> sizes(peer.count());
   for (std::size_t i = 0; i < count; ++i) ++sizes[names.owner_of(id(i))];
   std::vector<std::pair<Array<VertexId>, Array<V>>> outgoing(peer.count());
@@ -33,7 +33,8 @@ Rounds<Array<V>> send_to_names(Peer& peer, const IdDirectory& names, std::size_t
   auto inbox = co_await peer.exchange(std::move(outgoing));
   Array<V> ordered(names.own_count(), absent);
   for (auto& [ids, values] : inbox) {
-    for (std::size_t i = 0; i < ids.size(); ++i) ordered[ids[i] - names.first_rank()] = std::move(values[i]);
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      ordered[ids[i] - names.first_rank()] = std::move(values[i]);
   }
   co_return std::move(ordered);
 }
@@ -42,7 +43,8 @@ Rounds<Array<V>> send_to_names(Peer& peer, const IdDirectory& names, std::size_t
 template <class V>
 Rounds<Array<V>> in_id_order(Peer& peer, const Topology& topology, const Array<V>& values) {
   return send_to_names(
-      peer, topology.names, topology.owned, [&topology](std::size_t v) { return topology.vertices[v].id; },
+      peer, topology.names, topology.owned,
+      [&topology](std::size_t v) { return topology.vertices[v].id; },
       [&values](std::size_t v) { return values[v]; }, V{});
 }
 

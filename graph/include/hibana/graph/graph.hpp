@@ -28,7 +28,8 @@ Links<E> gather_links(const Input<Edge<E>>& edges) {
 }
 
 template <class E>
-Rounds<SharedShard<E>> build_from_edges(Peer& peer, const Input<Edge<E>>& edges, Direction direction) {
+Rounds<SharedShard<E>> build_from_edges(Peer& peer, const Input<Edge<E>>& edges,
+                                        Direction direction) {
   Links<E> links = gather_links(edges);
   co_return co_await build_shard(peer, links, direction);
 }
@@ -57,7 +58,8 @@ template <class E>
 Rounds<SharedShard<E>> build_undirected(Peer& peer, const Input<SharedShard<E>>& input) {
   const SharedShard<E> shard = *input.single();
   auto rows = rows_of(*shard, [&](LocalId v) { return shard->topology.vertices[v].id; });
-  co_return co_await build_ranked(peer, std::move(rows), shard->topology.names, Direction::undirected);
+  co_return co_await build_ranked(peer, std::move(rows), shard->topology.names,
+                                  Direction::undirected);
 }
 
 template <class V, class E>
@@ -85,15 +87,16 @@ class Graph {
  public:
   /// The vertices are the edges' ends, each with the value `V{}`.
   static Graph from_edges(const Dataset<Edge<E>>& edges, GraphOptions options = {}) {
-    return Graph(resident_loop(edges.context(), options.partitions, fn<detail::build_from_edges<E>>, edges,
-                               options.direction));
+    return Graph(resident_loop(edges.context(), options.partitions, fn<detail::build_from_edges<E>>,
+                               edges, options.direction));
   }
 
   /// A vertex that only edges name gets `V{}`, and one that is listed twice keeps its last value.
-  static Graph from_datasets(const Dataset<std::pair<Id, V>>& vertices, const Dataset<Edge<E>>& edges,
-                             GraphOptions options = {}) {
-    const auto built = resident_loop(edges.context(), options.partitions, fn<detail::build_with_values<V, E>>,
-                                     vertices, edges, options.direction);
+  static Graph from_datasets(const Dataset<std::pair<Id, V>>& vertices,
+                             const Dataset<Edge<E>>& edges, GraphOptions options = {}) {
+    const auto built =
+        resident_loop(edges.context(), options.partitions, fn<detail::build_with_values<V, E>>,
+                      vertices, edges, options.direction);
     return Graph(built.map([](const detail::Built<V, E>& both) { return both.first; }),
                  built.map([](const detail::Built<V, E>& both) { return both.second; }));
   }
@@ -134,7 +137,8 @@ class Graph {
   /// The same vertices and links, with each link as a cable. Builds this graph to see if it is one.
   [[nodiscard]] Graph<None, E> undirected() const {
     if (summary().direction == Direction::undirected) return Graph<None, E>(shards_);
-    return Graph<None, E>(resident_loop(context(), partitions(), fn<detail::build_undirected<E>>, shards_));
+    return Graph<None, E>(
+        resident_loop(context(), partitions(), fn<detail::build_undirected<E>>, shards_));
   }
 
   // Actions
@@ -146,7 +150,9 @@ class Graph {
   }
 
   [[nodiscard]] GraphSummary summary() const {
-    return shards_.map([](const SharedShard<E>& shard) { return shard->topology.summary; }).collect().front();
+    return shards_.map([](const SharedShard<E>& shard) { return shard->topology.summary; })
+        .collect()
+        .front();
   }
 
   [[nodiscard]] std::optional<VertexId> find(const Id& id) const {
@@ -171,7 +177,8 @@ class Graph {
       const IdDirectory& names = shard->topology.names;
       std::vector<std::pair<std::size_t, Id>> known;
       for (const auto [i, vertex] : std::views::enumerate(wanted)) {
-        if (vertex >= names.first_rank() && vertex < names.end_rank()) known.emplace_back(i, names.name(vertex));
+        if (vertex >= names.first_rank() && vertex < names.end_rank())
+          known.emplace_back(i, names.name(vertex));
       }
       return known;
     };

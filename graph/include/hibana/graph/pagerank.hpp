@@ -54,7 +54,8 @@ struct PageRank {
                        .moved = static_cast<std::uint64_t>(std::abs(rank - state.rank))};
     state = {.rank = rank, .share = step.out_degree == 0 ? 0 : rank / step.out_degree};
 
-    const bool settled = step.number > 0 && static_cast<double>(step.previous.moved) < options.tolerance * whole;
+    const bool settled =
+        step.number > 0 && static_cast<double>(step.previous.moved) < options.tolerance * whole;
     if (options.iterations ? step.number == *options.iterations : settled) {
       step.vote_to_halt();
     } else {
@@ -68,7 +69,9 @@ template <class V, class E>
 [[nodiscard]] Graph<double, E> pagerank(const Graph<V, E>& graph, PageRankOptions options = {}) {
   if (!(options.damping >= 0 && options.damping < 1 && options.tolerance >= 1e-13) ||
       options.iterations.value_or(0) < 0) {
-    throw InputError("PageRank needs a damping from 0 to below 1, a tolerance from 1e-13 up and iterations from 0 up");
+    throw InputError(
+        "PageRank needs a damping from 0 to below 1, a tolerance from 1e-13 up and iterations from "
+        "0 up");
   }
   return pregel(graph, PageRank{options}).map_values([](const PageRank::State& state) {
     return static_cast<double>(state.rank) / PageRank::whole;

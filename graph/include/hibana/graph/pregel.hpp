@@ -21,8 +21,9 @@ Rounds<Array<Result>> run_program(Peer& peer, const Input<SharedShard<E>>& shard
 
 template <class Result, class Program, class V, class E>
 Graph<Result, E> apply_program(const Graph<V, E>& graph, Program program) {
-  return {graph.shards(), resident_loop(graph.context(), graph.partitions(), fn<run_program<Program, V, E, Result>>,
-                                        graph.shards(), graph.values(), std::move(program))};
+  return {graph.shards(),
+          resident_loop(graph.context(), graph.partitions(), fn<run_program<Program, V, E, Result>>,
+                        graph.shards(), graph.values(), std::move(program))};
 }
 
 }  // namespace detail

@@ -34,9 +34,9 @@ class OwnedIndex {
 /// Follows predecessors back from `target`: each partition as far as they stay its own. Returns the
 /// vertices of the route that this partition owns.
 template <class Cost, class E>
-Rounds<std::vector<std::pair<VertexId, Reach<Cost>>>> walk_back(Peer& peer, const Input<SharedShard<E>>& shards,
-                                                                const Input<Array<Reach<Cost>>>& input,
-                                                                VertexId target) {
+Rounds<std::vector<std::pair<VertexId, Reach<Cost>>>> walk_back(
+    Peer& peer, const Input<SharedShard<E>>& shards, const Input<Array<Reach<Cost>>>& input,
+    VertexId target) {
   const OwnedIndex index((*shards.single())->topology);
   const auto routes = input.single();
   std::vector<std::pair<VertexId, Reach<Cost>>> mine;
@@ -54,9 +54,10 @@ Rounds<std::vector<std::pair<VertexId, Reach<Cost>>>> walk_back(Peer& peer, cons
 
 /// The route to `target` in a result of `shortest_paths`, or nothing if there is none.
 template <class Cost, class E>
-[[nodiscard]] std::optional<Route<Cost>> route_to(const Graph<Reach<Cost>, E>& paths, const Id& target) {
-  auto stops = resident_loop(paths.context(), paths.partitions(), fn<detail::walk_back<Cost, E>>, paths.shards(),
-                             paths.values(), paths.require(target))
+[[nodiscard]] std::optional<Route<Cost>> route_to(const Graph<Reach<Cost>, E>& paths,
+                                                  const Id& target) {
+  auto stops = resident_loop(paths.context(), paths.partitions(), fn<detail::walk_back<Cost, E>>,
+                             paths.shards(), paths.values(), paths.require(target))
                    .flat_map([](const auto& part) -> const auto& { return part; })
                    .collect();
   std::ranges::sort(stops, {}, [](const auto& stop) { return stop.second.hops; });

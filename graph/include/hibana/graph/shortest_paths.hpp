@@ -46,10 +46,12 @@ struct ShortestPaths {
 /// The cheapest way from `source` to every vertex, with the edge values as weights. It is an
 /// `InputError` if the source is unknown, a weight is negative, or a cost passes its type's range.
 template <class V, class E>
-[[nodiscard]] Graph<Reach<CostOf<E>>, E> shortest_paths(const Graph<V, E>& graph, const Id& source) {
+[[nodiscard]] Graph<Reach<CostOf<E>>, E> shortest_paths(const Graph<V, E>& graph,
+                                                        const Id& source) {
   const VertexId start = graph.require(source);
   if (std::is_signed_v<E> && graph.summary().negative_values) {
-    throw InputError("shortest paths need weights from 0 up, and the graph has a negative one or NaN");
+    throw InputError(
+        "shortest paths need weights from 0 up, and the graph has a negative one or NaN");
   }
   auto paths = pregel(graph, ShortestPaths<E>{start});
   if constexpr (std::is_floating_point_v<E> || sizeof(E) > 4) {

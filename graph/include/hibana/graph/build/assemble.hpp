@@ -22,7 +22,8 @@ struct Shipment {
 };
 
 /// What a shard needs at the peak of its building, refused early if the executor lacks it.
-void require_memory(Peer& peer, std::uint64_t edges, std::uint64_t vertices, std::size_t value_size);
+void require_memory(Peer& peer, std::uint64_t edges, std::uint64_t vertices,
+                    std::size_t value_size);
 
 template <class E>
 std::vector<RowEnds> ends_of(const std::vector<LinkChunk<E>>& chunks) {
@@ -37,7 +38,8 @@ std::vector<Shipment<E>> ship(std::vector<LinkChunk<E>> chunks, const Cells& cel
                               const std::vector<std::uint64_t>& tally, LinkId link, bool both_ways,
                               int partitions) {
   std::vector<std::size_t> sizes(partitions);
-  for (std::size_t cell = 0; cell < cells.count(); ++cell) sizes[cells.list[cell].owner] += tally[cell];
+  for (std::size_t cell = 0; cell < cells.count(); ++cell)
+    sizes[cells.list[cell].owner] += tally[cell];
   std::vector<Shipment<E>> shipments(partitions);
   for (auto&& [shipment, size] : std::views::zip(shipments, sizes)) {
     shipment = {Array<EdgeEnds>(size), Array<E>(size)};
@@ -51,14 +53,16 @@ std::vector<Shipment<E>> ship(std::vector<LinkChunk<E>> chunks, const Cells& cel
     next[cell] = {shipment.ends.data() + filled, shipment.values.data() + filled};
     filled += tally[cell];
   }
-  const auto put = [&next, cell_of = cells.by_granule.data(), shift = cells.shift](EdgeEnds edge, const E& value) {
+  const auto put = [&next, cell_of = cells.by_granule.data(), shift = cells.shift](EdgeEnds edge,
+                                                                                   const E& value) {
     auto& [ends, values] = next[cell_of[edge.from >> shift]];
     *ends++ = edge;
     *values++ = value;
   };
   for (LinkChunk<E>& chunk : chunks) {
     for (std::size_t row = 0; row < chunk.from.size(); ++row, ++link) {
-      const EdgeEnds edge{chunk.from[row], chunk.to[row], chunk.link.empty() ? link : chunk.link[row]};
+      const EdgeEnds edge{chunk.from[row], chunk.to[row],
+                          chunk.link.empty() ? link : chunk.link[row]};
       put(edge, chunk.value[row]);
       if (both_ways && edge.from != edge.to) put({edge.to, edge.from, edge.link}, chunk.value[row]);
     }
@@ -67,7 +71,8 @@ std::vector<Shipment<E>> ship(std::vector<LinkChunk<E>> chunks, const Cells& cel
   return shipments;
 }
 
-/// Builds this partition's shard, with positions in place of ids. `first_link` numbers its first row.
+/// Builds this partition's shard, with positions in place of ids. `first_link` numbers its first
+/// row.
 template <class E>
 Rounds<Shard<E>> assemble(Peer& peer, std::vector<LinkChunk<E>> chunks, Cells& cells,
                           LinkId first_link, Direction direction) {
@@ -76,12 +81,13 @@ Rounds<Shard<E>> assemble(Peer& peer, std::vector<LinkChunk<E>> chunks, Cells& c
   const std::uint64_t edges = co_await cells.deal(peer, tally);
   require_memory(peer, edges, cells.positions() / peer.count(), sizeof(E));
 
-  auto arrived =
-      co_await peer.exchange(ship(std::move(chunks), cells, tally, first_link, both_ways, peer.count()));
+  auto arrived = co_await peer.exchange(
+      ship(std::move(chunks), cells, tally, first_link, both_ways, peer.count()));
   LocalIds::Edges ends;
   for (const Shipment<E>& shipment : arrived) ends.emplace_back(shipment.ends);
   LocalIds local(cells);
-  Shard<E> shard{.topology = co_await local.number(peer, std::move(ends)), .arcs = Array<Arc<E>>(edges)};
+  Shard<E> shard{.topology = co_await local.number(peer, std::move(ends)),
+                 .arcs = Array<Arc<E>>(edges)};
 
   // Each vertex's `first_edge` starts just past its edges, and is counted down to their start.
   Topology& topology = shard.topology;

@@ -48,7 +48,8 @@ struct Cells {
   [[nodiscard]] std::uint32_t of(Position position) const { return by_granule[position >> shift]; }
 
   /// How many edges start in each cell. With `both_ways`, a row that is no loop is two edges.
-  [[nodiscard]] std::vector<std::uint64_t> tally(const std::vector<RowEnds>& rows, bool both_ways) const;
+  [[nodiscard]] std::vector<std::uint64_t> tally(const std::vector<RowEnds>& rows,
+                                                 bool both_ways) const;
 
   /// Picks the owners, balancing the edges that all partitions tallied. Returns this partition's.
   Rounds<std::uint64_t> deal(Peer& peer, std::vector<std::uint64_t> edges);

@@ -28,7 +28,9 @@ struct NearestSeed {
     const std::uint32_t run = vertex.id / spacing;
     return vertex.id % spacing == mix(run) % spacing ? Label{.hops = 0, .seed = run} : unreached;
   }
-  static Label send(const Label& label, const auto& /*edge*/) { return {label.hops + 1, label.seed}; }
+  static Label send(const Label& label, const auto& /*edge*/) {
+    return {label.hops + 1, label.seed};
+  }
   static std::uint32_t priority(const Label& label) { return label.hops; }
 };
 
@@ -38,7 +40,8 @@ struct Clusters {
   Array<Position> positions;  ///< By local id.
 };
 
-/// Whether many edges leave their cell in a graph that, by its low and even degrees, may have small cuts.
+/// Whether many edges leave their cell in a graph that, by its low and even degrees, may have small
+/// cuts.
 bool worth_clustering(const GraphSummary& summary, const Cells& cells);
 Rounds<Clusters> place_clusters(Peer& peer, const Topology& topology, std::uint32_t spacing,
                                 Array<NearestSeed::Label> nearest);
@@ -60,14 +63,18 @@ std::vector<LinkChunk<E>> rows_of(const Shard<E>& shard, auto name) {
 
 template <class E>
 Rounds<Shard<E>> cluster(Peer& peer, Shard<E> shard) {
-  const NearestSeed program{.spacing = Cells::usual_size(static_cast<VertexId>(shard.topology.summary.vertices), peer.count())};
+  const NearestSeed program{
+      .spacing =
+          Cells::usual_size(static_cast<VertexId>(shard.topology.summary.vertices), peer.count())};
   const Array<None> no_values(shard.topology.owned);
-  Clusters clusters = co_await place_clusters(peer, shard.topology, program.spacing,
-                                              co_await run_monotone(peer, shard, no_values, program));
+  Clusters clusters =
+      co_await place_clusters(peer, shard.topology, program.spacing,
+                              co_await run_monotone(peer, shard, no_values, program));
   auto rows = rows_of(shard, [&](LocalId v) { return clusters.positions[v]; });
   release(shard.arcs);
   release(shard.topology.links);
-  Shard<E> rebuilt = co_await assemble(peer, std::move(rows), clusters.cells, 0, Direction::directed);
+  Shard<E> rebuilt =
+      co_await assemble(peer, std::move(rows), clusters.cells, 0, Direction::directed);
   co_await restore_ids(peer, shard.topology, clusters, rebuilt.topology);
   co_return std::move(rebuilt);
 }

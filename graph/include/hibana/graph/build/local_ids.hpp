@@ -31,11 +31,14 @@ class LocalIds {
   [[nodiscard]] LocalId operator[](Position position) const { return table_[slot(position)]; }
 
  private:
-  [[nodiscard]] std::uint32_t slot(Position position) const { return position + offsets_[position >> cells_.shift]; }
+  [[nodiscard]] std::uint32_t slot(Position position) const {
+    return position + offsets_[position >> cells_.shift];
+  }
   void add_page(const Cells::Cell& cell);
   Array<Topology::Vertex> survey(int me, Edges edges);
   std::vector<Array<Position>> find_mirrors(int me, int partitions);
-  void number_owned(const Array<Topology::Vertex>& surveyed, std::size_t mirrors, Topology& topology);
+  void number_owned(const Array<Topology::Vertex>& surveyed, std::size_t mirrors,
+                    Topology& topology);
   Rounds<> number_mirrors(Peer& peer, std::vector<Array<Position>> wanted, Topology& topology);
 
   const Cells& cells_;

@@ -30,7 +30,8 @@ class BucketQueue {
       return;
     }
     List& list = open_[index];
-    if (list.next == list.end) [[unlikely]] extend(index);
+    if (list.next == list.end) [[unlikely]]
+      extend(index);
     *list.next++ = vertex;
   }
 

@@ -82,7 +82,8 @@ class Expansion {
       __builtin_prefetch(graph_.arcs + listed[i].edge);
     }
     sift(
-        count, [=](std::size_t i) { return listed[i]; }, [=](LocalId v) -> const Label& { return labels[v]; });
+        count, [=](std::size_t i) { return listed[i]; },
+        [=](LocalId v) -> const Label& { return labels[v]; });
   }
 
   /// A hub's edges are a list already.
@@ -103,7 +104,9 @@ class Expansion {
     const BucketScale scale = labelling_.scale;
     const Program& program = labelling_.program;
     const Mark* const marks = labelling_.marks.data();
-    const auto fetch_mark = [&] [[gnu::always_inline]] (std::size_t i) { __builtin_prefetch(marks + graph.arcs[at(i).edge].to); };
+    const auto fetch_mark = [&] [[gnu::always_inline]] (std::size_t i) {
+      __builtin_prefetch(marks + graph.arcs[at(i).edge].to);
+    };
     const auto promising = [&](std::size_t i) -> std::uint64_t {
       const auto [from, edge] = at(i);
       const Label label = program.send(label_of(from), graph.edge(graph.vertices[from].id, edge));
@@ -145,9 +148,11 @@ class Expansion {
       if (i + label_lead < count) fetch(kept_[i + label_lead]);
       const auto [from, edge] = kept_[i];
       const LocalId to = graph.arcs[edge].to;
-      const Label label = labelling.program.send(labelling.labels[from], graph.edge(graph.vertices[from].id, edge));
+      const Label label =
+          labelling.program.send(labelling.labels[from], graph.edge(graph.vertices[from].id, edge));
       const Bucket bucket = labelling.bucket_of(label);
-      const Bucket early = std::min(lead_ * (to < owned_ ? 0 : 1), bucket - std::min(bucket, current_));
+      const Bucket early =
+          std::min(lead_ * (to < owned_ ? 0 : 1), bucket - std::min(bucket, current_));
       labelling.offer(to, label, bucket, bucket - early);
       if (thin_front) __builtin_prefetch(graph.arcs + graph.vertices[to].first_edge + 1);
     }

@@ -26,7 +26,9 @@ inline constexpr Mark pending = 1;
 inline constexpr Mark unmarked = 0xfffe;
 inline constexpr Mark far = unmarked - 2;  ///< Stands for all buckets too high to have their own.
 
-constexpr Mark mark_of(Bucket bucket) { return static_cast<Mark>(std::min<Bucket>(bucket, far / 2) * 2); }
+constexpr Mark mark_of(Bucket bucket) {
+  return static_cast<Mark>(std::min<Bucket>(bucket, far / 2) * 2);
+}
 
 /// The best label so far of each of a shard's vertices and mirrors, with a queue of those that are
 /// pending. One thread owns it, so it needs no atomics.
@@ -36,7 +38,8 @@ class Labelling {
   using Label = Program::Label;
 
   /// Only the labels of `starts` count; the others need not be set.
-  Labelling(const Program& program, BucketScale scale, Array<Label> initial, std::span<const LocalId> starts)
+  Labelling(const Program& program, BucketScale scale, Array<Label> initial,
+            std::span<const LocalId> starts)
       : labels(std::move(initial)), marks(labels.size(), unmarked), program(program), scale(scale) {
     for (const LocalId v : starts) {
       const Bucket bucket = bucket_of(labels[v]);
@@ -53,11 +56,14 @@ class Labelling {
     }
   }
 
-  [[nodiscard]] Bucket bucket_of(const Label& label) const { return scale(priority_of(program, label)); }
+  [[nodiscard]] Bucket bucket_of(const Label& label) const {
+    return scale(priority_of(program, label));
+  }
   [[nodiscard]] bool is_pending(LocalId v) const { return (marks[v] & pending) != 0; }
 
   /// Gives `v` the label, which is in `bucket`, if it is better; and queues `v` in `slot`, unless
-  /// it waits there already. An entry that this leaves behind is no longer pending when it is taken.
+  /// it waits there already. An entry that this leaves behind is no longer pending when it is
+  /// taken.
   [[gnu::always_inline]] void offer(LocalId v, const Label& label, Bucket bucket, Bucket slot) {
     const Mark mark = mark_of(bucket);
     const Mark old = marks[v];

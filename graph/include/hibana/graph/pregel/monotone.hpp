@@ -18,7 +18,8 @@ std::vector<double> sample_rises(const Shard<E>& shard, const Program& program,
   constexpr std::size_t samples = 128;
   std::vector<double> rises;
   for (std::size_t i = 0; i < std::min(samples, shard.arcs.size()); ++i) {
-    const auto edge = Adjacency(shard).edge(shard.topology.vertices[0].id, mix(i) % shard.arcs.size());
+    const auto edge =
+        Adjacency(shard).edge(shard.topology.vertices[0].id, mix(i) % shard.arcs.size());
     rises.push_back(static_cast<double>(priority_of(program, program.send(label, edge))) -
                     static_cast<double>(priority_of(program, label)));
   }
@@ -26,7 +27,8 @@ std::vector<double> sample_rises(const Shard<E>& shard, const Program& program,
 }
 
 template <class Program, class V, class E>
-Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& shard, const Array<V>& values,
+Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& shard,
+                                                    const Array<V>& values,
                                                     const Program& program) {
   using Label = Program::Label;
   const Topology& topology = shard.topology;
@@ -40,8 +42,10 @@ Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& 
     least = std::min(least, labels[v]);
   }
   for (const auto& theirs : co_await peer.all_gather(least)) least = std::min(least, *theirs);
-  auto rises = least < Program::unreached ? sample_rises(shard, program, least) : std::vector<double>();
-  const BucketScale scale = co_await choose_scale(peer, std::move(rises), topology.summary.busy_degree);
+  auto rises =
+      least < Program::unreached ? sample_rises(shard, program, least) : std::vector<double>();
+  const BucketScale scale =
+      co_await choose_scale(peer, std::move(rises), topology.summary.busy_degree);
 
   Labelling best(program, scale, std::move(labels), starts);
   if (peer.restore(best.labels, best.marks)) best.requeue();

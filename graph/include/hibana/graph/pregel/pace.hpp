@@ -42,9 +42,10 @@ struct Progress {
   std::uint32_t out_of_time = 0;  ///< 1 if it stopped short of the horizon.
 };
 
-/// In a round each partition works through its buckets until a horizon or until its time is up. Time
-/// keeps partitions level and makes a round worth its cost. The horizon keeps a partition with
-/// little to do from racing ahead on labels that others will beat; it recedes while rounds are short.
+/// In a round each partition works through its buckets until a horizon or until its time is up.
+/// Time keeps partitions level and makes a round worth its cost. The horizon keeps a partition with
+/// little to do from racing ahead on labels that others will beat; it recedes while rounds are
+/// short.
 class Pace {
  public:
   using Clock = std::chrono::steady_clock;

@@ -58,8 +58,8 @@ struct Superstep {
 /// The result is the same on any layout if `combine` and `+=` are exactly associative and
 /// commutative, as they are for integers and are not for floating point.
 template <class Program, class V, class E>
-concept SuperstepProgram = requires(const Program program, Program::State state, Program::Message message,
-                                    Vertex<V> vertex, OutEdge<E> edge) {
+concept SuperstepProgram = requires(const Program program, Program::State state,
+                                    Program::Message message, Vertex<V> vertex, OutEdge<E> edge) {
   { program.initial(vertex) } -> std::convertible_to<typename Program::State>;
   { program.send(state, edge) } -> std::convertible_to<typename Program::Message>;
   { program.combine(message, message) } -> std::convertible_to<typename Program::Message>;
@@ -78,11 +78,12 @@ concept SuperstepProgram = requires(const Program program, Program::State state,
 /// label for ever. Then the result does not depend on the order of work, so the runtime needs no
 /// supersteps. It works on low priorities first, which spares it labels that will be beaten.
 template <class Program, class V, class E>
-concept MonotoneProgram = requires(const Program program, Program::Label label, Vertex<V> vertex, OutEdge<E> edge) {
-  { program.initial(vertex) } -> std::convertible_to<typename Program::Label>;
-  { program.send(label, edge) } -> std::convertible_to<typename Program::Label>;
-  { label < Program::unreached } -> std::convertible_to<bool>;
-};
+concept MonotoneProgram =
+    requires(const Program program, Program::Label label, Vertex<V> vertex, OutEdge<E> edge) {
+      { program.initial(vertex) } -> std::convertible_to<typename Program::Label>;
+      { program.send(label, edge) } -> std::convertible_to<typename Program::Label>;
+      { label < Program::unreached } -> std::convertible_to<bool>;
+    };
 
 namespace detail {
 
@@ -95,10 +96,13 @@ Vertex<V> vertex_at(const Topology& topology, const Array<V>& values, LocalId v)
 template <class E>
 struct Adjacency {
   explicit Adjacency(const Shard<E>& shard)
-      : vertices(shard.topology.vertices.data()), arcs(shard.arcs.data()), links(shard.topology.links.data()) {}
+      : vertices(shard.topology.vertices.data()),
+        arcs(shard.arcs.data()),
+        links(shard.topology.links.data()) {}
 
   [[nodiscard]] OutEdge<E> edge(VertexId from, std::size_t at) const {
-    return {.from = from, .to = vertices[arcs[at].to].id, .link = links[at], .value = arcs[at].value};
+    return {
+        .from = from, .to = vertices[arcs[at].to].id, .link = links[at], .value = arcs[at].value};
   }
 
   const Topology::Vertex* vertices;

@@ -30,7 +30,8 @@ class Search {
     Progress progress;
     std::size_t steps = 0;
     Bucket bucket = 0;
-    while ((bucket = labelling_.queue.lowest(is_pending)) < pace.horizon() && progress.out_of_time == 0) {
+    while ((bucket = labelling_.queue.lowest(is_pending)) < pace.horizon() &&
+           progress.out_of_time == 0) {
       const auto [owned, mirrors] = claim(labelling_.queue.take(bucket));
       steps += expansion_.run(owned, bucket, pace.lead()) + mirrors.size() + 1;
       progress.expanded += static_cast<std::uint32_t>(owned.size());

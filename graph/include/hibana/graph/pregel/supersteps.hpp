@@ -49,7 +49,8 @@ class Supersteps {
     for (LocalId v = 0; v < states.size(); ++v) list(v);
   }
 
-  Tally run(std::int64_t number, const Aggregate& previous, std::vector<Messages<Message>>& outbox) {
+  Tally run(std::int64_t number, const Aggregate& previous,
+            std::vector<Messages<Message>>& outbox) {
     const Tally tally = compute(number, previous);
     const Topology& topology = shard_.topology;
     const auto ship = [&](LocalId mirror) {
@@ -127,7 +128,8 @@ class Supersteps {
     Message* const combined = inbox.data();
     for (const LocalId v : senders_) {
       // A small state is copied, so that writing to the inbox cannot be taken to change it.
-      const std::conditional_t<sizeof(State) <= 32 && std::is_trivially_copyable_v<State>, State, const State&>
+      const std::conditional_t<sizeof(State) <= 32 && std::is_trivially_copyable_v<State>, State,
+                               const State&>
           state = states[v];
       const auto [first, id] = graph.vertices[v];
       const std::size_t end = graph.vertices[v + 1].first_edge;
@@ -146,7 +148,8 @@ class Supersteps {
 };
 
 template <class Program, class V, class E>
-Rounds<Array<typename Program::State>> run_supersteps(Peer& peer, const Shard<E>& shard, const Array<V>& values,
+Rounds<Array<typename Program::State>> run_supersteps(Peer& peer, const Shard<E>& shard,
+                                                      const Array<V>& values,
                                                       const Program& program) {
   using Runner = Supersteps<Program, E>;
   Array<typename Program::State> initial;
@@ -165,7 +168,8 @@ Rounds<Array<typename Program::State>> run_supersteps(Peer& peer, const Shard<E>
     auto [inbox, tallies] = co_await peer.exchange(std::move(outbox), std::move(mine));
     typename Runner::Tally all;
     for (const auto& tally : tallies) {
-      if constexpr (!std::is_same_v<typename Runner::Aggregate, None>) all.aggregate += tally->aggregate;
+      if constexpr (!std::is_same_v<typename Runner::Aggregate, None>)
+        all.aggregate += tally->aggregate;
       all.active += tally->active;
       all.messages += tally->messages;
       all.awake += tally->awake;
@@ -184,7 +188,8 @@ Rounds<Array<typename Program::State>> run_supersteps(Peer& peer, const Shard<E>
     outbox = std::move(inbox);
     previous = std::move(all.aggregate);
     ++number;
-    co_await peer.checkpoint(number, previous, runner.states, runner.inbox, runner.listed, runner.next);
+    co_await peer.checkpoint(number, previous, runner.states, runner.inbox, runner.listed,
+                             runner.next);
   }
 }
 

@@ -11,7 +11,7 @@ build_packages=(
   ccache ninja-build pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   "libboost$boost-dev" libeigen3-dev libhwy-dev
-  libcli11-dev libfast-float-dev libfmt-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev nlohmann-json3-dev
   libxxhash-dev libisal-dev zlib1g-dev
   "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
 )

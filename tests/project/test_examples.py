@@ -1,5 +1,6 @@
 """Every program in examples/ gives a checked result, and the same one on both masters."""
 
+import math
 import re
 from collections import Counter
 
@@ -47,3 +48,15 @@ def test_train_recommender_beats_its_baselines_and_keeps_to_the_users_club(examp
     assert rmse < 0.6 * biases_only
     assert ndcg > 3 * most_popular
     assert [int(item) % 6 for item in re.findall(r"item (\d+)", output)] == [7 % 6] * 3
+
+
+def test_pi_is_right_to_three_places(example):
+    assert numbers(example("pi")) == [pytest.approx(math.pi, abs=1e-3)]
+
+
+def test_cheapest_route_goes_round_the_dearer_direct_link(example):
+    assert example("cheapest_route") == "Oslo Malmo Berlin Wien costs 12\n"
+
+
+def test_widest_path_goes_round_the_narrow_direct_link(example):
+    assert example("widest_path").splitlines() == ["a 400", "b 40", "c 100", "d 40", "e 0"]

@@ -59,7 +59,9 @@ def ranking_metrics(lists, relevant, items, k):
         found[f"ndcg@{k}"].append(sum(1 / math.log2(place + 1) for place in places) / ideal)
         found[f"map@{k}"].append(sum(n / place for n, place in enumerate(places, 1)) / possible)
     listed = {item for user in relevant for item in lists[user]}
-    return {name: fmean(values) for name, values in found.items()} | {"coverage": len(listed) / items}
+    return {name: fmean(values) for name, values in found.items()} | {
+        "coverage": len(listed) / items
+    }
 
 
 @pytest.mark.parametrize(("k", "least"), [(10, None), (3, 5)])

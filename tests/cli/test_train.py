@@ -73,7 +73,9 @@ def test_repeated_pairs_are_merged_and_reported(hibana, write, tmp_path, flags, 
 
 def test_the_last_rating_stands_across_partitions(hibana, write, tmp_path):
     draw = random.Random(1)
-    rows = [(f"u{draw.randrange(300)}", draw.randrange(40), draw.randint(1, 5)) for _ in range(30000)]
+    rows = [
+        (f"u{draw.randrange(300)}", draw.randrange(40), draw.randint(1, 5)) for _ in range(30000)
+    ]
     last = {(user, item): value for user, item, value in rows}
     write("all.txt", "".join(f"{u} {i} {v}\n" for u, i, v in rows))
     write("last.txt", "".join(f"{u} {i} {v}\n" for (u, i), v in sorted(last.items())))

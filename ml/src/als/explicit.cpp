@@ -35,7 +35,9 @@ class ExplicitObjective final : public Objective {
     for (const Side side : {user_side, item_side}) {
       FactorTable& table = state.tables[side];
       for (std::size_t row = 0; row < table.own_rows; ++row) table[row][one_column(side)] = 1;
-      state.precisions[side].assign(rank_ + 2, 5.0F);
+      // At first, x'y is expected to vary about as much as z does, whatever the rank.
+      state.precisions[side].assign(rank_, std::sqrt(static_cast<float>(rank_)));
+      state.precisions[side].resize(rank_ + 2, 5.0F);
     }
     return state;
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <numeric>
 
@@ -57,10 +58,11 @@ Rounds<RatingBlocks> arrange(Peer& peer, const Source& source, const ValueRules&
   co_return blocks;
 }
 
-/// One partition for each executor sends the fewest factor rows; its team uses the cores.
+/// One partition for each executor sends the fewest factor rows; its team uses the cores. Far more
+/// partitions than cores would only multiply the copies of those rows.
 int partitions_for(const Context& context) {
   const int chosen = context.settings().partitions;
-  return chosen > 0 ? chosen : context.executors();
+  return chosen > 0 ? std::min(chosen, 16 * context.cores()) : context.executors();
 }
 
 const char* describe(Duplicates rule) {

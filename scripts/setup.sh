@@ -58,7 +58,7 @@ configure() {
 # Builds the given targets, or everything.
 build_targets() {
   configure
-  cmake --build "$build" --target "${@:-all}" | sed -u '/^ninja: no work to do/d' >&2
+  cmake --build "$build" --target "${@:-all}" | sed -u '/Re-checking globbed\|^ninja: no work/d' >&2
 }
 
 # Usage: install_python_group GROUP [VIRTUAL_ENVIRONMENT [PYTHON]]

@@ -16,7 +16,6 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("datasets/*.md"), *ROOT.glob("docs/*.md")])
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def blocks(page):
@@ -64,7 +63,8 @@ def test_commands_show_what_the_page_says(page, build, terminal, tmp_path):
         assert (status != 0) == ("error: " in (shown or "")), f"$ {command}\n{output}"
 
 
-@every_page
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_to_files(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text()):
+    prose = re.sub(r"(`+).*?\1", "", page.read_text(), flags=re.S)
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose):
         assert (page.parent / target).exists(), target

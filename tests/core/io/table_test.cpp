@@ -97,6 +97,18 @@ TEST_F(Tables, IdsThatResembleHeadingsAreRows) {
   EXPECT_THAT(read("007,7\n-7,00\n"), ElementsAre("007>7", "-7>00"));
 }
 
+TEST_F(Tables, GuessesComeWithANotice) {
+  for (const auto& [text, notice] : {
+           std::pair{"source,target\nsource,a\n", "t.csv:1: taking this line as the header"},
+           {"from,to\na,b\n#tag,b\n", "t.csv:3: skipping lines that start with #"},
+           {"Links\nfrom,to\na,b\n", "t.csv:2: skipping the title"},
+           {"from,there\na,b\n", "taking the column \"there\" as the end"},
+       }) {
+    EXPECT_THAT(plan_table(folder.write("t.csv", text), link_columns()).notices,
+                ElementsAre(HasSubstr(notice)));
+  }
+}
+
 TEST_F(Tables, PartsMayRepeatTheHeaderButNotChangeIt) {
   folder.write("d/0.csv", "from,to\n");
   folder.write("d/1.csv", "from,to\nA,B\n");

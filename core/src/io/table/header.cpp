@@ -19,17 +19,6 @@ bool is_named_in(std::span<const std::string> cells, const ColumnRequest& reques
       cells, [&](const std::string& cell) { return match_heading(cell, request).has_value(); });
 }
 
-/// Whether a leading cell of the first row comes up again, as ids do and headings do not.
-bool first_row_recurs(SampleRows rows) {
-  const auto& first = rows[0].cells;
-  const auto leading = std::span(first).first(std::min<std::size_t>(2, first.size()));
-  return std::ranges::any_of(rows.subspan(1), [&](const SampleRow& row) {
-    return row.cells != first && std::ranges::any_of(leading, [&](const std::string& cell) {
-             return !cell.empty() && std::ranges::contains(row.cells, cell);
-           });
-  });
-}
-
 }  // namespace
 
 std::string heading_key(std::string_view heading) {
@@ -60,6 +49,16 @@ std::optional<std::size_t> match_heading(std::string_view heading, const ColumnR
 bool names_required(std::span<const std::string> cells, Requests requests) {
   return std::ranges::all_of(requests, [&](const ColumnRequest& request) {
     return !request.required || is_named_in(cells, request);
+  });
+}
+
+bool first_row_recurs(SampleRows rows) {
+  const auto& first = rows[0].cells;
+  const auto leading = std::span(first).first(std::min<std::size_t>(2, first.size()));
+  return std::ranges::any_of(rows.subspan(1), [&](const SampleRow& row) {
+    return row.cells != first && std::ranges::any_of(leading, [&](const std::string& cell) {
+             return !cell.empty() && std::ranges::contains(row.cells, cell);
+           });
   });
 }
 

@@ -23,6 +23,9 @@ using Requests = std::span<const ColumnRequest>;
 
 [[nodiscard]] bool names_required(std::span<const std::string> cells, Requests requests);
 
+/// Whether a leading cell of the first row comes up again, as ids do and headings do not.
+[[nodiscard]] bool first_row_recurs(SampleRows rows);
+
 /// The first row, near the top, that names every required column.
 [[nodiscard]] std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests);
 

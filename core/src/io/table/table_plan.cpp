@@ -76,6 +76,10 @@ SampleRows take_header(TablePlan& plan, TextFile& file, const TableSample& sampl
     skip_title(plan, file, rows.first(*header), rows[*header]);
     start_after(file, *rows[*header].line);
     plan.headings = rows[*header].cells;
+    if (plan.headings.size() == 2 && first_row_recurs(rows.subspan(*header))) {
+      plan.notices.push_back(place_of(file, *rows[*header].line) +
+                             "taking this line as the header, though its words are also ids");
+    }
   }
   const std::size_t width = header ? plan.headings.size() : usual_width(rows);
   if (width > most_table_fields) {

@@ -41,7 +41,8 @@ def test_a_bad_pair_stops_predict_before_any_output(hibana, write):
     write("p.csv", "user,item\n" + "a,x\n" * 50_000 + "a,\n")
     hibana("train r.csv --model m")
     done = hibana("predict m p.csv", status=2)
-    assert "p.csv:50002" in done.stderr and done.stdout == ""
+    assert "p.csv:50002" in done.stderr
+    assert done.stdout == ""
 
 
 def test_a_folder_that_is_no_model_is_named(hibana):
@@ -115,7 +116,9 @@ def test_pairs_alone_are_all_relevant_and_have_no_errors(hibana, write):
 def test_movielens_100k_is_predicted_and_ranked_well_by_default(hibana, data):
     hibana("train --model m", data / "ratings/ml-100k/u1.base")
     found = metrics(hibana("evaluate m", data / "ratings/ml-100k/u1.test"))
-    assert found["rmse"] <= 0.922 and found["ndcg@10"] >= 0.47 and found["cold_rows"] == 32
+    assert found["rmse"] <= 0.922
+    assert found["ndcg@10"] >= 0.47
+    assert found["cold_rows"] == 32
 
 
 def test_movielens_100k_gives_one_model_for_any_layout(hibana, data):
@@ -123,4 +126,5 @@ def test_movielens_100k_gives_one_model_for_any_layout(hibana, data):
     for flags in ("", "--partitions 1", "--partitions 7"):
         hibana(f"train --model m --overwrite --seed 1 {flags}", data / "ratings/ml-100k/u1.base")
         lists.append(hibana(f"recommend m -n 5 {flags}").rows)
-    assert len(lists[0]) == 4715 and lists[0] == lists[1] == lists[2]
+    assert len(lists[0]) == 4715
+    assert lists[0] == lists[1] == lists[2]

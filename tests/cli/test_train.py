@@ -103,7 +103,8 @@ def test_a_value_that_is_no_number_gets_its_line(hibana, write, tmp_path, value)
 def test_an_unknown_column_of_numbers_must_be_chosen_or_declined(hibana, write, tmp_path):
     write("r.csv", "user,item,minutes\nu,i,400\nv,j,2\n")
     message = hibana("train r.csv --model m", status=2).stderr
-    assert "minutes" in message and "--value-column" in message
+    assert "minutes" in message
+    assert "--value-column" in message
     for column, highest in [("minutes", 400), ("none", 1)]:
         hibana(f"train r.csv --model m --overwrite --value-column {column}")
         assert manifest(tmp_path)["ratings"]["highest"] == highest
@@ -162,5 +163,6 @@ def test_the_training_example_beats_its_baselines(program, build):
     (rmse, biases), (ndcg, popular) = (
         (float(line.split()[1].rstrip(",")), float(line.split()[3])) for line in lines[:2]
     )
-    assert rmse < biases / 2 and ndcg > 2 * popular
+    assert rmse < biases / 2
+    assert ndcg > 2 * popular
     assert [int(line.split()[-1]) % 6 for line in lines[2:]] == [7 % 6] * 3

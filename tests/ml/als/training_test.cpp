@@ -62,7 +62,7 @@ TEST(Training, GivesTheSameBytesAfterAnExecutorIsKilled) {
 using Trainings = testing::OnEveryMaster;
 INSTANTIATE_TEST_SUITE_P(, Trainings, testing::every_master());
 
-TEST_P(Trainings, LearnTheNoiseAndTheRankOfPlantedRatings) {
+TEST_P(Trainings, PredictPlantedRatingsAlmostToTheirNoise) {
   constexpr double noise = 0.5;
   std::mt19937 random(1);
   std::normal_distribution<double> normal;

@@ -83,7 +83,10 @@ class Search {
     }
 
     const std::pair<Vertices, Vertices> claimed{{owned_.data(), owned}, {mirrors_.data(), mirrors}};
-    for (const LocalId v : claimed.first) __builtin_prefetch(&topology.vertices[v]);
+    for (const LocalId v : claimed.first) {
+      __builtin_prefetch(&topology.vertices[v]);
+      __builtin_prefetch(&topology.vertices[v + 1]);
+    }
     for (const LocalId v : claimed.second) {
       fetch_label(v);
       __builtin_prefetch(&topology.mirror_homes[v - topology.owned]);

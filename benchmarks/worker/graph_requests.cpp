@@ -1,4 +1,4 @@
-// graph PATH; paths SOURCE; own-paths SOURCE; pagerank ROUNDS; components
+// graph PATH [pagerank|components]; paths SOURCE; own-paths SOURCE; pagerank ROUNDS; components
 //
 // A time ends when the answer is in the executors' memory. Summing it up for the check is not
 // timed.
@@ -57,7 +57,7 @@ class Graphs {
  public:
   explicit Graphs(Context& ctx) : ctx_(ctx) {}
 
-  /// With no options, as the command reads a file with no flags.
+  /// As the named command, or else `distances`, reads a file when it is given no flags.
   Reply load(const Words& words) {
     network_.reset();
     const Timer timer;
@@ -66,7 +66,10 @@ class Graphs {
       const auto* step = std::get_if<event::LoopStep>(&heard.body);
       if (step != nullptr && step->loop == graph::Network::rows_read) read = timer.seconds();
     });
-    network_ = graph::Network::load(ctx_, words.at(0));
+    const std::string command = words.size() > 1 ? words[1] : "";
+    network_ = graph::Network::load(
+        ctx_, words.at(0),
+        {.weight = command.empty() ? "" : "hops", .both_ways = command == "components"});
     const double seconds = timer.seconds();
     subscription.reset();
     return {{"seconds", seconds}, {"read", read}, {"build", seconds - read}};

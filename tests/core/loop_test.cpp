@@ -119,8 +119,22 @@ TEST_P(Loops, UnequalRoundCountsAreAnErrorAndNoHang) {
     if (peer.index() == 0) co_return 0;
     co_return co_await peer.sum(1);
   };
-  EXPECT_THAT([&] { return resident_loop(context, 2, body).count(); },
-              ThrowsMessage<JobError>(HasSubstr("same number of rounds")));
+  for (const int partitions : {2, 8}) {
+    EXPECT_THAT([&] { return resident_loop(context, partitions, body).count(); },
+                ThrowsMessage<JobError>(HasSubstr("same number of rounds")));
+  }
+}
+
+TEST_P(Loops, ACachedInputThatIsReadTwiceIsComputedOnce) {
+  const auto stamp = [](std::int64_t /*x*/) {
+    return std::chrono::steady_clock::now().time_since_epoch().count();
+  };
+  const auto same_twice = [](Peer& /*peer*/, const Input<std::int64_t>& input) -> Rounds<bool> {
+    co_return input.to_vector() == input.to_vector();
+  };
+  EXPECT_THAT(
+      resident_loop(context, 2, same_twice, context.range(9, 3).map(stamp).cache()).collect(),
+      Each(true));
 }
 
 TEST(LoopMemory, AJobThatCannotFitIsRefusedWithTheFigures) {

@@ -72,6 +72,16 @@ TEST_P(Programs, PageRankConvergesToTheFixedPoint) {
   EXPECT_THROW((void)pagerank(graph, {.damping = 1}), InputError);
 }
 
+TEST(PageRanks, EndWhereRoundingNeverSettles) {
+  Context context;
+  constexpr double leaves = 200'000;
+  const auto spokes =
+      context.range(leaves).map([](std::int64_t leaf) { return Edge<>{0, leaf + 1}; });
+  const auto star = Graph<>::from_edges(spokes, {.direction = Direction::undirected});
+  const double hub = (0.15 / (leaves + 1) + 0.85) / 1.85;
+  EXPECT_NEAR(values_of(pagerank(star, {.tolerance = 1e-13}))[0], hub, 1e-10);
+}
+
 /// Breadth-first search in supersteps: a vertex wakes when first told, and sleeps again.
 struct Levels {
   using State = std::int64_t;

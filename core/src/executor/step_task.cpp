@@ -1,15 +1,23 @@
 #include "executor/step_task.hpp"
 
+#include <algorithm>
 #include <map>
 #include <ranges>
 
 namespace hibana::detail {
 
 void StepTask::read(int parent, Sink sink) {
+  constexpr int deepest = 2000;  // Each step takes a few frames of the thread's stack.
+  if (depth_ > deepest) {
+    throw JobError("a job chains over " + std::to_string(deepest) +
+                   " operators with no shuffle; now and then, cache the dataset and run an action");
+  }
   const Step& source = *stage_.steps.at(step_.parents.at(parent));
   const auto end = slice_start(source.partitions, partition_ + 1, partitions());
   for (auto p = slice_start(source.partitions, partition_, partitions()); p < end; ++p) {
-    StepTask(site_, stage_, source.id, static_cast<int>(p), kept_).stream(sink);
+    StepTask task(site_, stage_, source.id, static_cast<int>(p), kept_);
+    task.depth_ = depth_ + 1;
+    task.stream(sink);
   }
 }
 
@@ -20,7 +28,10 @@ void StepTask::stream(Sink sink) {
     return;
   }
   Parcel block;
-  if (const ExecutorId holder = stage_.stored.at(step_.id).holders[partition_]; holder != nowhere) {
+  const bool just_kept = std::ranges::contains(kept_, std::pair(step_.id, partition_));
+  const ExecutorId holder =
+      just_kept ? site_.config.id : stage_.stored.at(step_.id).holders[partition_];
+  if (holder != nowhere) {
     block = get(holder, {{.node = step_.id, .partition = partition_}}).front();
   } else {
     block = step_.caching->store(compute);

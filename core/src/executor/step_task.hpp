@@ -38,6 +38,7 @@ class StepTask final : public Task {
   const Step& step_;
   int partition_;
   Kept& kept_;
+  int depth_ = 0;
 };
 
 }  // namespace hibana::detail

@@ -34,7 +34,7 @@ Frame LoopPartition::advance(std::span<Frame> arrived) {
   }
 
   Frame frame{.epoch = loop_.stage.id, .partitions = count(), .from = index(), .round = round_++};
-  if (body_->await_ready()) {
+  if (finished()) {
     task_.keep({body_->await_resume()});
     frame.finished = true;
     return frame;
@@ -86,7 +86,8 @@ void LoopPartition::require_memory(std::uint64_t bytes, std::string_view purpose
 // checkpoint's are replayed.
 bool LoopPartition::read_checkpoint(FunctionRef<void(Reader&)> read) {
   ++section_;
-  if (!loop_.stage.resume) return false;
+  // Once this attempt has made a checkpoint of its own, the driver deletes the old one.
+  if (!loop_.stage.resume || checkpoints_ > 0) return false;
   Reader in(
       read_checkpoint_file(loop_.site.config.checkpoint_folder, *loop_.stage.resume, index()));
   if (decode<int>(in) != section_) return false;

@@ -29,6 +29,7 @@ class LoopPartition final : public Peer {
   /// Gives the body the last round's frames (none at first), runs it to the end of its next round
   /// and returns the frame that it sends. Throws what the body throws.
   Frame advance(std::span<Frame> arrived);
+  [[nodiscard]] bool finished() const { return body_ && body_->await_ready(); }
   /// Drops the body's state, whether or not it has finished.
   void discard() { body_.reset(); }
   [[nodiscard]] const StepTask::Kept& kept() const { return kept_; }

@@ -48,6 +48,7 @@ void LoopTask::run_rounds(int worker, int& current) {
   for (std::int64_t round = 0;; ++round) {
     bool finished = true;
     for (std::size_t i = worker; i < partitions_.size(); i += workers_) {
+      if (partitions_[i].finished()) continue;  // Those that wait for it will fail.
       current = partitions_[i].index();
       Frame frame = partitions_[i].advance(arrived);
       finished = finished && frame.finished;

@@ -39,7 +39,7 @@ Rounds<> summarise(Peer& peer, Topology& topology, std::uint64_t cut_edges, bool
   for (LocalId v = 0; v < topology.owned; ++v)
     squares += std::uint64_t{topology.degree(v)} * topology.degree(v);
   const GraphSummary mine{.vertices = topology.owned,
-                          .edges = topology.links.size(),
+                          .edges = topology.vertices.back().first_edge,
                           .cut_edges = cut_edges,
                           .busy_degree = static_cast<double>(squares),
                           .negative_values = negative_values};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <queue>
 #include <ranges>
 #include <utility>
 
@@ -22,6 +23,18 @@ std::vector<std::pair<Position, Position>> sample_of(const std::vector<RowEnds>&
       sample.emplace_back(std::minmax(part.from[i], part.to[i]));
   }
   return sample;
+}
+
+/// The sum of all partitions' arrays. One partition adds, since there may be very many.
+template <class T>
+Rounds<std::shared_ptr<const std::vector<T>>> add_up(Peer& peer, std::vector<T> mine) {
+  std::vector<std::vector<T>> outgoing(peer.count());
+  outgoing[0] = std::move(mine);
+  auto parts = co_await peer.exchange(std::move(outgoing));
+  for (const auto& part : parts | std::views::drop(1)) {
+    std::ranges::transform(parts[0], part, parts[0].begin(), std::plus{});
+  }
+  co_return (co_await peer.all_gather(std::move(parts[0]))).front();
 }
 
 void tally_column(const Cells& cells, std::span<const Position> positions,
@@ -46,11 +59,14 @@ void tally_column(const Cells& cells, std::span<const Position> positions,
 std::uint32_t Cells::usual_size(std::uint32_t vertices, int partitions) {
   constexpr std::uint32_t good_size = 32768;
   const std::uint32_t share = vertices / partitions;
-  return share / std::clamp<std::uint32_t>(share / good_size, 8, 256) + 1;
+  const std::uint32_t most = std::clamp(1024 / partitions, 4, 256);
+  return share / std::min(std::max(share / good_size, 16U), most) + 1;
 }
 
-Cells Cells::of_size(std::uint32_t usual_size) {
-  return {.shift = static_cast<unsigned>(std::bit_width(usual_size / 64))};
+// Every partition holds a table by granule, so their number is bounded.
+Cells Cells::of_size(std::uint32_t usual_size, std::uint32_t vertices) {
+  return {.shift =
+              static_cast<unsigned>(std::bit_width(std::max(usual_size / 64, vertices / 32768)))};
 }
 
 Position Cells::add(std::uint32_t size) {
@@ -63,7 +79,7 @@ Position Cells::add(std::uint32_t size) {
 
 Rounds<Cells> Cells::covering(Peer& peer, std::uint32_t vertices, std::vector<RowEnds> rows) {
   const std::uint32_t usual = usual_size(vertices, peer.count());
-  Cells cells = of_size(usual);
+  Cells cells = of_size(usual, vertices);
   const std::size_t granules = (std::size_t{vertices} >> cells.shift) + 1;
   const auto sample = sample_of(rows, std::size_t{16} * granules / peer.count() + 1024);
 
@@ -74,10 +90,7 @@ Rounds<Cells> Cells::covering(Peer& peer, std::uint32_t vertices, std::vector<Ro
     ++changes[(low >> cells.shift) + 1];
     --changes[(high >> cells.shift) + 1];
   }
-  std::vector<std::int32_t> crossing(granules + 1);
-  for (const auto& theirs : co_await peer.all_gather(std::move(changes))) {
-    std::ranges::transform(crossing, *theirs, crossing.begin(), std::plus{});
-  }
+  std::vector<std::int32_t> crossing = *co_await add_up(peer, std::move(changes));
   std::partial_sum(crossing.begin(), crossing.end(), crossing.begin());
 
   const std::size_t width = std::max(usual >> cells.shift, 1U);
@@ -113,15 +126,17 @@ std::vector<std::uint64_t> Cells::tally(const std::vector<RowEnds>& rows, bool b
 }
 
 Rounds<std::uint64_t> Cells::deal(Peer& peer, std::vector<std::uint64_t> edges) {
-  const auto tallies = co_await peer.all_gather(std::move(edges));
-  std::vector<std::uint64_t> loads(peer.count());
+  const auto totals = co_await add_up(peer, std::move(edges));
+  using Load = std::pair<std::uint64_t, int>;
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+  for (int p = 0; p < peer.count(); ++p) loads.emplace(0, p);
   std::uint64_t mine = 0;
-  for (const auto [index, cell] : std::views::enumerate(list)) {
-    std::uint64_t here = 0;
-    for (const auto& tally : tallies) here += (*tally)[index];
-    cell.owner = static_cast<int>(std::ranges::min_element(loads) - loads.begin());
-    loads[cell.owner] += here + cell.size;
-    mine += cell.owner == peer.index() ? here : 0;
+  for (const auto [cell, here] : std::views::zip(list, *totals)) {
+    const auto [load, lightest] = loads.top();
+    loads.pop();
+    loads.emplace(load + here + cell.size, lightest);
+    cell.owner = lightest;
+    mine += lightest == peer.index() ? here : 0;
   }
   co_return mine;
 }

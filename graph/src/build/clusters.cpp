@@ -43,8 +43,9 @@ Rounds<Clusters> place_clusters(Peer& peer, const Topology& topology, std::uint3
   for (LocalId v = 0; v < topology.owned; ++v) ++members[cluster_of(v)];
   const auto tallies = co_await peer.all_gather(std::move(members));
 
-  Clusters clusters{.cells = Cells::of_size(spacing),
-                    .positions = Array<Position>(topology.size())};
+  Clusters clusters{
+      .cells = Cells::of_size(spacing, static_cast<VertexId>(topology.summary.vertices)),
+      .positions = Array<Position>(topology.size())};
   std::vector<Position> next(tallies[0]->size());
   for (std::size_t cluster = 0; cluster < next.size(); ++cluster) {
     std::uint32_t size = 0;

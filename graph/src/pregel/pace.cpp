@@ -16,7 +16,7 @@ Rounds<BucketScale> choose_scale(Peer& peer, std::vector<double> rises, double b
   const auto median = all.begin() + std::ssize(all) / 2;
   std::ranges::nth_element(all, median);
   const int exponent =
-      std::clamp(std::ilogb(4 * *median / std::max(busy_degree, 1.0)), -1000, 1000);
+      std::clamp(std::ilogb(2 * *median / std::max(busy_degree, 1.0)), -1000, 1000);
   co_return BucketScale{.shift = static_cast<unsigned>(std::clamp(exponent, 0, 62)),
                         .factor = std::ldexp(1.0, -exponent)};
 }
@@ -33,16 +33,20 @@ Pace::Pace(const Peer& peer, const GraphSummary& graph) {
 
 bool Pace::advance(const Gathered<Progress>& reports) {
   Bucket next = no_bucket;
-  bool out_of_time = false;
+  std::size_t out_of_time = 0;
   for (const auto& report : reports) {
     next = std::min(next, report->next);
-    out_of_time = out_of_time || report->out_of_time != 0;
+    out_of_time += report->out_of_time;
     expanded_ += report->expanded;
   }
   ++rounds_;
   round_began_ = Clock::now();
   constexpr Bucket widest = Bucket{1} << 61U;
-  window_ = out_of_time ? std::max<Bucket>(window_ / 2, 2) : std::min(window_ * 2, widest);
+  if (out_of_time == 0) {
+    window_ = std::min(window_ * 2, widest);
+  } else if (2 * out_of_time > reports.size()) {
+    window_ = std::max<Bucket>(window_ * 3 / 4, 2);
+  }
   horizon_ = next + window_;
   return next != no_bucket;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 
@@ -39,6 +40,7 @@ struct PageRank {
   };
 
   PageRankOptions options;
+  std::int64_t last;  ///< The superstep at which to stop whatever the ranks do.
 
   static State initial(const auto& /*vertex*/) { return {}; }
   static Message send(const State& state, const auto& /*edge*/) { return state.share; }
@@ -56,7 +58,7 @@ struct PageRank {
 
     const bool settled =
         step.number > 0 && static_cast<double>(step.previous.moved) < options.tolerance * whole;
-    if (options.iterations ? step.number == *options.iterations : settled) {
+    if (step.number == last || (settled && !options.iterations)) {
       step.vote_to_halt();
     } else {
       step.send_along_edges();
@@ -73,9 +75,13 @@ template <class V, class E>
         "PageRank needs a damping from 0 to below 1, a tolerance from 1e-13 up and iterations from "
         "0 up");
   }
-  return pregel(graph, PageRank{options}).map_values([](const PageRank::State& state) {
-    return static_cast<double>(state.rank) / PageRank::whole;
-  });
+  // The error shrinks by the damping in each step. What moves after these many is only rounding.
+  const auto enough = static_cast<std::int64_t>(
+      2 + std::max(std::log(options.tolerance / 2) / std::log(options.damping), 0.0));
+  return pregel(graph, PageRank{options, options.iterations ? *options.iterations : enough})
+      .map_values([](const PageRank::State& state) {
+        return static_cast<double>(state.rank) / PageRank::whole;
+      });
 }
 
 }  // namespace hibana::graph

@@ -38,7 +38,6 @@ struct Topology {
   GraphSummary summary;
   LocalId owned = 0;
   Array<Vertex> vertices;              ///< By local id, with one more to end the last's edges.
-  Array<LinkId> links;                 ///< By edge.
   std::vector<LocalId> mirror_starts;  ///< By partition, with one more to end the last's.
   Array<LocalId> mirror_homes;         ///< Each mirror's local id at its owner.
   IdDirectory names;
@@ -63,6 +62,7 @@ struct Topology {
 template <class E>
 struct Arc {
   LocalId to;
+  LinkId link;
   [[no_unique_address]] E value;
 };
 

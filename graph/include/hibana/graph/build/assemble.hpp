@@ -91,17 +91,21 @@ Rounds<Shard<E>> assemble(Peer& peer, std::vector<LinkChunk<E>> chunks, Cells& c
 
   // Each vertex's `first_edge` starts just past its edges, and is counted down to their start.
   Topology& topology = shard.topology;
-  topology.links.resize(edges);
+  constexpr std::size_t lead = 32;
   std::uint64_t cut = 0;
   bool negative = false;
   for (Shipment<E>& shipment : arrived | std::views::reverse) {
     for (std::size_t i = shipment.ends.size(); i-- > 0;) {
+      if (i >= 2 * lead) {
+        local.prefetch(shipment.ends[i - 2 * lead].from);
+        local.prefetch(shipment.ends[i - 2 * lead].to);
+        __builtin_prefetch(&topology.vertices[local[shipment.ends[i - lead].from]], 1);
+      }
       const EdgeEnds edge = shipment.ends[i];
       const LocalId to = local[edge.to];
       const std::uint32_t slot = --topology.vertices[local[edge.from]].first_edge;
       if constexpr (std::is_signed_v<E>) negative |= !(shipment.values[i] >= 0);
-      shard.arcs[slot] = {to, std::move(shipment.values[i])};
-      topology.links[slot] = edge.link;
+      shard.arcs[slot] = {to, edge.link, std::move(shipment.values[i])};
       cut += to >= topology.owned ? 1 : 0;
     }
     shipment = {};

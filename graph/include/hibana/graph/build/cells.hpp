@@ -36,7 +36,7 @@ struct Cells {
   /// How many vertices a cell should have.
   static std::uint32_t usual_size(std::uint32_t vertices, int partitions);
   /// No cells yet, with granules that suit cells of this size.
-  static Cells of_size(std::uint32_t usual_size);
+  static Cells of_size(std::uint32_t usual_size, std::uint32_t vertices);
   /// Cells over the positions `[0, vertices)`, cut where few of a sample of the rows cross.
   static Rounds<Cells> covering(Peer& peer, std::uint32_t vertices, std::vector<RowEnds> rows);
 

@@ -55,7 +55,7 @@ std::vector<LinkChunk<E>> rows_of(const Shard<E>& shard, auto name) {
   for (LocalId v = 0; v < shard.topology.owned; ++v) {
     for (const std::uint32_t edge : shard.topology.edges(v)) {
       const Arc<E>& arc = shard.arcs[edge];
-      rows.add(name(v), name(arc.to), arc.value).link.push_back(shard.topology.links[edge]);
+      rows.add(name(v), name(arc.to), arc.value).link.push_back(arc.link);
     }
   }
   return std::move(rows.chunks);
@@ -72,7 +72,6 @@ Rounds<Shard<E>> cluster(Peer& peer, Shard<E> shard) {
                               co_await run_monotone(peer, shard, no_values, program));
   auto rows = rows_of(shard, [&](LocalId v) { return clusters.positions[v]; });
   release(shard.arcs);
-  release(shard.topology.links);
   Shard<E> rebuilt =
       co_await assemble(peer, std::move(rows), clusters.cells, 0, Direction::directed);
   co_await restore_ids(peer, shard.topology, clusters, rebuilt.topology);

@@ -25,10 +25,13 @@ class LocalIds {
   explicit LocalIds(const Cells& cells) : cells_(cells), offsets_(cells.by_granule.size()) {}
 
   /// Numbers the vertices and mirrors of a partition with these edges. The topology has all but
-  /// its links, names and summary, and has positions in place of ids.
+  /// its names and summary, and has positions in place of ids.
   Rounds<Topology> number(Peer& peer, Edges edges);
 
   [[nodiscard]] LocalId operator[](Position position) const { return table_[slot(position)]; }
+  [[gnu::always_inline]] void prefetch(Position position) const {
+    __builtin_prefetch(&table_[slot(position)]);
+  }
 
  private:
   [[nodiscard]] std::uint32_t slot(Position position) const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -29,7 +30,7 @@ class BucketQueue {
       push_elsewhere(bucket, vertex);
       return;
     }
-    List& list = open_[index];
+    List& list = open_.lists[index];
     if (list.next == list.end) [[unlikely]]
       extend(index);
     *list.next++ = vertex;
@@ -56,18 +57,27 @@ class BucketQueue {
     Batch* head = nullptr;
     Batch* tail = nullptr;
   };
-  using Page = std::vector<std::pair<std::uint32_t, LocalId>>;
+  struct OpenPage {
+    std::vector<List> lists = std::vector<List>(page_size);
+    std::array<std::uint64_t, page_size / 64> occupied{};
+    std::uint64_t occupied_words = 0;
+    std::size_t batches = 0;
+  };
+  struct ClosedPage {
+    std::vector<std::pair<std::uint32_t, LocalId>> entries;
+    std::unique_ptr<OpenPage>
+        set_aside;  // If it was open before, and too full to be worth emptying.
+  };
 
   void extend(std::size_t index);
   void push_elsewhere(Bucket bucket, LocalId vertex);
   [[nodiscard]] Bucket lowest_open() const;
+  void close_page();
   void open_first_page(FunctionRef<bool(LocalId)> wanted);
 
   Bucket first_ = 0;
-  std::vector<List> open_ = std::vector<List>(page_size);
-  std::array<std::uint64_t, page_size / 64> occupied_{};
-  std::uint64_t occupied_words_ = 0;
-  std::map<Bucket, Page> closed_;  // By first bucket.
+  OpenPage open_;
+  std::map<Bucket, ClosedPage> closed_;  // By first bucket.
 
   std::vector<Array<Batch>> slabs_;
   Batch* spare_ = nullptr;

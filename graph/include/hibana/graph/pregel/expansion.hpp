@@ -22,12 +22,13 @@ template <class Program, class E>
 class Expansion {
  public:
   using Label = Program::Label;
+  static constexpr std::size_t most_vertices = 2 * BucketQueue::batch_size;
 
   Expansion(const Shard<E>& shard, Labelling<Program>& labelling)
       : graph_(shard),
         labelling_(labelling),
         owned_(shard.topology.owned),
-        thin_front_(shard.topology.summary.busy_degree < 16) {}
+        thin_front_(has_thin_front(shard.topology.summary)) {}
 
   /// Expands a batch from bucket `current`, and returns how many edges it had. A mirror is queued
   /// `lead` buckets before its label's, so that its message reaches the owner in time.
@@ -140,7 +141,6 @@ class Expansion {
     const auto fetch = [&] [[gnu::always_inline]] (Candidate candidate) {
       const LocalId to = graph.arcs[candidate.edge].to;
       __builtin_prefetch(&labelling.labels[to], 1);
-      __builtin_prefetch(graph.links + candidate.edge);
       if (thin_front) __builtin_prefetch(graph.vertices + to);
     };
     for (std::size_t i = 0; i < std::min<std::size_t>(count, label_lead); ++i) fetch(kept_[i]);
@@ -165,7 +165,7 @@ class Expansion {
   Bucket current_ = 0;
   Bucket lead_ = 0;
 
-  std::array<LocalId, BucketQueue::batch_size> hubs_{};
+  std::array<LocalId, most_vertices> hubs_{};
   std::array<Candidate, list_size + hub_degree + arc_lead> listed_{};
   std::array<Candidate, keep_size + 64> kept_{};
   std::size_t kept_count_ = 0;

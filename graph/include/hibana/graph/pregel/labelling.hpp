@@ -60,6 +60,18 @@ class Labelling {
     return scale(priority_of(program, label));
   }
   [[nodiscard]] bool is_pending(LocalId v) const { return (marks[v] & pending) != 0; }
+  Bucket lowest() {
+    return queue.lowest([this](LocalId v) { return is_pending(v); });
+  }
+
+  /// The labels of the first `owned` vertices.
+  Array<Label> finish(LocalId owned) && {
+    for (LocalId v = 0; v < owned; ++v) {
+      if (marks[v] == unmarked) labels[v] = Program::unreached;
+    }
+    labels.resize(owned);
+    return std::move(labels);
+  }
 
   /// Gives `v` the label, which is in `bucket`, if it is better; and queues `v` in `slot`, unless
   /// it waits there already. An entry that this leaves behind is no longer pending when it is

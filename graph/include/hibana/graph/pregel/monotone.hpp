@@ -15,11 +15,13 @@ namespace hibana::graph::detail {
 template <class Program, class E>
 std::vector<double> sample_rises(const Shard<E>& shard, const Program& program,
                                  const typename Program::Label& label) {
-  constexpr std::size_t samples = 128;
+  constexpr std::size_t samples = 32;
   std::vector<double> rises;
   for (std::size_t i = 0; i < std::min(samples, shard.arcs.size()); ++i) {
-    const auto edge =
-        Adjacency(shard).edge(shard.topology.vertices[0].id, mix(i) % shard.arcs.size());
+    const std::size_t at = mix(i) % shard.arcs.size();
+    const auto past =
+        std::ranges::upper_bound(shard.topology.vertices, at, {}, &Topology::Vertex::first_edge);
+    const auto edge = Adjacency(shard).edge(std::prev(past)->id, at);
     rises.push_back(static_cast<double>(priority_of(program, program.send(label, edge))) -
                     static_cast<double>(priority_of(program, label)));
   }
@@ -36,8 +38,9 @@ Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& 
   Array<LocalId> starts;
   Label least = Program::unreached;
   for (LocalId v = 0; v < topology.owned; ++v) {
-    labels[v] = program.initial(vertex_at(topology, values, v));
-    if (!(labels[v] < Program::unreached)) continue;
+    const Label label = program.initial(vertex_at(topology, values, v));
+    if (!(label < Program::unreached)) continue;
+    labels[v] = label;
     starts.push_back(v);
     least = std::min(least, labels[v]);
   }
@@ -65,8 +68,7 @@ Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& 
     outbox = std::move(inbox);  // Its buffers go back the way they came.
     co_await peer.checkpoint(best.labels, best.marks);
   }
-  best.labels.resize(topology.owned);
-  co_return std::move(best.labels);
+  co_return std::move(best).finish(topology.owned);
 }
 
 }  // namespace hibana::graph::detail

@@ -14,6 +14,9 @@
 
 namespace hibana::graph::detail {
 
+/// Whether a search spreads as a thin wave of small vertices, as on roads, and not through hubs.
+inline bool has_thin_front(const GraphSummary& graph) { return graph.busy_degree < 16; }
+
 /// Buckets whose width is a power of two.
 struct BucketScale {
   unsigned shift = 0;  ///< For whole priorities.

@@ -96,18 +96,17 @@ Vertex<V> vertex_at(const Topology& topology, const Array<V>& values, LocalId v)
 template <class E>
 struct Adjacency {
   explicit Adjacency(const Shard<E>& shard)
-      : vertices(shard.topology.vertices.data()),
-        arcs(shard.arcs.data()),
-        links(shard.topology.links.data()) {}
+      : vertices(shard.topology.vertices.data()), arcs(shard.arcs.data()) {}
 
   [[nodiscard]] OutEdge<E> edge(VertexId from, std::size_t at) const {
-    return {
-        .from = from, .to = vertices[arcs[at].to].id, .link = links[at], .value = arcs[at].value};
+    return {.from = from,
+            .to = vertices[arcs[at].to].id,
+            .link = arcs[at].link,
+            .value = arcs[at].value};
   }
 
   const Topology::Vertex* vertices;
   const Arc<E>* arcs;
-  const LinkId* links;
 };
 
 /// Messages for one partition's vertices, by their local ids there.

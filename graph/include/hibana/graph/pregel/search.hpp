@@ -26,13 +26,11 @@ class Search {
   Progress work(const Pace& pace, std::vector<Messages<Label>>& outbox) {
     constexpr std::size_t steps_between_clocks = 256;
     const Topology& topology = shard_.topology;
-    const auto is_pending = [this](LocalId v) { return labelling_.is_pending(v); };
     Progress progress;
     std::size_t steps = 0;
     Bucket bucket = 0;
-    while ((bucket = labelling_.queue.lowest(is_pending)) < pace.horizon() &&
-           progress.out_of_time == 0) {
-      const auto [owned, mirrors] = claim(labelling_.queue.take(bucket));
+    while ((bucket = labelling_.lowest()) < pace.horizon() && progress.out_of_time == 0) {
+      const auto [owned, mirrors] = claim(gather(bucket, pace.horizon()));
       steps += expansion_.run(owned, bucket, pace.lead()) + mirrors.size() + 1;
       progress.expanded += static_cast<std::uint32_t>(owned.size());
       for (const LocalId v : mirrors) {
@@ -63,6 +61,20 @@ class Search {
 
  private:
   using Vertices = std::span<const LocalId>;
+
+  /// Takes a batch from the lowest buckets. A small batch leaves the processor waiting for memory,
+  /// so on a thin front, where a vertex is cheap to expand again, it is filled from the next ones.
+  Vertices gather(Bucket bucket, Bucket horizon) {
+    const Bucket end =
+        std::min(horizon, bucket + (has_thin_front(shard_.topology.summary) ? 4 : 1));
+    std::size_t count = 0;
+    do {
+      const Vertices taken = labelling_.queue.take(bucket);
+      std::ranges::copy(taken, batch_.begin() + count);
+      count += taken.size();
+    } while (count < BucketQueue::batch_size && (bucket = labelling_.lowest()) < end);
+    return {batch_.data(), count};
+  }
 
   /// Sorts a batch's pending vertices from its pending mirrors, without a branch, and starts
   /// fetching what they will need.
@@ -109,8 +121,10 @@ class Search {
   const Shard<E>& shard_;
   Labelling<Program>& labelling_;
   Expansion<Program, E> expansion_;
-  std::array<LocalId, BucketQueue::batch_size> owned_{};
-  std::array<LocalId, BucketQueue::batch_size> mirrors_{};
+  using Buffer = std::array<LocalId, Expansion<Program, E>::most_vertices>;
+  Buffer batch_{};
+  Buffer owned_{};
+  Buffer mirrors_{};
 };
 
 }  // namespace hibana::graph::detail

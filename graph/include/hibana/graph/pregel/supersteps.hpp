@@ -58,13 +58,13 @@ class Supersteps {
                                             std::exchange(inbox[mirror], Program::no_message));
     };
     if (tally.messages > topology.size() / 8) {
-      push([](LocalId /*target*/) {});
+      push<true>();
       for (LocalId v = 0; v < topology.size(); ++v) {
         if (inbox[v] == Program::no_message) continue;
         v < topology.owned ? list(v) : ship(v);
       }
     } else {
-      push([this](LocalId target) { list(target); });
+      push<false>();
       std::erase_if(next, [&](LocalId v) {
         if (v < topology.owned) return false;
         listed[v] = Listed::no;
@@ -122,9 +122,12 @@ class Supersteps {
     return tally;
   }
 
-  void push(auto touch) {
+  template <bool Dense>
+  void push() {
     const Adjacency graph(shard_);
     const Program program = program_;
+    constexpr std::size_t lead = 48;
+    const std::size_t last_edge = shard_.arcs.size() - 1;
     Message* const combined = inbox.data();
     for (const LocalId v : senders_) {
       // A small state is copied, so that writing to the inbox cannot be taken to change it.
@@ -134,9 +137,13 @@ class Supersteps {
       const auto [first, id] = graph.vertices[v];
       const std::size_t end = graph.vertices[v + 1].first_edge;
       for (std::size_t at = first; at < end; ++at) {
+        if constexpr (Dense) {  // Then the edges ahead are those that come next.
+          __builtin_prefetch(graph.arcs + at + 4 * lead);
+          __builtin_prefetch(combined + graph.arcs[std::min(at + lead, last_edge)].to, 1);
+        }
         const LocalId to = graph.arcs[at].to;
         combined[to] = program.combine(combined[to], program.send(state, graph.edge(id, at)));
-        touch(to);
+        if constexpr (!Dense) list(to);
       }
     }
   }

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "hibana/errors.hpp"
+#include "output/input_guard.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -51,6 +52,21 @@ Format format_of(const std::string& path, bool plain_allowed) {
                    (plain_allowed ? ".csv, .json, .txt or .wel" : ".csv or .json"));
 }
 
+void protect_inputs(const CLI::App& command, const std::string& output) {
+  for (const char* name : {"FILE", "GRAPH", "RATINGS", "PAIRS", "TEST"}) {
+    if (const CLI::Option* input = command.get_option_no_throw(name)) {
+      for (const std::string& path : input->results()) refuse_to_replace(path, output);
+    }
+  }
+  for (const char* name : {"MODEL", "--model"}) {
+    if (const CLI::Option* model = command.get_option_no_throw(name)) {
+      for (const std::string& path : model->results()) {
+        refuse_to_replace(path + "/model.json", output);
+      }
+    }
+  }
+}
+
 void declare(CLI::App& app, Command& command, Request& request) {
   const Description description = command.describe();
   CLI::App& sub = *app.add_subcommand(description.name, description.summary);
@@ -59,9 +75,11 @@ void declare(CLI::App& app, Command& command, Request& request) {
   for (const Argument& argument : shared_arguments(request.flags)) {
     declare(sub, argument)->group("Every command");
   }
-  sub.callback([&command, &request, plain = description.plain_output] {
+  sub.callback([&command, &request, &sub, plain = description.plain_output] {
     request.command = &command;
-    if (request.flags.output) request.flags.format = format_of(*request.flags.output, plain);
+    if (!request.flags.output) return;
+    request.flags.format = format_of(*request.flags.output, plain);
+    protect_inputs(sub, *request.flags.output);
   });
 }
 

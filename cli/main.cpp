@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "hibana/errors.hpp"
 #include "invocation.hpp"
+#include "signals.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -51,5 +52,6 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit becomes a failed write, after which all is cleaned up.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  hibana::cli::clean_up_on_signals();
   return hibana::cli::run(argc, argv);
 }

@@ -1,20 +1,43 @@
 #include "hibana/io/atomic_output.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <mutex>
 #include <random>
+#include <set>
 #include <utility>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/staged_outputs.hpp"
 
 namespace hibana {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// The staging paths in use. The mutex is also held while one of them takes its target's place.
+struct Staged {
+  std::mutex mutex;
+  std::set<std::string> paths;
+};
+
+Staged& staged() {
+  // Never destroyed, since a signal may come while the program exits.
+  static auto* const all = new Staged;
+  return *all;
+}
+
+void discard(const std::string& staging) {
+  const std::scoped_lock lock(staged().mutex);
+  std::error_code ignored;
+  fs::remove_all(staging, ignored);
+  staged().paths.erase(staging);
+}
 
 std::string cannot_write(const std::string& name, int error = errno) {
   return name + ": cannot write: " + std::generic_category().message(error);
@@ -37,7 +60,9 @@ std::string resolve(const std::string& path) {
 /// A hidden name beside `target`, which readers of the folder skip.
 std::string staging_for(const fs::path& target) {
   std::random_device random;
-  return target.parent_path() / (".hibana-" + std::to_string(random()) + std::to_string(random()));
+  const std::string name = ".hibana-" + std::to_string(random()) + std::to_string(random());
+  const std::scoped_lock lock(staged().mutex);
+  return *staged().paths.insert(target.parent_path() / name).first;
 }
 
 std::string staging_for_file(const std::string& target, const std::string& name) {
@@ -67,6 +92,16 @@ bool swap_folders(const std::string& staging, const std::string& target) {
 }
 
 }  // namespace
+
+void abandon_staged_outputs() {
+  staged().mutex.lock();
+  for (const std::string& path : staged().paths) {
+    // A task may add a file to a folder while it is being emptied.
+    std::error_code error;
+    fs::remove_all(path, error);
+    while (error == std::errc::directory_not_empty) fs::remove_all(path, error);
+  }
+}
 
 OutputFile::OutputFile(const std::string& path, const std::string& name)
     : name_(name.empty() ? path : name),
@@ -104,13 +139,14 @@ AtomicFile::AtomicFile(const std::string& path)
 }
 
 AtomicFile::~AtomicFile() {
-  if (staging_ != target_) unlink(staging_.c_str());
+  if (staging_ != target_) discard(staging_);
 }
 
 void AtomicFile::commit() {
   file_.close();
   if (staging_ == target_) return;
   if (fs::exists(target_)) sync_to_disk(staging_, name_);
+  const std::scoped_lock lock(staged().mutex);
   if (std::rename(staging_.c_str(), target_.c_str()) != 0) throw JobError(cannot_write(name_));
 }
 
@@ -120,17 +156,24 @@ AtomicFolder::AtomicFolder(const std::string& path, IfExists if_exists)
     throw InputError(already_exists(name_));
   }
   std::error_code error;
-  fs::create_directories(staging_, error);
+  const fs::file_status old = fs::status(target_, error);
+  fs::create_directories(fs::path(staging_).parent_path(), error);
+  if (!error && mkdir(staging_.c_str(), fs::exists(old) ? 0700 : 0777) != 0) {
+    throw InputError(cannot_write(name_));
+  }
+  if (!error && fs::exists(old)) {
+    fs::permissions(staging_, old.permissions() | fs::perms::owner_all, error);
+  }
   if (error) throw InputError(cannot_write(name_, error.value()));
 }
 
 AtomicFolder::~AtomicFolder() {
   // After a replacement, the old folder lies here.
-  std::error_code ignored;
-  fs::remove_all(staging_, ignored);
+  discard(staging_);
 }
 
 void AtomicFolder::commit() {
+  const std::scoped_lock lock(staged().mutex);
   if (!fs::exists(target_)) {
     if (std::rename(staging_.c_str(), target_.c_str()) != 0) throw JobError(cannot_write(name_));
     return;

@@ -5,6 +5,7 @@
 
 #include "io/line_blocks.hpp"
 #include "io/table/field_scan.hpp"
+#include "io/table/hidden_rows.hpp"
 
 namespace hibana {
 namespace {
@@ -96,7 +97,10 @@ Outcome CellGrid::cut_any(std::string_view block) {
   std::size_t used = 0;
   for (LineCursor lines(block); !lines.done();) {
     const std::string_view line = lines.next();
-    if (is_comment(line, plan_.dialect)) continue;
+    if (is_comment(line, plan_.dialect)) {
+      if (const auto fault = hidden_row_fault(plan_, line)) return std::unexpected(*fault);
+      continue;
+    }
     if (!splitter_.split(line)) {
       return std::unexpected(
           "a quote is not closed on its line; close it, or take the line break "

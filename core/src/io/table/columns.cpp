@@ -1,7 +1,6 @@
 // Gives each requested column a field: by the user's choice, then by name, then by position.
 
 #include <algorithm>
-#include <array>
 #include <ranges>
 
 #include "hibana/errors.hpp"
@@ -11,12 +10,21 @@
 namespace hibana {
 namespace {
 
-using namespace std::string_view_literals;
 using Fields = std::vector<std::uint32_t>;
 
-/// Headings of numbers that measure nothing.
-constexpr std::array counters = {""sv,   "unnamed0"sv, "id"sv,   "index"sv,     "row"sv,
-                                 "no"sv, "number"sv,   "year"sv, "timestamp"sv, "date"sv};
+bool names_id(const std::string& heading) {
+  return heading.ends_with("_id") || heading.ends_with(" id") || heading.ends_with("Id") ||
+         heading.ends_with("ID") || names_row_number(heading);
+}
+
+/// Whether a field goes up by one from each row to the next.
+bool counts_rows(SampleRows rows, std::uint32_t field) {
+  const auto number = [&](const SampleRow& row) -> std::int64_t {
+    return field < row.cells.size() ? canonical_number(row.cells[field]).value_or(-2) : -2;
+  };
+  const auto breaks = [](std::int64_t one, std::int64_t next) { return one != next - 1; };
+  return rows.size() > 2 && std::ranges::adjacent_find(rows, breaks, number) == rows.end();
+}
 
 class ColumnAssigner {
  public:
@@ -44,7 +52,10 @@ class ColumnAssigner {
     };
     Fields fields =
         fields_where([&](std::uint32_t field) { return is_free(field) && match(field); });
-    if (fields.empty()) return std::nullopt;
+    if (fields.empty()) {
+      if (request.required) refuse_named_as_number(request);
+      return std::nullopt;
+    }
     std::ranges::stable_sort(fields, {}, match);
     if (fields.size() > 1 && request.kind != CellKind::unread &&
         (request.strict || match(fields[0]) == match(fields[1]))) {
@@ -66,6 +77,32 @@ class ColumnAssigner {
     return guess(field, request);
   }
 
+  void refuse_if_taken(std::uint32_t field, const ColumnRequest& request) const {
+    const auto holder = std::ranges::find(plan_.columns, std::optional(field), &TableColumn::field);
+    if (holder == plan_.columns.end()) return;
+    fail("the column " + list({field}) + " cannot be both the " + holder->role + " and the " +
+         request.role + "; choose a different column for each");
+  }
+
+  /// Refuses to guess `needed` columns of ids, of which `request` is one, from among more.
+  void refuse_spare_ids(const ColumnRequest& request, std::size_t needed) const {
+    if (plan_.headings.empty()) return;
+    Fields fields = fields_where([&](std::uint32_t field) {
+      const std::string& heading = plan_.headings[field];
+      return is_free(field) && !heading.empty() && !names_moment(heading);
+    });
+    if (fields.size() <= needed) return;
+    // Further numbers are amounts, unless the first column may be the row's own id.
+    if (!names_id(plan_.headings[fields[0]]) && !counts_rows(rows_, fields[0])) {
+      const std::uint32_t first_spare = fields[needed];
+      std::erase_if(fields, [&](std::uint32_t field) {
+        return field >= first_spare && is_numeric_field(rows_, field) &&
+               !names_id(plan_.headings[field]);
+      });
+    }
+    if (fields.size() > needed) fail_in_doubt(fields, request);
+  }
+
   [[noreturn]] void fail_for_lack_of(const ColumnRequest& request) const {
     if (plan_.headings.empty()) {
       fail("no column is left for the " + request.role + " in a row such as " +
@@ -76,12 +113,20 @@ class ColumnAssigner {
   }
 
  private:
+  /// As with `--weight from`.
+  void refuse_named_as_number(const ColumnRequest& request) const {
+    for (const TableColumn& column : plan_.columns) {
+      if (column.field && column.kind == CellKind::number &&
+          match_heading(plan_.headings[*column.field], request)) {
+        refuse_if_taken(*column.field, request);
+      }
+    }
+  }
+
   std::optional<std::uint32_t> by_numbers(const ColumnRequest& request, std::uint32_t position) {
     const Fields fields = fields_where([&](std::uint32_t field) {
       const std::string& heading = plan_.headings[field];
-      const bool is_id = heading.ends_with("_id") || heading.ends_with(" id") ||
-                         heading.ends_with("Id") || heading.ends_with("ID");
-      return is_free(field) && !is_id && !std::ranges::contains(counters, heading_key(heading)) &&
+      return is_free(field) && !names_id(heading) && !names_moment(heading) &&
              is_numeric_field(rows_, field);
     });
     if (fields.empty()) return std::nullopt;
@@ -119,7 +164,9 @@ class ColumnAssigner {
   }
 
   [[noreturn]] void fail_in_doubt(const Fields& fields, const ColumnRequest& request) const {
-    const std::string cure = request.cure.empty() ? "rename one of them" : request.cure;
+    const std::string cure = request.cure.empty()
+                                 ? "head only the right one " + excerpt(request.names.at(0))
+                                 : request.cure;
     fail((fields.size() == 1 ? "the column " : "each of the columns ") + list(fields) +
          " could be the " + request.role + "; " + cure);
   }
@@ -137,16 +184,35 @@ class ColumnAssigner {
 void assign_columns(TablePlan& plan, SampleRows rows, Requests requests) {
   ColumnAssigner assigner(plan, rows);
   for (const ColumnRequest& request : requests) {
-    plan.columns.push_back({request.role, request.kind, std::nullopt, request.cure});
-    if (!request.chosen.empty()) plan.columns.back().field = assigner.by_choice(request);
+    std::optional<std::uint32_t> field;
+    if (!request.chosen.empty()) {
+      field = assigner.by_choice(request);
+      assigner.refuse_if_taken(*field, request);
+    }
+    plan.columns.push_back({request.role, request.kind, field, request.cure});
   }
   for (auto [request, column] : std::views::zip(requests, plan.columns)) {
     if (!column.field) column.field = assigner.by_name(request);
   }
+  std::vector<const ColumnRequest*> unnamed_ids;
+  for (auto [request, column] : std::views::zip(requests, plan.columns)) {
+    if (request.kind == CellKind::id && request.required && request.positional && !column.field) {
+      unnamed_ids.push_back(&request);
+    }
+  }
+  if (!unnamed_ids.empty()) assigner.refuse_spare_ids(*unnamed_ids[0], unnamed_ids.size());
+  const auto is_chosen = [&](std::uint32_t field) {
+    return std::ranges::any_of(std::views::iota(0UZ, requests.size()), [&](std::size_t index) {
+      return !requests[index].chosen.empty() && plan.columns[index].field == field;
+    });
+  };
   std::uint32_t position = 0;
   for (auto [request, column] : std::views::zip(requests, plan.columns)) {
     if (request.positional) {
       if (!column.field) column.field = assigner.by_position(request, position);
+      if (request.required && !column.field && is_chosen(position)) {
+        assigner.refuse_if_taken(position, request);
+      }
       ++position;
     }
     if (request.required && !column.field) assigner.fail_for_lack_of(request);

@@ -13,10 +13,29 @@ constexpr std::size_t most_title_rows = 20;
 constexpr std::array id_endings = {""sv,         "id"sv,  "node"sv,  "nodeid"sv, "vertex"sv,
                                    "vertexid"sv, "idx"sv, "index"sv, "key"sv,    "name"sv};
 constexpr std::array missing_values = {""sv, "na"sv, "nan"sv, "null"sv, "none"sv, "inf"sv};
+constexpr std::array row_numbers = {""sv,    "unnamed0"sv, "id"sv,    "index"sv,
+                                    "row"sv, "no"sv,       "number"sv};
+constexpr std::array moments = {"year"sv, "timestamp"sv, "date"sv};
+/// Known names that say nothing alone, since remarks have them too: `# exported from atlas`.
+constexpr std::array everyday_words = {""sv, "from"sv, "to"sv, "no"sv};
+
+bool names(const std::string& cell, const ColumnRequest& request) {
+  const std::string chosen = looks_numeric(request.chosen) ? "" : heading_key(request.chosen);
+  return match_heading(cell, request) || (!chosen.empty() && heading_key(cell) == chosen);
+}
 
 bool is_named_in(std::span<const std::string> cells, const ColumnRequest& request) {
-  return std::ranges::any_of(
-      cells, [&](const std::string& cell) { return match_heading(cell, request).has_value(); });
+  return std::ranges::any_of(cells, [&](const std::string& cell) { return names(cell, request); });
+}
+
+bool has_known_name(std::span<const std::string> words, Requests requests) {
+  const auto is_known = [&](const std::string& word) {
+    return !std::ranges::contains(everyday_words, heading_key(word)) &&
+           (names_row_number(word) || names_moment(word) ||
+            std::ranges::any_of(requests,
+                                [&](const auto& request) { return names(word, request); }));
+  };
+  return std::ranges::none_of(words, looks_numeric) && std::ranges::any_of(words, is_known);
 }
 
 }  // namespace
@@ -29,6 +48,18 @@ std::string heading_key(std::string_view heading) {
     if (byte >= 0x80 || std::isalnum(byte) != 0) key += static_cast<char>(std::tolower(byte));
   }
   return key;
+}
+
+bool same_headings(std::span<const std::string> one, std::span<const std::string> other) {
+  return std::ranges::equal(one, other, {}, heading_key, heading_key);
+}
+
+bool names_row_number(std::string_view heading) {
+  return std::ranges::contains(row_numbers, heading_key(heading));
+}
+
+bool names_moment(std::string_view heading) {
+  return std::ranges::contains(moments, heading_key(heading));
 }
 
 std::optional<std::size_t> match_heading(std::string_view heading, const ColumnRequest& request) {
@@ -98,7 +129,10 @@ std::vector<std::string> headings_in_comment(std::string_view comment, Separator
       SampleLine{.text = std::string(colon == comment.npos ? comment : comment.substr(colon + 1))}};
   for (const Separator attempt : {separator, Separator::spaces}) {
     for (SampleRow& row : split_lines(line, attempt)) {
-      if (row.cells.size() == width && names_required(row.cells, requests)) return row.cells;
+      if (row.cells.size() != width) continue;
+      if (names_required(row.cells, requests) || has_known_name(row.cells, requests)) {
+        return row.cells;
+      }
     }
   }
   return {};

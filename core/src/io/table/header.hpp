@@ -17,6 +17,15 @@ using Requests = std::span<const ColumnRequest>;
 /// A heading without case, punctuation or a unit in brackets: `Cost (ms)` gives `cost`.
 [[nodiscard]] std::string heading_key(std::string_view heading);
 
+[[nodiscard]] bool same_headings(std::span<const std::string> one,
+                                 std::span<const std::string> other);
+
+/// Whether a heading is that of a row's own number, such as `id` or `index`.
+[[nodiscard]] bool names_row_number(std::string_view heading);
+
+/// Whether a heading is that of a moment, such as `timestamp` or `year`.
+[[nodiscard]] bool names_moment(std::string_view heading);
+
 /// How well a heading names the requested column, if at all. Lower is better.
 [[nodiscard]] std::optional<std::size_t> match_heading(std::string_view heading,
                                                        const ColumnRequest& request);
@@ -32,8 +41,8 @@ using Requests = std::span<const ColumnRequest>;
 /// Whether the first row is a header although it does not name every required column.
 [[nodiscard]] bool has_unnamed_header(SampleRows rows, Requests requests);
 
-/// The headings in a comment such as `# FromNodeId ToNodeId`, if it names the required columns and
-/// has a heading for each of `width` fields.
+/// The headings in a comment such as `# FromNodeId ToNodeId`, if it has a word for each of `width`
+/// fields and one of them is a known name.
 [[nodiscard]] std::vector<std::string> headings_in_comment(std::string_view comment,
                                                            Separator separator, std::size_t width,
                                                            Requests requests);

@@ -5,6 +5,7 @@
 
 #include "hibana/errors.hpp"
 #include "io/table/header.hpp"
+#include "io/table/hidden_rows.hpp"
 #include "io/table/row_splitter.hpp"
 #include "io/table/table_sample.hpp"
 
@@ -93,30 +94,33 @@ SampleRows take_header(TablePlan& plan, TextFile& file, const TableSample& sampl
   return rows;
 }
 
-/// Another part may repeat the header or leave it out, but may not change it.
-void take_repeated_header(TablePlan& plan, std::size_t index, Requests requests) {
-  TextFile& file = plan.source.files[index];
-  const TableSample sample = sample_file(plan.source, index);
-  const auto rows = split_lines(sample.lines, choose_separator(sample, requests));
-  const auto header = find_named_header(rows, requests);
-  if (!header) return;
-  if (!std::ranges::equal(rows[*header].cells, plan.headings, {}, heading_key, heading_key)) {
-    throw InputError(place_of(file, *rows[*header].line) +
-                     "the header differs from the first part's; give all parts the same columns");
+/// The header of a further part: one that would pass in the first, or the same words again.
+std::optional<std::size_t> find_repeated_header(const TablePlan& plan, SampleRows rows,
+                                                Requests requests) {
+  if (rows.empty()) return std::nullopt;
+  if (const auto header = find_named_header(rows, requests)) return header;
+  if (has_unnamed_header(rows, requests) ||
+      std::ranges::is_permutation(rows[0].cells, plan.headings, {}, heading_key, heading_key)) {
+    return 0;
   }
-  skip_title(plan, file, SampleRows(rows).first(*header), rows[*header]);
-  start_after(file, *rows[*header].line);
+  return std::nullopt;
 }
 
-/// An id such as `#python` cannot be told from a row that was commented out.
-void notice_hidden_rows(TablePlan& plan, const TextFile& file, const TableSample& sample) {
-  for (const SampleRow& row : split_lines(sample.later_comments, plan.dialect.separator)) {
-    if (row.cells.size() == plan.width && row.cells[0].size() > 1 && !is_blank(row.cells[0][1])) {
-      plan.notices.push_back(place_of(file, *row.line) + "skipping lines that start with # or % " +
-                             "as comments; quote " + excerpt(row.cells[0]) + " if it is an id");
-      return;
-    }
+/// Another part may repeat the header or leave it out, but may not change it.
+void take_repeated_header(TablePlan& plan, TextFile& file, const TableSample& sample,
+                          Requests requests) {
+  const auto rows = split_lines(sample.lines, choose_separator(sample, requests));
+  const auto header = find_repeated_header(plan, rows, requests);
+  const auto headings = header ? rows[*header].cells
+                               : headings_in_comment(sample.heading_comment, plan.dialect.separator,
+                                                     plan.width, requests);
+  if (!headings.empty() && !same_headings(headings, plan.headings)) {
+    throw InputError((header ? place_of(file, *rows[*header].line) : file.name + ": ") +
+                     "the header differs from the first part's; give all parts the same columns");
   }
+  if (!header) return;
+  skip_title(plan, file, SampleRows(rows).first(*header), rows[*header]);
+  start_after(file, *rows[*header].line);
 }
 
 }  // namespace
@@ -141,7 +145,10 @@ TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& reques
   plan.names_columns = names_required(plan.headings, requests);
   notice_hidden_rows(plan, file, sample);
   for (std::size_t index = 0; index < plan.source.files.size(); ++index) {
-    if (index != leader) take_repeated_header(plan, index, requests);
+    if (index == leader) continue;
+    const TableSample head = sample_file(plan.source, index);
+    take_repeated_header(plan, plan.source.files[index], head, requests);
+    notice_hidden_rows(plan, plan.source.files[index], head);
   }
   return plan;
 }

@@ -56,14 +56,19 @@ TableSample sample_file(const TextSource& source, std::size_t file) {
   TableSample sample;
   const Dialect usual;
   std::size_t bytes = 0;
+  std::size_t leading_bytes = 0;
   read_head(source, file, [&](const NumberedLine& line) {
     if (trim_blanks(line.text).empty()) return true;
     const bool comment = is_comment(line.text, usual);
     if (comment && sample.lines.empty()) {
       sample.heading_comment = trim_blanks(line.text).substr(1);
+      leading_bytes += line.text.size();
+      if (leading_bytes < sample_bytes) {
+        sample.comments.push_back({std::string(line.text), line.number, line.end});
+      }
       return true;
     }
-    (comment ? sample.later_comments : sample.lines)
+    (comment ? sample.comments : sample.lines)
         .push_back({std::string(line.text), line.number, line.end});
     bytes += line.text.size();
     return sample.lines.size() < sample_lines && bytes < sample_bytes;

@@ -20,9 +20,9 @@ struct SampleLine {
 struct TableSample {
   /// Neither blank nor comments.
   std::vector<SampleLine> lines;
-  /// The comment just above the first of `lines`, if any, and the comments below that.
+  /// The comment just above the first of `lines`, if any, and the comments wherever they lie.
   std::string heading_comment;
-  std::vector<SampleLine> later_comments;
+  std::vector<SampleLine> comments;
 };
 
 [[nodiscard]] TableSample sample_file(const TextSource& source, std::size_t file);

@@ -1,0 +1,60 @@
+"""What output may replace, and what it leaves behind."""
+
+import signal
+import stat
+import subprocess
+import time
+
+import pytest
+
+LINKS = "from,to,cost\na,b,1\n"
+PAIRS = "user,item\na,x\nb,y\n"
+
+
+@pytest.mark.parametrize("path", ["p/g.csv", "p", "p/*.csv", "link.csv"])
+def test_the_output_may_not_replace_an_input(hibana, write, tmp_path, path):
+    links = write("p/g.csv", LINKS)
+    (tmp_path / "link.csv").symlink_to(links)
+    output = hibana(f"distances {path} --from a --directed --output ./p/g.csv", status=2)
+    assert "would replace the input" in output.stderr
+    assert links.read_text() == LINKS
+
+
+def test_the_output_may_not_replace_ratings_or_a_model(hibana, write):
+    write("r.csv", PAIRS)
+    hibana("train r.csv --model m")
+    for command in [
+        "train r.csv --model other --output r.csv",
+        "predict m r.csv --output r.csv",
+        "evaluate m r.csv --output r.csv",
+        "recommend m --output m/model.json",
+    ]:
+        assert "would replace the input" in hibana(command, status=2).stderr
+
+
+def test_an_overwritten_model_keeps_its_permissions(hibana, write, tmp_path):
+    write("r.csv", PAIRS)
+    hibana("train r.csv --model m")
+    (tmp_path / "m").chmod(0o700)
+    hibana("train r.csv --model m --overwrite")
+    assert stat.S_IMODE((tmp_path / "m").stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM], ids=lambda s: s.name)
+def test_a_signal_leaves_no_staging_behind(hibana, write, tmp_path, ending):
+    hibana("generate ratings --size 20000 --output r.csv")
+    command = hibana.command("train r.csv --model m --iterations 100000 --output out.csv")
+    with subprocess.Popen(
+        command, cwd=tmp_path, preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL)
+    ) as driver:
+        try:
+            deadline = time.monotonic() + 30
+            while len(list(tmp_path.glob(".hibana-*"))) < 2:
+                assert driver.poll() is None
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
+            driver.send_signal(ending)
+            assert driver.wait(30) == -ending
+        finally:
+            driver.kill()
+    assert [path.name for path in tmp_path.iterdir()] == ["r.csv"]

@@ -72,13 +72,16 @@ def search_from_file(bench: Bench, graph: Graph, search: Search, delta: int) -> 
 
 @cache
 def best_delta(bench: Bench, graph: Graph) -> int:
-    """Walks the powers of two up and down from the mean cost, until three past the fastest."""
-    seconds: dict[int, float] = {}
-    best = start = max(round(math.log2(graph.mean_cost)), 0)
-    for power, step in ((start, 1), (start - 1, -1)):
-        while 0 <= power <= 30 and (power - best) * step <= 3:
-            trials = [search_loaded(bench, graph, each, 1 << power) for each in graph.searches[:2]]
-            seconds[power] = sum(trials)
-            best = min(seconds, key=seconds.__getitem__)
-            power += step
-    return 1 << best
+    """Tries powers of four from 1 to far above the mean cost, then those of two near the best.
+
+    The times have plateaus and false dips, so no part of the range is passed over.
+    """
+
+    def seconds(power: int, searches: int) -> float:
+        chosen = graph.searches[:searches]
+        return sum(search_loaded(bench, graph, each, 1 << power) for each in chosen)
+
+    highest = min(max(round(math.log2(graph.mean_cost)), 0) + 6, 30)
+    rough = min(range(0, highest + 1, 2), key=lambda power: seconds(power, 1))
+    near = range(max(rough - 2, 0), min(rough + 2, 30) + 1)
+    return 1 << min(near, key=lambda power: seconds(power, len(graph.searches)))

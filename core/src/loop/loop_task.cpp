@@ -28,6 +28,7 @@ LoopTask::LoopTask(Site& site, PostOffice& post_office, std::shared_ptr<const St
 }
 
 void LoopTask::work(int worker) {
+  cores_.claim();
   int current = 0;
   std::optional<Failure> failure;
   try {

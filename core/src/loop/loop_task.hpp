@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "executor/core_claims.hpp"
 #include "loop/loop_partition.hpp"
 #include "loop/mailbox.hpp"
 
@@ -32,6 +33,7 @@ class LoopTask {
   std::deque<LoopPartition> partitions_;
   int workers_ = 0;
   Stopwatch watch_;
+  CoreClaims cores_;
 
   std::mutex mutex_;
   int left_ = 0;

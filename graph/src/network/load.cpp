@@ -6,6 +6,7 @@
 #include "formats/cost_column.hpp"
 #include "formats/reverses.hpp"
 #include "hibana/graph/network.hpp"
+#include "hibana/loop/width.hpp"
 
 namespace hibana::graph {
 namespace {
@@ -121,8 +122,9 @@ Network Network::load(Context& context, const std::string& path, const NetworkOp
   const LinkSource source = plan_links(path, options.weight);
   const auto stated = stated_direction(source, options);
   for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
-  const auto loaded = resident_loop(context, options.partitions, fn<load_partition>, source, stated,
-                                    options.both_ways);
+  const int wanted = options.partitions != 0 ? options.partitions : context.default_partitions();
+  const auto loaded = resident_loop(context, loop_width(context, wanted), fn<load_partition>,
+                                    source, stated, options.both_ways);
   const NetworkFacts facts =
       loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
   if (options.weight.empty() && !source.reads(LinkSource::cost)) {

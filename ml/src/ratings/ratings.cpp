@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "hibana/ids/numbering.hpp"
+#include "hibana/loop/width.hpp"
 #include "ratings/shuffle.hpp"
 #include "ratings/values.hpp"
 
@@ -62,7 +63,7 @@ Rounds<RatingBlocks> arrange(Peer& peer, const Source& source, const ValueRules&
 /// partitions than cores would only multiply the copies of those rows.
 int partitions_for(const Context& context) {
   const int chosen = context.settings().partitions;
-  return chosen > 0 ? std::min(chosen, 16 * context.cores()) : context.executors();
+  return chosen > 0 ? loop_width(context, chosen) : context.executors();
 }
 
 const char* describe(Duplicates rule) {

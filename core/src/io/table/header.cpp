@@ -15,7 +15,7 @@ constexpr std::array id_endings = {""sv,         "id"sv,  "node"sv,  "nodeid"sv,
 constexpr std::array missing_values = {""sv, "na"sv, "nan"sv, "null"sv, "none"sv, "inf"sv};
 constexpr std::array row_numbers = {""sv,    "unnamed0"sv, "id"sv,    "index"sv,
                                     "row"sv, "no"sv,       "number"sv};
-constexpr std::array moments = {"year"sv, "timestamp"sv, "date"sv};
+constexpr std::array moments = {"year"sv, "timestamp"sv, "ts"sv, "date"sv, "datetime"sv};
 /// Known names that say nothing alone, since remarks have them too: `# exported from atlas`.
 constexpr std::array everyday_words = {""sv, "from"sv, "to"sv, "no"sv};
 

@@ -77,11 +77,12 @@ def best_delta(bench: Bench, graph: Graph) -> int:
     The times have plateaus and false dips, so no part of the range is passed over.
     """
 
-    def seconds(power: int, searches: int) -> float:
-        chosen = graph.searches[:searches]
-        return sum(search_loaded(bench, graph, each, 1 << power) for each in chosen)
+    def seconds(power: int, search: Search) -> float:
+        return search_loaded(bench, graph, search, 1 << power)
 
     highest = min(max(round(math.log2(graph.mean_cost)), 0) + 6, 30)
-    rough = min(range(0, highest + 1, 2), key=lambda power: seconds(power, 1))
+    rough = min(range(0, highest + 1, 2), key=lambda power: seconds(power, graph.searches[0]))
     near = range(max(rough - 2, 0), min(rough + 2, 30) + 1)
-    return 1 << min(near, key=lambda power: seconds(power, len(graph.searches)))
+    # The candidates take turns and only their best times count, so that noise picks no poor one.
+    turns = [[seconds(power, graph.searches[0]) for power in near] for _ in range(4)]
+    return 1 << min(zip(map(min, *turns), near, strict=True))[1]

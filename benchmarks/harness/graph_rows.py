@@ -18,7 +18,7 @@ def search(worker: Worker, expected: Search, program: str = "paths") -> float:
 
 
 def faster_of_two(trial: Timed) -> float:
-    """As for GAP's kernels, since the first trial after the other side's turn is cold."""
+    """Both sides get two, since the first after the other's turn has cold caches and pages."""
     return min(trial(), trial())
 
 
@@ -65,7 +65,10 @@ def file_to_answer(bench: Bench, name: str) -> Result:
         return seconds_of(lambda: hibana(*words, "--output", output))
 
     ours, theirs, command = interleave(
-        bench.runs, in_memory, lambda: gap.search_from_file(bench, graph, expected, delta), written
+        bench.runs,
+        lambda: faster_of_two(in_memory),
+        lambda: faster_of_two(lambda: gap.search_from_file(bench, graph, expected, delta)),
+        written,
     )
     agree("rows written", output.read_bytes().count(b"\n") - 1, graph.vertices)
     output.unlink()

@@ -99,19 +99,24 @@ class Expansion {
         [label = labelling_.labels[v]](LocalId /*from*/) -> const Label& { return label; });
   }
 
-  /// Keeps those of the edges `at(i)` whose offers the marks do not rule out.
+  /// Keeps those of the edges `at(i)` whose offers the marks do not rule out. A label that is
+  /// hardly larger than a mark is compared itself, which rules out ties too.
   [[gnu::noinline]] void sift(std::size_t count, auto at, auto label_of) {
     const Adjacency graph = graph_;
     const BucketScale scale = labelling_.scale;
     const Program& program = labelling_.program;
     const Mark* const marks = labelling_.marks.data();
+    const Label* const labels = labelling_.labels.data();
     const auto fetch_mark = [&] [[gnu::always_inline]] (std::size_t i) {
-      __builtin_prefetch(marks + graph.arcs[at(i).edge].to);
+      const LocalId to = graph.arcs[at(i).edge].to;
+      __builtin_prefetch(small_label<Label> ? static_cast<const void*>(labels + to) : marks + to);
     };
     const auto promising = [&](std::size_t i) -> std::uint64_t {
       const auto [from, edge] = at(i);
       const Label label = program.send(label_of(from), graph.edge(graph.vertices[from].id, edge));
-      return mark_of(scale(priority_of(program, label))) <= marks[graph.arcs[edge].to] ? 1 : 0;
+      const LocalId to = graph.arcs[edge].to;
+      if constexpr (small_label<Label>) return label < labels[to] ? 1 : 0;
+      return mark_of(scale(priority_of(program, label))) <= marks[to] ? 1 : 0;
     };
 
     const std::size_t last_fetch = count - std::min<std::size_t>(count, mark_lead);

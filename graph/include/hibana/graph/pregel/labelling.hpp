@@ -30,6 +30,10 @@ constexpr Mark mark_of(Bucket bucket) {
   return static_cast<Mark>(std::min<Bucket>(bucket, far / 2) * 2);
 }
 
+/// Such labels are cheap enough to set, all of them, before a search.
+template <class Label>
+inline constexpr bool small_label = sizeof(Label) <= 2 * sizeof(Mark);
+
 /// The best label so far of each of a shard's vertices and mirrors, with a queue of those that are
 /// pending. One thread owns it, so it needs no atomics.
 template <class Program>
@@ -37,7 +41,7 @@ class Labelling {
  public:
   using Label = Program::Label;
 
-  /// Only the labels of `starts` count; the others need not be set.
+  /// Only the labels of `starts` count; the others need not be set, unless they are small.
   Labelling(const Program& program, BucketScale scale, Array<Label> initial,
             std::span<const LocalId> starts)
       : labels(std::move(initial)), marks(labels.size(), unmarked), program(program), scale(scale) {

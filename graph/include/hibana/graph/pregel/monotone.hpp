@@ -35,6 +35,7 @@ Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& 
   using Label = Program::Label;
   const Topology& topology = shard.topology;
   Array<Label> labels(topology.size());
+  if constexpr (small_label<Label>) std::ranges::fill(labels, Program::unreached);
   Array<LocalId> starts;
   Label least = Program::unreached;
   for (LocalId v = 0; v < topology.owned; ++v) {

@@ -85,4 +85,4 @@ def best_delta(bench: Bench, graph: Graph) -> int:
     near = range(max(rough - 2, 0), min(rough + 2, 30) + 1)
     # The candidates take turns and only their best times count, so that noise picks no poor one.
     turns = [[seconds(power, graph.searches[0]) for power in near] for _ in range(4)]
-    return 1 << min(zip(map(min, *turns), near, strict=True))[1]
+    return 1 << min(zip(map(min, *turns, strict=True), near, strict=True))[1]

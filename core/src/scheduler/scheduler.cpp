@@ -147,7 +147,7 @@ void Scheduler::start(int id, Job& job, Cut cut, const std::vector<int>& partiti
   Stage& stage = cut.stage;
   const Step& root = *stage.steps.at(stage.root);
   stage.id = ++last_stage_;
-  Attempt& attempt = job.attempt.emplace();
+  Attempt& attempt = job.attempt.emplace(Attempt{});
   if (root.loop()) {
     for (int partition = 0; partition < root.partitions; ++partition) {
       stage.placement.push_back(place(cut, partition));

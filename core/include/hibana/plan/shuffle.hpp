@@ -20,10 +20,11 @@ class Combiner {
   template <class Entry>
   void add(Entry&& entry, const auto& combine, const auto&... args) {
     // `try_emplace` moves from its arguments only if it inserts.
-    auto [place, fresh] =
-        table_.try_emplace(std::forward<Entry>(entry).first, std::forward<Entry>(entry).second);
+    auto [place, fresh] = table_.try_emplace(std::forward_like<Entry>(entry.first),
+                                             std::forward_like<Entry>(entry.second));
     if (!fresh) {
-      place->second = combine(std::move(place->second), std::forward<Entry>(entry).second, args...);
+      place->second =
+          combine(std::move(place->second), std::forward_like<Entry>(entry.second), args...);
     }
   }
 

@@ -18,7 +18,7 @@ target_compile_options(hibana_core PRIVATE -Wno-cpp)
 target_link_libraries(hibana_core
   PUBLIC Boost::headers Threads::Threads
   PRIVATE fmt::fmt PkgConfig::hibana_grpc PkgConfig::hibana_hwy PkgConfig::hibana_xxhash
-          PkgConfig::hibana_isal)
+          PkgConfig::hibana_hwy_sort PkgConfig::hibana_isal)
 # Executors prove by the build id that they are the driver's program. Dropping the libraries that
 # gRPC lists and nothing calls shortens every start.
 target_link_options(hibana_core INTERFACE LINKER:--build-id LINKER:--as-needed)

@@ -7,15 +7,29 @@ target_link_libraries(test_support PUBLIC hibana::core GTest::gmock fmt::fmt ${R
 # Test code is quicker to build than it is slow to run.
 target_compile_options(test_support PUBLIC -O1)
 
-# One program for each library, which also sees that library's private headers.
-foreach(part core graph ml)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part}/*.cpp)
+# A program that tests part of a library, and also sees that library's private headers.
+function(hibana_tests name library)
+  add_executable(${name}_tests ${ARGN})
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/${library}/src)
+  target_compile_definitions(${name}_tests PRIVATE HIBANA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE test_support hibana::${library} Eigen3::Eigen)
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+foreach(library graph ml)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${library}/*.cpp)
+  hibana_tests(${library} ${library} ${sources})
+endforeach()
+
+# Core has one more for each sub-folder.
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
+hibana_tests(core core ${sources})
+file(GLOB entries CONFIGURE_DEPENDS core/*)
+foreach(entry ${entries})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${entry}/*.cpp)
   if(sources)
-    add_executable(${part}_tests ${sources})
-    target_include_directories(${part}_tests PRIVATE ${PROJECT_SOURCE_DIR}/${part}/src)
-    target_compile_definitions(${part}_tests PRIVATE HIBANA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(${part}_tests PRIVATE test_support hibana::${part} Eigen3::Eigen)
-    add_test(NAME ${part} COMMAND ${part}_tests --gtest_brief=1)
-    set_tests_properties(${part} PROPERTIES TIMEOUT 600)
+    cmake_path(GET entry FILENAME name)
+    hibana_tests(${name} core ${sources})
   endif()
 endforeach()

@@ -155,19 +155,6 @@ TEST(Lineage, ALongOneIsDestroyedWithoutRecursion) {
   EXPECT_EQ(numbers.partitions(), 3);
 }
 
-TEST(Lineage, AChainTooLongForTheStackIsRefusedAndACacheCutsIt) {
-  Context context;
-  auto numbers = context.range(1);
-  const auto extend = [&] {
-    for (int i = 0; i < 1990; ++i) numbers = numbers.map(fn<twice>);
-    return numbers;
-  };
-  const auto middle = extend();
-  EXPECT_THAT([&] { return extend().count(); }, ThrowsMessage<JobError>(HasSubstr("over 2000")));
-  EXPECT_EQ(middle.cache().count(), 1);
-  EXPECT_EQ(numbers.count(), 1);
-}
-
 TEST(Lineage, ADatasetThatOutlivesItsContextSaysSo) {
   const auto orphan = Context().range(1);
   EXPECT_THAT([&] { return orphan.count(); },

@@ -68,7 +68,7 @@ class Scheduling : public ::testing::Test {
       if (report.failure || !(step->caching || (id == stage.root && !stage.action))) continue;
       for (int p = 0; p < step->partitions; ++p) {
         if (step->loop() ? stage.placement[p] == executor : p == task.partition)
-          report.kept.emplace_back(id, p);
+          report.kept.emplace_back(id, p, executor);
       }
     }
     take(scheduler.task_ended(executor, std::move(report)));

@@ -31,6 +31,8 @@ class Broadcast {
 
   const T& operator*() const { return *value_; }
   const T* operator->() const { return value_.get(); }
+  /// A handle owns nothing that a copy of it would add to.
+  [[nodiscard]] static std::size_t heap_bytes() { return 0; }
 
  private:
   friend struct Codec<Broadcast>;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "hibana/accumulator.hpp"
 #include "hibana/broadcast.hpp"
 #include "hibana/dataset.hpp"
 #include "hibana/events.hpp"
@@ -24,7 +25,7 @@ struct Slice {
     const auto start = [&](int part) {
       return all->begin() + slice_start(std::ssize(*all), part, task.partitions());
     };
-    Output<T> output(sink);
+    Output<T> output(task, sink);
     for (auto at = start(task.partition()), end = start(task.partition() + 1); at != end; ++at) {
       output.push(*at);
     }
@@ -79,6 +80,12 @@ class Context {
   template <class T>
   [[nodiscard]] Broadcast<T> broadcast(T value) {
     return Broadcast<T>(detail::make_broadcast(detail::Parcel::of(std::move(value))));
+  }
+
+  /// A total that tasks add to, with an associative `combine(a, b)`.
+  template <class T, class F = std::plus<>>
+  [[nodiscard]] Accumulator<T> accumulator(T start = {}, F combine = {}) {
+    return Accumulator<T>(*this, std::move(start), combine);
   }
 
   /// `listener` hears every later event for as long as the returned token is held.

@@ -25,7 +25,10 @@ class Input {
     detail::for_each_element<T>(*task_, parent_, visit);
   }
 
-  [[nodiscard]] std::vector<T> to_vector() const { return detail::read_all<T>(*task_, parent_); }
+  [[nodiscard]] std::vector<T> to_vector() const {
+    detail::Claim claim(*task_);
+    return detail::read_all<T>(*task_, parent_, claim);
+  }
 
   /// The only element. A cached one, or another loop's result, is shared and not copied.
   [[nodiscard]] std::shared_ptr<const T> single() const {
@@ -59,11 +62,11 @@ struct InputSlot {
 };
 
 template <class Arg>
-Arg to_slot(Arg arg, std::vector<NodePointer>& /*parents*/) {
+Arg to_slot(Arg arg, std::vector<Parent>& /*parents*/) {
   return arg;
 }
 template <class T>
-InputSlot<T> to_slot(Dataset<T> dataset, std::vector<NodePointer>& parents) {
+InputSlot<T> to_slot(Dataset<T> dataset, std::vector<Parent>& parents) {
   parents.push_back(dataset.node());
   return {static_cast<int>(parents.size()) - 1};
 }
@@ -80,13 +83,13 @@ Input<T> from_slot(const InputSlot<T>& slot, Task& task) {
 template <class Out>
 struct RunBody {
   template <class Body, class... Slots>
-  static Rounds<Parcel> operator()(Task& task, Peer& peer, const Body& body,
-                                   const Slots&... slots) {
+  static Rounds<Sheet> operator()(Task& task, Peer& peer, const Body& body, const Slots&... slots) {
     const std::tuple<Peer&, decltype(from_slot(slots, task))...> args{peer,
                                                                       from_slot(slots, task)...};
     Block<Out> block;
     block.emplace_back(co_await std::apply(body, args));
-    co_return Parcel::of(std::move(block));
+    const std::size_t bytes = footprint(block);
+    co_return Sheet::of(std::move(block), bytes);
   }
 };
 
@@ -105,7 +108,7 @@ struct RunBody {
 ///     auto totals = resident_loop(context, 4, fn<total>, numbers);
 template <class Body, class... Args>
 auto resident_loop(Context& context, int partitions, Body body, Args... args) {
-  std::vector<detail::NodePointer> parents;
+  std::vector<detail::Parent> parents;
   using Slots = std::tuple<decltype(detail::to_slot(std::move(args), parents))...>;
   Slots slots{detail::to_slot(std::move(args), parents)...};  // Braces evaluate in order.
   return std::apply(

@@ -18,6 +18,11 @@ struct Settings {
   std::string checkpoint_dir;
   /// `hibana.checkpoint.interval`: the least time between a loop's checkpoints, in seconds.
   double checkpoint_interval = 30;
+  /// `hibana.local.dir`: where executors spill; empty is the temporary folder.
+  std::string local_dir;
+  /// `hibana.result.limit`: the bytes that a job may bring to the driver; 0 is a third of its
+  /// machine's memory.
+  std::uint64_t result_limit = 0;
 
   /// Sets a field from text. Sizes are binary (`512m`); times take `ms`, `s`, `m` or `h`. An
   /// unknown key is an `InputError` that names the nearest known one.

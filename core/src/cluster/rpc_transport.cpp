@@ -6,13 +6,19 @@
 namespace hibana::detail {
 namespace {
 
-using FetchReply = std::variant<std::vector<Parcel>, Failure>;
+using Question = std::variant<PageRequest, ReplicaPage>;
+using Answer = std::variant<PageReply, Failure>;
 
-Chunks reply_to(const std::vector<BlockId>& ids, const Executor& executor) {
+Chunks reply_to(Question question, BlockStore& blocks) {
+  const int partition = std::visit([](const auto& asked) { return asked.partition; }, question);
   try {
-    return to_chunks(FetchReply(executor.blocks(ids)));
+    if (const auto* request = std::get_if<PageRequest>(&question)) {
+      return to_chunks(Answer(blocks.read(*request)));
+    }
+    blocks.put_replica(std::get<ReplicaPage>(std::move(question)));
+    return to_chunks(Answer());
   } catch (...) {
-    return to_chunks(FetchReply(Failure::current("a stored dataset", ids.front().partition)));
+    return to_chunks(Answer(Failure::current("a stored dataset", partition)));
   }
 }
 
@@ -31,16 +37,24 @@ void RpcTransport::post(ExecutorId executor, const Frame& frame) {
   if (!connection->send(std::move(message))) throw Unreachable{executor};
 }
 
-std::vector<Parcel> RpcTransport::fetch(ExecutorId executor, const std::vector<BlockId>& ids) {
+PageReply RpcTransport::fetch(ExecutorId executor, const PageRequest& request) {
+  return ask(executor, to_chunks(Question(request)));
+}
+
+void RpcTransport::replicate(ExecutorId executor, const ReplicaPage& replica) {
+  ask(executor, to_chunks(Question(replica)));
+}
+
+PageReply RpcTransport::ask(ExecutorId executor, Chunks question) {
   Neighbour& neighbour = neighbours_.at(executor);
   auto& [mutex, connection] = neighbour.blocks;
   const std::scoped_lock lock(mutex);
   if (!connection) connection = connect(neighbour.address, secret_, Call::fetch);
-  auto message = connection->send(to_chunks(ids)) ? connection->receive() : std::nullopt;
+  auto message = connection->send(std::move(question)) ? connection->receive() : std::nullopt;
   if (!message) throw Unreachable{executor};
-  auto reply = from_chunks<FetchReply>(std::move(*message));
+  auto reply = from_chunks<Answer>(std::move(*message));
   if (const auto* failure = std::get_if<Failure>(&reply)) failure->raise();
-  return std::get<std::vector<Parcel>>(std::move(reply));
+  return std::get<PageReply>(std::move(reply));
 }
 
 void RpcTransport::answer(Call call, Connection& connection, Executor& executor) {
@@ -49,7 +63,7 @@ void RpcTransport::answer(Call call, Connection& connection, Executor& executor)
     if (call == Call::post) {
       executor.accept(from_chunks<Frame>(std::move(*message)));
     } else {
-      connection.send(reply_to(from_chunks<std::vector<BlockId>>(std::move(*message)), executor));
+      connection.send(reply_to(from_chunks<Question>(std::move(*message)), executor.blocks()));
     }
   }
 }

@@ -20,9 +20,10 @@ class RpcTransport final : public Transport {
   void introduce(const Addresses& addresses);
 
   void post(ExecutorId executor, const Frame& frame) override;
-  std::vector<Parcel> fetch(ExecutorId executor, const std::vector<BlockId>& ids) override;
+  PageReply fetch(ExecutorId executor, const PageRequest& request) override;
+  void replicate(ExecutorId executor, const ReplicaPage& replica) override;
 
-  /// The other end of both.
+  /// The other end of each.
   static void answer(Call call, Connection& connection, Executor& executor);
 
  private:
@@ -35,6 +36,8 @@ class RpcTransport final : public Transport {
     Line frames;
     Line blocks;
   };
+
+  PageReply ask(ExecutorId executor, Chunks question);
 
   std::string secret_;
   std::map<ExecutorId, Neighbour> neighbours_;

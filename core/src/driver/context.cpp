@@ -23,7 +23,7 @@ int Context::default_partitions() const {
 
 Dataset<std::int64_t> Context::range(std::int64_t end, int partitions) {
   const auto numbers = [](detail::Task& task, detail::Sink sink, std::int64_t size) {
-    detail::Output<std::int64_t> output(sink);
+    detail::Output<std::int64_t> output(task, sink);
     output.push_all(
         std::views::iota(detail::slice_start(size, task.partition(), task.partitions()),
                          detail::slice_start(size, task.partition() + 1, task.partitions())));

@@ -24,11 +24,15 @@ Driver::Driver(const Settings& settings, Listener listener) {
   if (listener) first_listener_ = events_.subscribe(std::move(listener));
   const Master master = parse_master(settings.master);
   const std::uint64_t memory = master.processes > 0 ? master.memory : settings.executor_memory;
-  config_ = {.cores = master.cores,
-             .memory = memory > 0 ? memory : machine_memory(),
-             .may_poll = std::max(master.processes, 1) * master.cores <= machine_cores(),
-             .checkpoint_folder = master.processes > 0 ? new_checkpoint_folder(settings) : "",
-             .checkpoint_interval = settings.checkpoint_interval};
+  config_ = {
+      .cores = master.cores,
+      .memory = memory > 0 ? memory : machine_memory(),
+      .may_poll = std::max(master.processes, 1) * master.cores <= machine_cores(),
+      .checkpoint_folder = master.processes > 0 ? new_checkpoint_folder(settings) : "",
+      .checkpoint_interval = settings.checkpoint_interval,
+      .spill_folder = settings.local_dir.empty() ? std::filesystem::temp_directory_path()
+                                                 : std::filesystem::absolute(settings.local_dir),
+      .result_limit = settings.result_limit > 0 ? settings.result_limit : machine_memory() / 3};
   auto cluster = master.processes > 0 ? start_processes(master.processes, config_, *this)
                                       : start_in_process(config_, *this);
   const std::scoped_lock lock(mutex_);
@@ -44,8 +48,8 @@ Driver::~Driver() {
   if (!config_.checkpoint_folder.empty()) delete_checkpoints(config_.checkpoint_folder);
 }
 
-std::map<int, Parcel> Driver::run(const std::shared_ptr<const Plan>& plan,
-                                  const std::vector<int>& partitions) {
+std::map<int, std::vector<Parcel>> Driver::run(const std::shared_ptr<const Plan>& plan,
+                                               const std::vector<int>& partitions) {
   const auto outcome = std::make_shared<Outcome>();
   {
     const std::scoped_lock lock(mutex_);
@@ -81,6 +85,7 @@ void Driver::reported(ExecutorId executor, Report report) {
   const std::scoped_lock lock(mutex_);
   if (closing_) return;
   if (auto* task = std::get_if<TaskReport>(&report)) {
+    ledgers_.record(std::move(task->tallies));
     execute(scheduler_.task_ended(executor, std::move(*task)));
     return;
   }

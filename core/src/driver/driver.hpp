@@ -8,6 +8,7 @@
 
 #include "driver/cluster.hpp"
 #include "driver/event_stream.hpp"
+#include "driver/ledgers.hpp"
 #include "executor/counter.hpp"
 #include "hibana/settings.hpp"
 #include "scheduler/scheduler.hpp"
@@ -23,18 +24,19 @@ class Driver final : ClusterObserver {
   ~Driver() override;
 
   /// Runs the plan's action for some partitions and returns their results, or throws its failure.
-  std::map<int, Parcel> run(const std::shared_ptr<const Plan>& plan,
-                            const std::vector<int>& partitions);
+  std::map<int, std::vector<Parcel>> run(const std::shared_ptr<const Plan>& plan,
+                                         const std::vector<int>& partitions);
   void release(NodeId node);
 
   [[nodiscard]] int executors() const;
   [[nodiscard]] int cores() const;
   EventStream& events() { return events_; }
+  Ledgers& ledgers() { return ledgers_; }
 
  private:
   struct Outcome {
     Counter ended;
-    std::map<int, Parcel> results;
+    std::map<int, std::vector<Parcel>> results;
     std::optional<Failure> failure;
   };
 
@@ -45,6 +47,7 @@ class Driver final : ClusterObserver {
   Commands send(const command::Send& send);
 
   EventStream events_;
+  Ledgers ledgers_;
   std::shared_ptr<void> first_listener_;
   ExecutorConfig config_;
 

@@ -1,5 +1,7 @@
 // The driver's side of `plan/node.hpp`: nodes, and jobs on them.
 
+#include "driver/lineage.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,17 +16,23 @@ namespace hibana::detail {
 
 class Node {
  public:
-  Node(Context& context, Step step, std::vector<NodePointer> parents)
+  Node(Context& context, Step step, std::vector<NodePointer> parents, Parcel partitioner)
       : context_(context),
         driver_(context.driver()),
         step_(std::make_shared<const Step>(std::move(step))),
-        parents_(std::move(parents)) {}
+        partitioner_(std::move(partitioner)),
+        parents_(std::move(parents)) {
+    context.driver()->ledgers().node_made(this->step()->id);
+  }
 
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
 
   ~Node() {
-    if (const auto driver = driver_.lock()) driver->release(step()->id);
+    if (const auto driver = driver_.lock()) {
+      driver->release(step()->id);
+      driver->ledgers().node_released(step()->id);
+    }
     // Takes over the ancestors that die with this node, so that a long lineage cannot overflow the
     // stack.
     while (!parents_.empty()) {
@@ -41,10 +49,31 @@ class Node {
 
   [[nodiscard]] std::shared_ptr<const Step> step() const { return step_.load(); }
 
-  void cache(Caching caching) {
-    Step cached = *step();
-    cached.caching = std::move(caching);
-    step_ = std::make_shared<const Step>(std::move(cached));
+  [[nodiscard]] const Parcel& partitioner() const { return partitioner_; }
+
+  [[nodiscard]] std::vector<NodePointer> parents() const {
+    const std::scoped_lock lock(mutex_);
+    return parents_;
+  }
+
+  void set_caching(std::optional<Caching> caching) {
+    const std::scoped_lock lock(mutex_);
+    Step changed = *step();
+    changed.caching = std::move(caching);
+    step_ = std::make_shared<const Step>(std::move(changed));
+    if (!step()->caching) context().driver()->release(step()->id);
+  }
+
+  void cut_lineage(Stream read, std::shared_ptr<void> files) {
+    const std::scoped_lock lock(mutex_);
+    Step cut = *step();
+    cut.name = "checkpointed " + cut.name;
+    cut.compute = std::move(read);
+    cut.parents.clear();
+    cut.dependencies.clear();
+    step_ = std::make_shared<const Step>(std::move(cut));
+    parents_.clear();
+    files_ = std::move(files);
   }
 
   [[nodiscard]] std::shared_ptr<const Plan> plan() const {
@@ -53,7 +82,7 @@ class Node {
       const Node* node = next.back();
       next.pop_back();
       if (const auto step = node->step(); plan.steps.emplace(step->id, step).second) {
-        for (const auto& parent : node->parents_) next.push_back(parent.get());
+        for (const auto& parent : node->parents()) next.push_back(parent.get());
       }
     }
     return std::make_shared<const Plan>(std::move(plan));
@@ -63,47 +92,75 @@ class Node {
   Context& context_;
   std::weak_ptr<Driver> driver_;
   std::atomic<std::shared_ptr<const Step>> step_;
+  Parcel partitioner_;
+  mutable std::mutex mutex_;
   std::vector<NodePointer> parents_;
+  std::shared_ptr<void> files_;
 };
 
 NodePointer make_node(Context& context, std::string name, int partitions, Operator compute,
-                      std::vector<NodePointer> parents) {
+                      std::vector<Parent> parents, Parcel partitioner) {
   static std::atomic<NodeId> last_id = 0;
   Step step{.id = ++last_id,
             .name = std::move(name),
             .partitions = partitions == 0 ? context.default_partitions() : partitions,
             .compute = std::move(compute)};
   // In a loop every partition may write to every other in every round.
-  const int most = step.loop() ? 1024 : 100'000;
-  if (step.partitions < 1 || step.partitions > most) {
-    throw InputError(fmt::format("{} partitions is outside the limits for a {}, 1 to {}",
-                                 step.partitions,
-                                 step.loop() ? "graph, model or other loop" : "dataset", most));
+  constexpr int most_in_loop = 1024;
+  if (step.loop() && (step.partitions < 1 || step.partitions > most_in_loop)) {
+    throw InputError(
+        fmt::format("{} partitions is outside the limits for a graph, model or other loop, 1 to {}",
+                    step.partitions, most_in_loop));
   }
-  for (const auto& parent : parents) {
+  check_partition_count(step.partitions);
+  std::vector<NodePointer> held;
+  for (auto& [parent, dependency] : parents) {
     if (&parent->context() != &context)
       throw JobError("datasets of two contexts cannot be combined");
     step.parents.push_back(parent->step()->id);
+    step.dependencies.push_back(dependency);
+    held.push_back(std::move(parent));
   }
-  return std::make_shared<Node>(context, std::move(step), std::move(parents));
+  return std::make_shared<Node>(context, std::move(step), std::move(held), std::move(partitioner));
 }
 
 Context& context_of(const Node& node) { return node.context(); }
 int partitions_of(const Node& node) { return node.step()->partitions; }
-void cache(Node& node, Caching caching) { node.cache(std::move(caching)); }
+const Parcel& partitioner_of(const Node& node) { return node.partitioner(); }
+std::shared_ptr<const Step> step_of(const Node& node) { return node.step(); }
+std::vector<NodePointer> parents_of(const Node& node) { return node.parents(); }
+void set_caching(Node& node, std::optional<Caching> caching) {
+  node.set_caching(std::move(caching));
+}
+
+std::optional<StorageLevel> storage_level_of(const Node& node) {
+  return node.step()->caching.transform([](const Caching& caching) { return caching.level; });
+}
+
+void cut_lineage(Node& node, Stream read, std::shared_ptr<void> files) {
+  node.cut_lineage(std::move(read), std::move(files));
+}
+
+NodePointer make_action(const NodePointer& node, std::string name, Produce action) {
+  return make_node(node->context(), std::move(name), partitions_of(*node), std::move(action),
+                   {node});
+}
+
+std::vector<std::vector<Parcel>> run_job(const NodePointer& action,
+                                         const std::vector<int>& partitions) {
+  auto results = action->context().driver()->run(action->plan(), partitions);
+  std::vector<std::vector<Parcel>> in_order;
+  for (const int partition : partitions) in_order.push_back(std::move(results.at(partition)));
+  return in_order;
+}
 
 void run_action(const NodePointer& node, std::string name, Produce action, bool streamed,
-                FunctionRef<void(Parcel)> receive) {
-  Context& context = node->context();
+                FunctionRef<void(std::vector<Parcel>)> receive) {
   const int partitions = partitions_of(*node);
-  const auto root = make_node(context, std::move(name), partitions, std::move(action), {node});
-  const auto plan = root->plan();
-  const int at_once = streamed ? std::max(context.cores(), 1) : partitions;
+  const auto root = make_action(node, std::move(name), std::move(action));
+  const int at_once = streamed ? std::max(node->context().cores(), 1) : partitions;
   for (const auto wave : std::views::iota(0, partitions) | std::views::chunk(at_once)) {
-    for (auto& [partition, result] :
-         context.driver()->run(plan, std::ranges::to<std::vector>(wave))) {
-      receive(std::move(result));
-    }
+    for (auto& pages : run_job(root, std::ranges::to<std::vector>(wave))) receive(std::move(pages));
   }
 }
 
@@ -111,11 +168,12 @@ std::int64_t count_elements(const NodePointer& node) {
   const auto count = [](Task& task) {
     std::int64_t elements = 0;
     task.read(0, [&](const Batch& batch) { elements += static_cast<std::int64_t>(batch.size); });
-    return std::vector{Parcel::of(elements)};
+    return Yield::of(elements);
   };
   std::int64_t total = 0;
-  run_action(node, "count", Produce::bind(count), false,
-             [&](Parcel part) { total += std::move(part).take<std::int64_t>(); });
+  run_action(node, "count", Produce::bind(count), false, [&](std::vector<Parcel> part) {
+    total += std::move(part.front()).take<std::int64_t>();
+  });
   return total;
 }
 

@@ -33,6 +33,12 @@ std::optional<double> quantity(std::string_view text, Units units) {
   return std::nullopt;
 }
 
+/// 0 if the text is no size.
+std::uint64_t bytes_of(std::string_view text) {
+  const auto bytes = quantity(text, {{"k", 0x1p10}, {"m", 0x1p20}, {"g", 0x1p30}, {"t", 0x1p40}});
+  return static_cast<std::uint64_t>(std::min(bytes.value_or(0), 0x1p62));
+}
+
 struct Key {
   std::string_view name;
   std::string_view form;
@@ -52,11 +58,7 @@ constexpr std::array keys{
         }},
     Key{"hibana.executor.memory", "a size such as 512m or 4g",
         [](Settings& settings, std::string_view value) {
-          const auto bytes =
-              quantity(value, {{"k", 0x1p10}, {"m", 0x1p20}, {"g", 0x1p30}, {"t", 0x1p40}});
-          settings.executor_memory =
-              static_cast<std::uint64_t>(std::min(bytes.value_or(0), 0x1p62));
-          return settings.executor_memory > 0;
+          return (settings.executor_memory = bytes_of(value)) > 0;
         }},
     Key{"hibana.checkpoint.dir", "a folder",
         [](Settings& settings, std::string_view value) {
@@ -67,6 +69,14 @@ constexpr std::array keys{
           const auto seconds = quantity(value, {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}});
           settings.checkpoint_interval = seconds.value_or(0);
           return seconds.has_value();
+        }},
+    Key{"hibana.local.dir", "a folder",
+        [](Settings& settings, std::string_view value) {
+          return !(settings.local_dir = value).empty();
+        }},
+    Key{"hibana.result.limit", "a size such as 512m or 4g",
+        [](Settings& settings, std::string_view value) {
+          return (settings.result_limit = bytes_of(value)) > 0;
         }},
 };
 

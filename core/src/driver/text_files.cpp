@@ -12,7 +12,7 @@ namespace hibana {
 
 Dataset<std::string> Context::text_file(const std::string& path, int partitions) {
   const auto lines = [](detail::Task& task, detail::Sink sink, const TextSource& source) {
-    detail::Output<std::string> output(sink);
+    detail::Output<std::string> output(task, sink);
     read_lines(source, task.partition(), task.partitions(),
                [&](std::string_view line) { output.push(line); });
     output.flush();
@@ -28,11 +28,11 @@ void detail::save_text(const NodePointer& text, const std::string& folder) {
     OutputFile file(staging + name, target + name);
     for_each_element<std::string>(task, 0, [&](const std::string& lines) { file.write(lines); });
     file.close();
-    return std::vector<Parcel>(1);
+    return Yield();
   };
   AtomicFolder output(folder);
   run_action(text, "save_as_text_file", Produce::bind(write_part, output.staging(), folder), false,
-             [](const Parcel& /*nothing*/) {});
+             [](const std::vector<Parcel>& /*nothing*/) {});
   OutputFile(output.staging() + "/_SUCCESS", folder + "/_SUCCESS").close();
   output.commit();
 }

@@ -9,7 +9,7 @@
 namespace hibana::detail {
 
 Executor::Executor(ExecutorConfig config, Transport* transport, std::function<void(Report)> report)
-    : site_{.config = std::move(config), .transport = transport, .report = std::move(report)},
+    : site_(std::move(config), transport, std::move(report)),
       threads_(site_.config.cores, site_.config.poll(200)) {}
 
 void Executor::obey(const Order& order) {
@@ -31,17 +31,15 @@ void Executor::run(const RunTask& task) {
   const Stopwatch watch;
   const Stage& stage = *task.stage;
   TaskReport report{.stage = stage.id, .partition = task.partition};
-  StepTask root(site_, stage, stage.root, task.partition, report.kept);
+  const std::atomic<bool> cancelled = false;
+  TaskRun run{site_, stage, cancelled};
+  StepTask root(run, stage.root, task.partition);
   try {
-    auto blocks = std::get<Produce>(root.step().compute)(root);
-    if (stage.action) {
-      report.result = std::move(blocks.front());
-    } else {
-      root.keep(std::move(blocks));
-    }
+    report.result = root.produce();
   } catch (...) {
     report.failure = Failure::current(root.step().name, task.partition);
   }
+  report.kept = std::move(run.kept);
   report.seconds = watch.seconds();
   site_.report(std::move(report));
 }

@@ -17,9 +17,7 @@ class Executor {
 
   void obey(const Order& order);
   void accept(Frame frame) { post_office_.accept(std::move(frame)); }
-  [[nodiscard]] std::vector<Parcel> blocks(const std::vector<BlockId>& ids) const {
-    return site_.blocks.get(ids);
-  }
+  [[nodiscard]] BlockStore& blocks() { return site_.blocks; }
 
  private:
   void run(const RunTask& task);

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -17,26 +19,46 @@ struct ExecutorConfig {
   bool may_poll = false;          ///< False where threads outnumber the machine's cores.
   std::string checkpoint_folder;  ///< Empty where no checkpoint could outlive this executor.
   double checkpoint_interval = 0;
+  std::string spill_folder;
+  std::uint64_t result_limit = 0;
 
   [[nodiscard]] std::chrono::microseconds poll(int microseconds) const {
     return std::chrono::microseconds(may_poll ? microseconds : 0);
   }
 };
 
-/// How an executor reaches the others. Both calls throw `Unreachable`.
+/// How an executor reaches the others. Each call throws `Unreachable`.
 class Transport {
  public:
   virtual ~Transport() = default;
   virtual void post(ExecutorId executor, const Frame& frame) = 0;
-  virtual std::vector<Parcel> fetch(ExecutorId executor, const std::vector<BlockId>& ids) = 0;
+  virtual PageReply fetch(ExecutorId executor, const PageRequest& request) = 0;
+  virtual void replicate(ExecutorId executor, const ReplicaPage& replica) = 0;
 };
 
 /// What an executor's tasks share.
-struct Site {
-  ExecutorConfig config;
-  Transport* transport = nullptr;  ///< Null where there is no other executor.
-  std::function<void(Report)> report;
+class Site {
+ public:
+  /// `to_others` is null where there is no other executor.
+  Site(ExecutorConfig settings, Transport* to_others, std::function<void(Report)> to_driver);
+
+  /// Sends a report. A task's gets the evictions and tallies that no report has carried yet.
+  void report(Report news);
+  /// Call this before storing what the step made, so that no task which reads that can be heard of
+  /// before the tally is.
+  void add_tally(Tally tally);
+
+  const ExecutorConfig config;
+  Transport* const transport;
+  const Limits limits;
+  const std::shared_ptr<Budget> budget;
   BlockStore blocks;
+
+ private:
+  std::function<void(Report)> to_driver_;
+  std::mutex reporting_;
+  std::mutex mutex_;
+  std::vector<Tally> tallies_;
 };
 
 }  // namespace hibana::detail

@@ -21,7 +21,8 @@ namespace detail {
 
 LoopPartition::LoopPartition(LoopSite& loop, int index)
     : loop_(loop),
-      task_(loop.site, loop.stage, loop.stage.root, index, kept_),
+      run_{loop.site, loop.stage, loop.cancelled},
+      task_(run_, loop.stage.root, index),
       next_checkpoint_(loop.site.config.checkpoint_interval) {}
 
 Frame LoopPartition::advance(std::span<Frame> arrived) {
@@ -35,7 +36,8 @@ Frame LoopPartition::advance(std::span<Frame> arrived) {
 
   Frame frame{.epoch = loop_.stage.id, .partitions = count(), .from = index(), .round = round_++};
   if (finished()) {
-    task_.keep({body_->await_resume()});
+    hold_memory(0);
+    task_.keep(body_->await_resume());
     frame.finished = true;
     return frame;
   }
@@ -69,10 +71,24 @@ void LoopPartition::end_round(Mail& mail, std::coroutine_handle<> next) noexcept
   next_ = next;
 }
 
+void LoopPartition::discard() {
+  body_.reset();
+  hold_memory(0);
+}
+
+void LoopPartition::hold_memory(std::uint64_t bytes) {
+  loop_.site.budget->give_back(Budget::Use::loop, std::exchange(memory_held_, 0));
+  if (bytes > 0) loop_.site.budget->take(Budget::Use::loop, bytes);
+  memory_held_ = bytes;
+}
+
 void LoopPartition::require_memory(std::uint64_t bytes, std::string_view purpose) {
   const std::uint64_t needed = loop_.memory_needed += bytes - std::exchange(memory_needed_, bytes);
   const std::uint64_t budget = loop_.site.config.memory;
-  if (needed <= budget) return;
+  if (needed <= budget) {
+    hold_memory(bytes);
+    return;
+  }
   // The partitions that have not spoken yet will need about as much as this one.
   const auto here = std::ranges::count(loop_.stage.placement, loop_.site.config.id);
   const std::uint64_t expected = std::max(needed, bytes * static_cast<std::uint64_t>(here));

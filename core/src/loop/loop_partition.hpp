@@ -19,6 +19,7 @@ struct LoopSite {
   std::vector<ExecutorId> others;  ///< The loop's other executors.
   int team = 1;
   std::atomic<std::uint64_t> memory_needed = 0;
+  std::atomic<bool> cancelled = false;
 };
 
 /// Drives one partition's coroutine from round to round, and is its `Peer`.
@@ -31,8 +32,8 @@ class LoopPartition final : public Peer {
   Frame advance(std::span<Frame> arrived);
   [[nodiscard]] bool finished() const { return body_ && body_->await_ready(); }
   /// Drops the body's state, whether or not it has finished.
-  void discard() { body_.reset(); }
-  [[nodiscard]] const StepTask::Kept& kept() const { return kept_; }
+  void discard();
+  [[nodiscard]] const std::vector<Holding>& kept() const { return run_.kept; }
 
   [[nodiscard]] int index() const override { return task_.partition(); }
   [[nodiscard]] int count() const override { return task_.partitions(); }
@@ -43,6 +44,7 @@ class LoopPartition final : public Peer {
 
  private:
   void receive(std::span<Frame> arrived);
+  void hold_memory(std::uint64_t bytes);
   void end_round(Mail& mail, std::coroutine_handle<> next) noexcept override;
   bool read_checkpoint(FunctionRef<void(Reader&)> read) override;
   [[nodiscard]] bool checkpoint_due() const override { return checkpoint_due_; }
@@ -50,13 +52,14 @@ class LoopPartition final : public Peer {
   void commit_checkpoint() override;
 
   LoopSite& loop_;
-  StepTask::Kept kept_;
+  TaskRun run_;
   StepTask task_;
-  std::optional<Rounds<Parcel>> body_;
+  std::optional<Rounds<Sheet>> body_;
   Mail* mail_ = nullptr;
   std::coroutine_handle<> next_;
   std::int64_t round_ = 0;
   std::uint64_t memory_needed_ = 0;
+  std::uint64_t memory_held_ = 0;  // In the budget, so that pages make way.
 
   Stopwatch age_;
   double next_checkpoint_;  // By `age_`. Only partition 0's counts.

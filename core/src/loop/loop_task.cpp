@@ -5,11 +5,6 @@
 #include <utility>
 
 namespace hibana::detail {
-namespace {
-
-struct Aborted {};
-
-}  // namespace
 
 LoopTask::LoopTask(Site& site, PostOffice& post_office, std::shared_ptr<const Stage> stage)
     : stage_(std::move(stage)),

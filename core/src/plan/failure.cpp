@@ -16,6 +16,14 @@ Failure Failure::current(std::string_view stage, int partition) {
     return {.kind = Kind::unreachable,
             .message = fmt::format("{} could not reach it", place),
             .executor = lost.executor};
+  } catch (const Evicted& missed) {
+    return {.kind = Kind::evicted,
+            .message = fmt::format("{} needed a cached partition that was evicted", place),
+            .executor = missed.executor,
+            .node = missed.node,
+            .partition = missed.partition};
+  } catch (const Aborted&) {
+    return {.kind = Kind::aborted};
   } catch (const InputError& error) {
     return {.kind = Kind::input, .message = error.what()};
   } catch (const Error& error) {
@@ -28,6 +36,13 @@ Failure Failure::current(std::string_view stage, int partition) {
   } catch (...) {
     return {.message = fmt::format("{} threw something that is no std::exception", place)};
   }
+}
+
+std::string result_too_large(std::uint64_t limit) {
+  return fmt::format(
+      "the result is larger than the {} MB that a job may bring to the driver; save it, take a "
+      "part, iterate over more partitions, or raise hibana.result.limit",
+      limit >> 20U);
 }
 
 void Failure::raise() const {

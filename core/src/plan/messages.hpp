@@ -31,22 +31,64 @@ struct ReleaseBlocks {
 
 using Order = std::variant<RunTask, AbortLoop, ReleaseBlocks>;
 
+/// A stored partition: of a cache, of a loop's result, or what one mapper of a shuffle wrote.
+struct Holding {
+  NodeId node = 0;
+  int partition = 0;
+  ExecutorId holder = nowhere;
+};
+
+/// What one partition of one step added to one accumulator.
+struct Tally {
+  std::uint64_t accumulator = 0;
+  NodeId node = 0;
+  int partition = 0;
+  bool whole = false;  ///< False if the step was stopped early.
+  Parcel value;
+};
+
 /// Each `RunTask` gets exactly one, unless its executor is lost.
 struct TaskReport {
   int stage = 0;
   int partition = 0;
   double seconds = 0;
   std::optional<Failure> failure;
-  std::vector<std::pair<NodeId, int>> kept;  ///< The partitions that this executor now holds.
-  Parcel result;
+  std::vector<Holding> kept;     ///< By this task, here or as a replica. They stay if it fails.
+  std::vector<Holding> evicted;  ///< By this executor, since its last report.
+  std::vector<Tally> tallies;    ///< Likewise. They count even if the report is stale.
+  Yield result;                  ///< For a shuffle, only its size and checksum.
 };
 
 using Report = std::variant<TaskReport, EventBody>;
 
-struct BlockId {
+/// A place among the pages that an executor holds for one reader.
+struct PageCursor {
+  int writer = 0;
+  std::size_t page = 0;
+};
+
+/// Asks for about `bytes` of the pages for one reducer, or of one cached or loop partition.
+struct PageRequest {
   NodeId node = 0;
   int partition = 0;
-  int reducer = 0;
+  PageCursor from;
+  std::size_t bytes = 0;
+};
+
+struct PageReply {
+  bool held = false;  ///< False if the executor has nothing for that partition.
+  std::vector<std::pair<int, Parcel>> pages;  ///< Each with its writer, in order.
+  std::optional<PageCursor> next;
+};
+
+/// Page `index` of the `count` in a cached partition, on its way to a second executor.
+struct ReplicaPage {
+  NodeId node = 0;
+  int partition = 0;
+  StorageLevel level;
+  std::size_t index = 0;
+  std::size_t count = 0;
+  Parcel page;
 };
 
 /// All that one loop partition says to one executor in one round.

@@ -26,6 +26,7 @@ struct Step {
   Operator compute;
   std::optional<Caching> caching;
   std::vector<NodeId> parents;
+  std::vector<Dependency> dependencies;  ///< One for each parent.
 
   /// Whether it runs inside its consumer's stage and not as the root of its own.
   [[nodiscard]] bool narrow() const { return std::holds_alternative<Stream>(compute); }
@@ -60,6 +61,7 @@ struct Stage {
   bool action = false;  ///< Its output goes to the driver.
   Steps steps;
   std::map<NodeId, Stored> stored;     ///< The shuffles, loops and caches that it reads.
+  std::vector<ExecutorId> executors;   ///< All that there are, for replicas to go to.
   std::vector<ExecutorId> placement;   ///< For a loop, each partition's executor.
   std::optional<CheckpointId> resume;  ///< For a loop, where to go on from.
 };

@@ -46,13 +46,14 @@ Commands Scheduler::task_ended(ExecutorId executor, TaskReport report) {
   commands_.emplace_back(
       event::TaskEnded{report.stage, report.partition, executor, report.seconds});
 
-  for (const auto& [node, partition] : report.kept) {
-    catalogue_.record(*job.plan->steps.at(node), partition, executor);
+  for (const auto& [node, partition, holder] : report.kept) {
+    if (holder == executor) catalogue_.record(*job.plan->steps.at(node), partition, holder);
   }
   if (!report.failure) {
     if (attempt.stage->action) {
       job.delivered[report.partition] = true;
-      commands_.emplace_back(command::Deliver{id, report.partition, std::move(report.result)});
+      commands_.emplace_back(
+          command::Deliver{id, report.partition, std::move(report.result.pages)});
     }
     return settle();
   }
@@ -147,6 +148,7 @@ void Scheduler::start(int id, Job& job, Cut cut, const std::vector<int>& partiti
   Stage& stage = cut.stage;
   const Step& root = *stage.steps.at(stage.root);
   stage.id = ++last_stage_;
+  for (const auto& [executor, cores] : executors_) stage.executors.push_back(executor);
   Attempt& attempt = job.attempt.emplace(Attempt{});
   if (root.loop()) {
     for (int partition = 0; partition < root.partitions; ++partition) {

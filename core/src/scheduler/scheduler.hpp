@@ -22,7 +22,7 @@ struct Send {
 struct Deliver {
   int job = 0;
   int partition = 0;
-  Parcel result;
+  std::vector<Parcel> result;
 };
 struct EndJob {
   int job = 0;

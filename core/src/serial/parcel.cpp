@@ -24,7 +24,7 @@ class ArrivedContent final : public ParcelContent {
     }
   }
 
-  Pointer open(const Pointer& /*self*/, Pointer (*decode)(Reader&)) override {
+  Pointer open(const Pointer& /*self*/, Decode decode) override {
     const std::scoped_lock lock(mutex_);
     if (!decoded_) {
       Reader in = bytes_;

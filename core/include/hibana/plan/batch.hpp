@@ -20,7 +20,13 @@ struct Boolean {
 template <class T>
 using Slot = std::conditional_t<std::is_same_v<T, bool>, Boolean, T>;
 
-/// The stored form of a partition.
+template <class T>
+const T& in_slot(const T& slot) {
+  return slot;
+}
+inline const bool& in_slot(const Boolean& slot) { return slot.value; }
+
+/// The stored form of consecutive elements.
 template <class T>
 using Block = std::vector<Slot<T>>;
 
@@ -40,53 +46,19 @@ Batch batch_of(const Parcel& stored) {
   return {.data = block->data(), .size = block->size(), .owner = block};
 }
 
+template <class T>
+std::span<const Slot<T>> slots_of(const Batch& batch) {
+  return {static_cast<const Slot<T>*>(batch.data), batch.size};
+}
+
 /// Calls `visit` with each element: `T&&` where it may be moved from, else `const T&`.
 template <class T, class Visit>
 void for_each_in(const Batch& batch, Visit visit) {
-  const std::span elements(static_cast<const Slot<T>*>(batch.data), batch.size);
-  if constexpr (std::is_same_v<T, bool>) {
-    for (const Boolean& element : elements) visit(element.value);
-  } else if (std::is_trivially_destructible_v<T> || batch.owner) {
-    for (const T& element : elements) visit(element);
+  if (std::is_trivially_destructible_v<T> || batch.owner) {
+    for (const Slot<T>& slot : slots_of<T>(batch)) visit(in_slot(slot));
   } else if constexpr (!std::is_trivially_destructible_v<T>) {
-    for (const T& element : elements) visit(std::move(const_cast<T&>(element)));
+    for (const T& element : slots_of<T>(batch)) visit(std::move(const_cast<T&>(element)));
   }
 }
-
-/// Gathers an operator's results into batches, in one reused buffer.
-template <class T>
-class Output {
- public:
-  explicit Output(Sink sink) : sink_(sink) {}
-
-  template <class Value>
-  void push(Value&& value) {
-    buffer_.emplace_back(std::forward<Value>(value));
-    if (buffer_.size() == batch_size) flush();
-  }
-
-  template <class Range>
-  void push_all(Range&& range) {
-    constexpr bool ours = Container<Range>;  // An owning rvalue, not a reference or a view.
-    for (auto&& value : range) {
-      if constexpr (ours) {
-        push(std::move(value));
-      } else {
-        push(std::forward<decltype(value)>(value));
-      }
-    }
-  }
-
-  void flush() {
-    if (!buffer_.empty()) sink_({.data = buffer_.data(), .size = buffer_.size(), .owner = nullptr});
-    buffer_.clear();
-  }
-
- private:
-  static constexpr std::size_t batch_size = 1024;
-
-  Sink sink_;
-  Block<T> buffer_;
-};
 
 }  // namespace hibana::detail

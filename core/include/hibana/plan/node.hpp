@@ -3,20 +3,26 @@
 // The seam between the typed skin (`Dataset<T>`) and the compiled engine.
 
 #include <cstdint>
+#include <functional>
+#include <iterator>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
 #include "hibana/loop/rounds.hpp"
-#include "hibana/plan/batch.hpp"
+#include "hibana/plan/task.hpp"
 #include "hibana/serial/closure.hpp"
+#include "hibana/storage_level.hpp"
 
 namespace hibana {
 
 class Context;
 class Peer;
+template <class T>
+class Dataset;
 
 namespace detail {
 
@@ -25,62 +31,102 @@ constexpr std::int64_t slice_start(std::int64_t size, int part, int parts) {
   return size / parts * part + size % parts * part / parts;
 }
 
-/// What an operator sees while it computes one partition.
-class Task {
- public:
-  virtual ~Task() = default;
+/// Which of a parent's `m` partitions are read by partition `i` of `n`.
+struct Dependency {
+  enum class Kind : std::uint8_t {
+    slice,      ///< `[i*m/n, (i+1)*m/n)`, and so `i` alone where the counts are equal.
+    shifted,    ///< `i - amount`, if there is one.
+    quotient,   ///< `i / amount`.
+    remainder,  ///< `i % amount`.
+  };
 
-  [[nodiscard]] virtual int partition() const = 0;
-  [[nodiscard]] virtual int partitions() const = 0;
+  Kind kind = Kind::slice;
+  int amount = 0;
 
-  /// Streams this partition's share of a parent: of `m` parent partitions and `n` here, partition
-  /// `i` reads `[i*m/n, (i+1)*m/n)`.
-  virtual void read(int parent, Sink sink) = 0;
-  /// The blocks that a shuffle or loop parent stored for this partition, in the writers' order.
-  virtual void read_blocks(FunctionRef<void(const Parcel&)> visit) = 0;
+  /// The first, and one past the last.
+  [[nodiscard]] std::pair<int, int> range(int i, int n, int m) const;
+};
+
+/// What a stage's task leaves: a shuffle's pages, or an action's result for the driver.
+struct Yield {
+  std::vector<Parcel> pages;
+  std::vector<int> reducers;  ///< For a shuffle, each page's.
+  std::uint64_t bytes = 0;
+  std::uint64_t checksum = 0;  ///< Of a shuffle's elements and their reducers, in any order.
+
+  template <class T>
+  static Yield of(T value) {
+    const std::size_t size = footprint(value);
+    return {.pages = {Parcel::of(std::move(value))}, .reducers = {}, .bytes = size};
+  }
 };
 
 /// A narrow operator: streams its partition to a sink, inside its consumer's stage.
 using Stream = Closure<void(Task&, Sink)>;
-/// The end of a stage: a shuffle's block for each reducer, or an action's one result.
-using Produce = Closure<std::vector<Parcel>(Task&)>;
+/// The end of a stage: a shuffle's writing side, or an action.
+using Produce = Closure<Yield(Task&)>;
 /// A stage of its own, whose partitions all run at once and leave a block each.
-using Resident = Closure<Rounds<Parcel>(Task&, Peer&)>;
+using Resident = Closure<Rounds<Sheet>(Task&, Peer&)>;
 using Operator = std::variant<Stream, Produce, Resident>;
 
-/// How to turn a stream of some element type into a block and back.
-struct Caching {
-  Closure<Parcel(FunctionRef<void(Sink)>)> store;
+/// How to turn a stream of some element type into pages and back.
+struct Paging {
+  Closure<void(Task&, FunctionRef<void(Sink)>, FunctionRef<void(Sheet)>)> cut;
   Closure<Batch(const Parcel&)> replay;
+};
+
+struct Caching {
+  StorageLevel level;
+  Paging paging;
 };
 
 /// A dataset's place in the lineage. What it stored goes when its last handle or child does.
 class Node;
 using NodePointer = std::shared_ptr<Node>;
 
-/// `partitions` 0 means the context's default.
+struct Parent {
+  Parent(NodePointer parent, Dependency how = {}) : node(std::move(parent)), dependency(how) {}
+
+  NodePointer node;
+  Dependency dependency;
+};
+
+/// `partitions` 0 means the context's default. `partitioner` holds a `Partitioner<Key>` if the
+/// elements are pairs that lie where it says.
 NodePointer make_node(Context& context, std::string name, int partitions, Operator compute,
-                      std::vector<NodePointer> parents = {});
+                      std::vector<Parent> parents = {}, Parcel partitioner = {});
 Context& context_of(const Node& node);
 int partitions_of(const Node& node);
-void cache(Node& node, Caching caching);
+const Parcel& partitioner_of(const Node& node);
+/// With none, drops what was stored.
+void set_caching(Node& node, std::optional<Caching> caching);
+std::optional<StorageLevel> storage_level_of(const Node& node);
+/// The lineage and its stages, as text.
+std::string explain(const Node& node);
 
-/// Runs `action` on every partition and hands each result over in partition order. A `streamed`
-/// job runs only as many partitions ahead of `receive` as there are cores.
+/// The root of a job. Run it once, or several times for different partitions.
+NodePointer make_action(const NodePointer& node, std::string name, Produce action);
+/// Each partition's pages, in the order asked for. Throws the job's failure.
+std::vector<std::vector<Parcel>> run_job(const NodePointer& action,
+                                         const std::vector<int>& partitions);
+
+/// Runs `action` on every partition and hands over each one's pages, in partition order. A
+/// `streamed` job runs only as many partitions ahead of `receive` as there are cores.
 void run_action(const NodePointer& node, std::string name, Produce action, bool streamed,
-                FunctionRef<void(Parcel)> receive);
+                FunctionRef<void(std::vector<Parcel>)> receive);
 
-template <class T, class Visit>
-void for_each_element(Task& task, int parent, Visit visit) {
-  task.read(parent, [&](const Batch& batch) { for_each_in<T>(batch, visit); });
-}
+template <class F, class T, class... Args>
+using ResultOf = std::remove_cvref_t<std::invoke_result_t<const F&, T, const Args&...>>;
 
-template <class T>
-std::vector<T> read_all(Task& task, int parent) {
-  std::vector<T> all;
-  for_each_element<T>(task, parent,
-                      [&]<class U>(U&& value) { all.push_back(std::forward<U>(value)); });
-  return all;
+template <class Range>
+using ElementOf = std::iter_value_t<decltype(std::begin(std::declval<Range&>()))>;
+
+/// A dataset with one partition for each of the parent's, made by `Stream::bind(parts...)`. Pass
+/// the parent's partitioner if the keys stay as they are, and else `{}`.
+template <class U, class... Parts>
+Dataset<U> narrow(const NodePointer& parent, const char* name, Parcel partitioner, Parts... parts) {
+  return Dataset<U>(make_node(context_of(*parent), name, partitions_of(*parent),
+                              Stream::bind(std::move(parts)...), {parent}, std::move(partitioner)));
 }
 
 }  // namespace detail

@@ -8,6 +8,8 @@
 
 namespace hibana {
 
+class Text;
+
 /// XXH3 of some bytes.
 std::uint64_t hash_bytes(std::string_view bytes, std::uint64_t seed = 0);
 
@@ -24,10 +26,14 @@ struct Hash {
 
   template <class T>
   static std::uint64_t operator()(const T& key) {
-    if constexpr (std::is_convertible_v<const T&, std::string_view>) {
+    if constexpr (std::is_same_v<T, Text>) {
+      if (!key.is_short()) return hash_bytes(key);
+      return mix(key.head() ^ std::rotl(key.rest() * 0x9e3779b97f4a7c15U, 32));
+    } else if constexpr (std::is_convertible_v<const T&, std::string_view>) {
       return hash_bytes(key);
     } else if constexpr (std::is_floating_point_v<T>) {
-      return mix(std::bit_cast<std::uint64_t>(static_cast<double>(key) + 0.0));  // -0 is 0.
+      if (key != key) return 0x7ff8'9e37'79b9'7f4aU;  // Every NaN is one key, and -0 is 0.
+      return mix(std::bit_cast<std::uint64_t>(static_cast<double>(key) + 0.0));
     } else if constexpr (detail::Scalar<T>) {
       return mix(static_cast<std::uint64_t>(key));
     } else if constexpr (detail::Record<T> && !detail::HasCodec<T>) {
@@ -35,10 +41,16 @@ struct Hash {
       std::apply([&](const auto&... field) { ((hash = mix(hash + 1) ^ Hash{}(field)), ...); },
                  detail::fields_of(key));
       return hash;
-    } else if constexpr (requires { key.begin(); }) {
+    } else if constexpr (detail::is_instance<T, std::optional> || detail::SharedConstant<T>) {
+      return key ? mix(Hash{}(*key) + 1) : 0;
+    } else if constexpr (detail::is_instance<T, std::variant>) {
+      return std::visit([&](const auto& held) { return mix(Hash{}(held) + key.index()); }, key);
+    } else if constexpr (!detail::DenseMatrix<T> && requires { key.begin(); }) {
       constexpr bool unordered = requires { typename T::hasher; };
       std::uint64_t hash = 0;
-      for (const auto& element : key) hash = (unordered ? hash : mix(hash + 1)) + Hash{}(element);
+      for (const std::iter_value_t<decltype(key.begin())>& element : key) {
+        hash = (unordered ? hash : mix(hash + 1)) + Hash{}(element);
+      }
       return hash;
     } else {
       Writer out;
@@ -49,5 +61,21 @@ struct Hash {
     }
   }
 };
+
+/// `a == b`, but NaN is a key like any other, and a plain struct needs no operator.
+template <class T>
+bool same_key(const T& a, const T& b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return a == b || (a != a && b != b);
+  } else if constexpr (detail::TupleLike<T> || (detail::Record<T> && !requires { a == b; })) {
+    const auto ours = detail::fields_of(a);
+    const auto theirs = detail::fields_of(b);
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return (hibana::same_key(std::get<I>(ours), std::get<I>(theirs)) && ...);
+    }(std::make_index_sequence<std::tuple_size_v<decltype(ours)>>{});
+  } else {
+    return a == b;
+  }
+}
 
 }  // namespace hibana

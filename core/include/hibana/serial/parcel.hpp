@@ -11,18 +11,21 @@ namespace hibana::detail {
 class ParcelContent {
  public:
   using Pointer = std::shared_ptr<ParcelContent>;
+  using Decode = Pointer (*)(Reader&);
 
   virtual ~ParcelContent() = default;
   virtual void write(Writer& out) const = 0;
   /// The content as an object. Bytes that came from another process are decoded, once.
-  virtual Pointer open(const Pointer& self, Pointer (*decode)(Reader&)) = 0;
+  virtual Pointer open(const Pointer& self, Decode decode) = 0;
+  /// The same for a caller that will move from the object, which nothing else may then read.
+  virtual Pointer give_up(const Pointer& self, Decode decode) { return open(self, decode); }
 };
 
 template <class T>
 struct HeldValue final : ParcelContent {
   explicit HeldValue(T&& held) : value(std::move(held)) {}
   void write(Writer& out) const override { hibana::encode(out, value); }
-  Pointer open(const Pointer& self, Pointer (* /*decode*/)(Reader&)) override { return self; }
+  Pointer open(const Pointer& self, Decode /*decode*/) override { return self; }
   static Pointer read(Reader& in) { return std::make_shared<HeldValue>(hibana::decode<T>(in)); }
 
   T value;
@@ -44,7 +47,7 @@ class Parcel {
 
   template <class T>
   [[nodiscard]] std::shared_ptr<const T> share() const {
-    auto held = open<T>();
+    auto held = open<T>(&ParcelContent::open);
     const T* value = &static_cast<HeldValue<T>&>(*held).value;
     return {std::move(held), value};
   }
@@ -52,7 +55,7 @@ class Parcel {
   /// Moves the value out. Only for a parcel with one addressee.
   template <class T>
   T take() && {
-    const auto held = open<T>();
+    const auto held = open<T>(&ParcelContent::give_up);
     content_.reset();
     return std::move(static_cast<HeldValue<T>&>(*held).value);
   }
@@ -62,9 +65,9 @@ class Parcel {
 
  private:
   template <class T>
-  [[nodiscard]] ParcelContent::Pointer open() const {
+  [[nodiscard]] ParcelContent::Pointer open(decltype(&ParcelContent::open) how) const {
     if (!content_) throw_wrong_parcel();
-    auto held = content_->open(content_, &HeldValue<T>::read);
+    auto held = (*content_.*how)(content_, &HeldValue<T>::read);
     const ParcelContent& content = *held;
     if (typeid(content) != typeid(HeldValue<T>)) throw_wrong_parcel();
     return held;

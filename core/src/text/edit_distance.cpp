@@ -6,18 +6,6 @@
 
 namespace hibana {
 
-std::vector<std::string> split(std::string_view line) {
-  const auto blank = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
-  std::vector<std::string> words;
-  words.reserve(line.size() / 4);
-  for (const char* at = line.begin();
-       (at = std::find_if_not(at, line.end(), blank)) != line.end();) {
-    const char* end = std::find_if(at, line.end(), blank);
-    words.emplace_back(std::exchange(at, end), end);
-  }
-  return words;
-}
-
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::ranges::iota(row, std::size_t{0});

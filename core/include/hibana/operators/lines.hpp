@@ -1,44 +1,15 @@
 #pragma once
 
-// What an action's task does with its partition.
+// Elements as lines of text.
 
 #include <array>
 #include <charconv>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "hibana/plan/node.hpp"
 
 namespace hibana::detail {
-
-template <class T>
-struct Collect {
-  static std::vector<Parcel> operator()(Task& task) { return {Parcel::of(read_all<T>(task, 0))}; }
-};
-
-template <class T>
-struct Reduce {
-  template <class V>
-  static void add(std::optional<T>& total, V&& value, const auto& combine, const auto&... args) {
-    if (total) {
-      total = combine(std::move(*total), std::forward<V>(value), args...);
-    } else {
-      total.emplace(std::forward<V>(value));
-    }
-  }
-
-  static std::vector<Parcel> operator()(Task& task, const auto&... combine) {
-    std::optional<T> total;
-    for_each_element<T>(
-        task, 0, [&]<class V>(V&& value) { add(total, std::forward<V>(value), combine...); });
-    return {Parcel::of(std::move(total))};
-  }
-};
-
-std::int64_t count_elements(const NodePointer& node);
 
 /// Text as it is, numbers in their shortest exact form, and a record's fields between tabs.
 template <class T>

@@ -1,0 +1,162 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "hibana/operators/key_table.hpp"
+#include "hibana/plan/output.hpp"
+#include "hibana/sequence.hpp"
+
+namespace hibana::detail {
+
+/// Folds each key's values into a state, with `fold.create(value)` and `fold.add(state, value)`,
+/// in bounded memory: a hybrid hash aggregation.
+///
+/// Once the table is full, the keys in it go on and the values of other keys are set aside in
+/// buckets, each of which is aggregated in turn at the end. If the states in a full table keep
+/// growing, they are set aside too. So a key's values are always folded one by one, in order.
+template <class Key, class Value, class State, class Fold>
+class Aggregator {
+ public:
+  using Input = std::pair<Key, Value>;
+  using Entry = std::pair<Key, State>;
+
+  Aggregator(Task& task, const Fold& fold, int level = 0)
+      : task_(task), fold_(fold), claim_(task), room_(task.limits().working_bytes), level_(level) {}
+
+  void add(const Batch& batch) {
+    constexpr std::size_t stride = 128;
+    const std::span<const Input> all = slots_of<Input>(batch);
+    const bool movable = !batch.owner;
+    std::array<std::uint64_t, stride> hashes;  // NOLINT: filled before it is read.
+    for (std::size_t first = 0; first < all.size(); first += stride) {
+      const auto inputs = all.subspan(first, std::min(stride, all.size() - first));
+      for (std::size_t i = 0; i < inputs.size(); ++i) {
+        table_.prefetch_slot(hashes[i] = Hash{}(inputs[i].first));
+      }
+      for (std::size_t i = 0; i < inputs.size(); ++i) table_.prefetch_entry(hashes[i]);
+      for (std::size_t i = 0; i < inputs.size(); ++i) add(inputs[i], hashes[i], movable);
+    }
+  }
+
+  void finish(Output<Entry>& output) {
+    if (buckets_) {
+      for (Bucket& bucket : *buckets_) {
+        bucket.states.seal(task_);
+        bucket.values.seal(task_);
+      }
+    }
+    for (Entry& entry : table_.entries()) output.push(std::move(entry));
+    table_ = {};
+    claim_.set(0);
+    if (!buckets_) return;
+    for (Bucket& bucket : *buckets_) {
+      Aggregator next(task_, fold_, level_ + 1);
+      bucket.states.drain([&](const Batch& batch) {
+        for (const Entry& entry : slots_of<Entry>(batch)) next.admit(Entry(entry));
+      });
+      bucket.values.drain([&](const Batch& batch) {
+        task_.stop_if_cancelled();
+        next.add(batch);
+      });
+      next.finish(output);
+    }
+  }
+
+ private:
+  static constexpr bool states_grow = !std::is_trivially_destructible_v<State>;
+  static constexpr int deepest = 12;  // By then keys share a bucket only if their hashes are equal.
+
+  struct Bucket {
+    Sequence<Entry> states;
+    Sequence<Input> values;
+  };
+
+  template <class T>
+  static T take(const T& field, bool movable) {
+    if (movable) return std::move(const_cast<T&>(field));
+    return field;
+  }
+
+  [[gnu::always_inline]] void add(const Input& input, std::uint64_t hash, bool movable) {
+    Entry* entry = table_.find(input.first, hash);
+    if (entry == nullptr) [[unlikely]] {
+      add_new(take(input, movable), hash);
+      return;
+    }
+    if constexpr (states_grow) growth_ += 2 * footprint(input.second);
+    fold_.add(entry->second, take(input.second, movable));
+    if constexpr (states_grow) {
+      if (growth_ >= next_measure_) measure();
+    }
+  }
+
+  [[gnu::noinline]] void add_new(Input&& input, std::uint64_t hash) {
+    if (buckets_) {
+      bucket_of(hash).values.append(task_, std::move(input));
+    } else {
+      insert({std::move(input.first), fold_.create(std::move(input.second))}, hash);
+    }
+  }
+
+  void admit(Entry&& entry) {
+    const std::uint64_t hash = Hash{}(entry.first);
+    if (buckets_) {
+      bucket_of(hash).states.append(task_, std::move(entry));
+    } else {
+      insert(std::move(entry), hash);
+    }
+  }
+
+  void insert(Entry&& entry, std::uint64_t hash) {
+    heap_ += detail::heap_bytes(entry);
+    table_.insert(std::move(entry), hash);
+    account();
+  }
+
+  void account() {
+    const std::size_t bytes = table_.bytes() + heap_ + growth_;
+    if (!buckets_ && level_ < deepest && bytes >= (states_grow ? room_ / 2 : room_ / 4 * 3)) {
+      buckets_ = std::make_unique<Buckets>();
+    }
+    claim_.cover(bytes + (buckets_ ? room_ / 4 : 0));
+  }
+
+  // Walks all states, and so only after enough input to pay for it.
+  [[gnu::noinline]] void measure() {
+    heap_ = growth_ = 0;
+    for (const Entry& entry : table_.entries()) heap_ += detail::heap_bytes(entry);
+    account();
+    const std::size_t bytes = table_.bytes() + heap_;
+    if (buckets_ && bytes >= room_ / 4 * 3 && table_.entries().size() > 1) {
+      for (Entry& entry : table_.entries()) admit(std::move(entry));
+      table_ = {};
+      heap_ = 0;
+    }
+    next_measure_ = std::max(std::min(4 * bytes, room_ / 8), bytes / 8);
+  }
+
+  Bucket& bucket_of(std::uint64_t hash) {
+    return (*buckets_)[mix(hash + static_cast<std::uint64_t>(level_) + 1) % buckets_->size()];
+  }
+
+  using Buckets = std::array<Bucket, 32>;
+
+  Task& task_;
+  const Fold& fold_;
+  Claim claim_;
+  std::size_t room_;
+  int level_;
+  KeyTable<Key, State> table_;
+  std::unique_ptr<Buckets> buckets_;  // Made when the table is full.
+  std::size_t heap_ = 0;              // What the entries owned when they were last measured,
+  std::size_t growth_ = 0;            // and a guess at what they have gained since.
+  std::size_t next_measure_ = 4096;
+};
+
+}  // namespace hibana::detail

@@ -7,8 +7,8 @@
 #include "command_line.hpp"
 #include "commands.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/signals.hpp"
 #include "invocation.hpp"
-#include "signals.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -49,9 +49,8 @@ Status run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   hibana::serve_if_executor(argc, argv);
-  // A closed pipe or a file size limit becomes a failed write, after which all is cleaned up.
+  // A closed pipe becomes a failed write, after which all is cleaned up.
   std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  hibana::cli::clean_up_on_signals();
+  hibana::clean_up_on_signals();
   return hibana::cli::run(argc, argv);
 }

@@ -12,8 +12,10 @@ import io
 import os
 import pty
 import shlex
+import signal
 import subprocess
 import termios
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +63,54 @@ class Program:
         return output
 
 
+@dataclass
+class Running:
+    """A driver in the background, with a temporary folder of its own."""
+
+    driver: subprocess.Popen
+    temporary: Path
+
+    def executors(self):
+        lists = Path(f"/proc/{self.driver.pid}/task").glob("*/children")
+        return [int(child) for children in lists for child in read_if_there(children).split()]
+
+    def has_spilled(self):
+        for process in [self.driver.pid, *self.executors()]:
+            for descriptor in Path(f"/proc/{process}/fd").iterdir():
+                with suppress(OSError):
+                    if descriptor.readlink().is_relative_to(self.temporary):
+                        return True
+        return False
+
+    def wait_until(self, condition):
+        wait_until(lambda: self.driver.poll() is not None or condition())
+        assert self.driver.poll() is None
+
+    def stop(self, ending):
+        """Checks that the driver dies of the signal, and that its executors follow."""
+        executors = self.executors()
+        self.driver.send_signal(ending)
+        assert self.driver.wait(TIMEOUT) == -ending
+        wait_until(lambda: not any(map(is_alive, executors)))
+
+
+def read_if_there(path):
+    with suppress(OSError):
+        return path.read_text()
+    return ""
+
+
+def is_alive(process):
+    return read_if_there(Path(f"/proc/{process}/stat")).rpartition(") ")[2][:1] not in ("", "Z")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + TIMEOUT
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
 @pytest.fixture(scope="session")
 def root():
     return ROOT
@@ -85,6 +135,33 @@ def program(master, tmp_path):
 @pytest.fixture
 def hibana(program, build):
     return program(build / "bin" / "hibana")
+
+
+@pytest.fixture
+def start(tmp_path, tmp_path_factory):
+    """Starts a command in the test's folder, as from a terminal, and gives it as `Running`."""
+    drivers = []
+
+    def heed_signals():
+        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(ending, signal.SIG_DFL)
+
+    def start_command(command):
+        temporary = tmp_path_factory.mktemp("temporary")
+        driver = subprocess.Popen(
+            command,
+            cwd=tmp_path,
+            env={**os.environ, "TMPDIR": str(temporary)},
+            stdout=subprocess.DEVNULL,
+            preexec_fn=heed_signals,
+        )
+        drivers.append(driver)
+        return Running(driver, temporary)
+
+    yield start_command
+    for driver in drivers:
+        driver.kill()
+        driver.wait()
 
 
 @pytest.fixture

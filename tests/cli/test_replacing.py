@@ -2,8 +2,6 @@
 
 import signal
 import stat
-import subprocess
-import time
 
 import pytest
 
@@ -41,20 +39,9 @@ def test_an_overwritten_model_keeps_its_permissions(hibana, write, tmp_path):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM], ids=lambda s: s.name)
-def test_a_signal_leaves_no_staging_behind(hibana, write, tmp_path, ending):
+def test_a_signal_leaves_no_staging_behind(hibana, start, tmp_path, ending):
     hibana("generate ratings --size 20000 --output r.csv")
-    command = hibana.command("train r.csv --model m --iterations 100000 --output out.csv")
-    with subprocess.Popen(
-        command, cwd=tmp_path, preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL)
-    ) as driver:
-        try:
-            deadline = time.monotonic() + 30
-            while len(list(tmp_path.glob(".hibana-*"))) < 2:
-                assert driver.poll() is None
-                assert time.monotonic() < deadline
-                time.sleep(0.01)
-            driver.send_signal(ending)
-            assert driver.wait(30) == -ending
-        finally:
-            driver.kill()
+    running = start(hibana.command("train r.csv --model m --iterations 100000 --output out.csv"))
+    running.wait_until(lambda: len(list(tmp_path.glob(".hibana-*"))) == 2)
+    running.stop(ending)
     assert [path.name for path in tmp_path.iterdir()] == ["r.csv"]

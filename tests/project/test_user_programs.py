@@ -1,10 +1,7 @@
 """Builds and runs small programs as a user would write them."""
 
 import os
-import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
 
@@ -46,34 +43,3 @@ def test_what_cannot_travel_is_a_compile_error_with_advice(check_syntax, body, a
 def test_the_advised_forms_compile(check_syntax):
     done = check_syntax("numbers.map(hibana::fn<twice>).map(std::multiplies{}, k).collect()")
     assert done.returncode == 0, done.stderr
-
-
-def running(process):
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=lambda s: s.name)
-def test_executors_and_checkpoints_go_when_the_driver_is_killed(build, root, tmp_path, ending):
-    endless = ["pagerank", root / "datasets/samples/roads.csv", "--iterations", "2000000000"]
-    settings = [f"hibana.checkpoint.dir={tmp_path}", "hibana.checkpoint.interval=1ms"]
-    command = [build / "bin" / "hibana", *endless, "--master", "local-cluster[2,1,512]"]
-    with subprocess.Popen([*command, *(f"--conf={setting}" for setting in settings)]) as driver:
-        try:
-            wait_until(lambda: any(tmp_path.iterdir()))
-            executors = Path(f"/proc/{driver.pid}/task/{driver.pid}/children").read_text().split()
-            driver.send_signal(ending)
-            wait_until(lambda: not any(map(running, [driver.pid, *executors])))
-        finally:
-            driver.kill()
-    assert len(executors) == 2
-    assert not any(tmp_path.iterdir())

@@ -154,6 +154,7 @@ std::optional<Ticket> ticket_of_this_process(int argc, char** argv) {
   if (size <= 0) return std::nullopt;
   bytes.resize(size);
   prctl(PR_SET_NAME, "hibana-executor");
+  prctl(PR_SET_PDEATHSIG, SIGCONT);  // Frozen, it could not see the driver go.
   Reader in({std::move(bytes)});
   return decode<Ticket>(in);
 }

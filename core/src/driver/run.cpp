@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "hibana/context.hpp"
+#include "hibana/signals.hpp"
 
 namespace hibana {
 namespace {
@@ -46,6 +47,7 @@ void print_notice(const Event& happened) {
 
 int run(int argc, char** argv, FunctionRef<void(Context&)> body) {
   serve_if_executor(argc, argv);
+  clean_up_on_signals();
   try {
     Settings settings;
     auto arguments = take_settings(std::span(argv, argc).subspan(argc > 0 ? 1 : 0), settings);

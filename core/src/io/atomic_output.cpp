@@ -14,11 +14,15 @@
 
 #include "hibana/errors.hpp"
 #include "hibana/io/staged_outputs.hpp"
+#include "io/disk.hpp"
+#include "io/temporary_path.hpp"
 
 namespace hibana {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::remove_tree;
+using detail::sync_to_disk;  // New data must be on disk before old data is given up for it.
 
 /// The staging paths in use. The mutex is also held while one of them takes its target's place.
 struct Staged {
@@ -34,8 +38,7 @@ Staged& staged() {
 
 void discard(const std::string& staging) {
   const std::scoped_lock lock(staged().mutex);
-  std::error_code ignored;
-  fs::remove_all(staging, ignored);
+  remove_tree(staging);
   staged().paths.erase(staging);
 }
 
@@ -71,14 +74,6 @@ std::string staging_for_file(const std::string& target, const std::string& name)
   return fs::is_other(target) ? target : staging_for(target);
 }
 
-/// New data must be on disk before old data is given up for it.
-void sync_to_disk(const fs::path& path, const std::string& name) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const int error = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
-  if (descriptor >= 0) close(descriptor);
-  if (error != 0) throw JobError(cannot_write(name, error));
-}
-
 /// Swaps two folders, in two steps on a file system such as NFS that cannot do it in one.
 bool swap_folders(const std::string& staging, const std::string& target) {
   if (renameat2(AT_FDCWD, staging.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0) {
@@ -95,13 +90,15 @@ bool swap_folders(const std::string& staging, const std::string& target) {
 
 void abandon_staged_outputs() {
   staged().mutex.lock();
-  for (const std::string& path : staged().paths) {
-    // A task may add a file to a folder while it is being emptied.
-    std::error_code error;
-    fs::remove_all(path, error);
-    while (error == std::errc::directory_not_empty) fs::remove_all(path, error);
-  }
+  for (const std::string& path : staged().paths) remove_tree(path);
 }
+
+detail::TemporaryPath::TemporaryPath(std::string path) : path_(std::move(path)) {
+  const std::scoped_lock lock(staged().mutex);
+  staged().paths.insert(path_);
+}
+
+detail::TemporaryPath::~TemporaryPath() { discard(path_); }
 
 OutputFile::OutputFile(const std::string& path, const std::string& name)
     : name_(name.empty() ? path : name),
@@ -179,7 +176,8 @@ void AtomicFolder::commit() {
     return;
   }
   if (if_exists_ == IfExists::refuse) throw InputError(already_exists(name_));
-  for (const auto& entry : fs::recursive_directory_iterator(staging_)) sync_to_disk(entry, name_);
+  for (const auto& entry : fs::recursive_directory_iterator(staging_))
+    sync_to_disk(entry.path(), name_);
   sync_to_disk(staging_, name_);
   if (!swap_folders(staging_, target_)) throw JobError(cannot_write(name_));
 }

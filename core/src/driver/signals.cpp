@@ -1,0 +1,61 @@
+#include "hibana/signals.hpp"
+
+#include <semaphore.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include "hibana/io/staged_outputs.hpp"
+
+namespace hibana {
+namespace {
+
+sem_t arrived;
+std::atomic<int> received;
+std::atomic<pid_t> watched_process;
+
+void pass_on(int signal) {
+  std::signal(signal, SIG_DFL);  // A second Ctrl-C does not wait for the tidying.
+  if (getpid() != watched_process) {
+    std::raise(signal);  // A forked child has no thread to pass it to.
+    return;
+  }
+  received = signal;
+  sem_post(&arrived);
+}
+
+/// Removing a folder is more than a handler may do, so a thread does it. Executors see the driver
+/// go, and follow.
+void await_signal() {
+  while (sem_wait(&arrived) != 0) {
+  }
+  const int signal = received;
+  abandon_staged_outputs();
+  std::raise(signal);
+  // Process 1 of a container survives a signal that it does not handle.
+  _exit(128 + signal);
+}
+
+void replace_default(int signal, void (*handler)(int)) {
+  struct sigaction current{};
+  sigaction(signal, nullptr, &current);
+  if (current.sa_handler == SIG_DFL) std::signal(signal, handler);
+}
+
+}  // namespace
+
+void clean_up_on_signals() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    sem_init(&arrived, 0, 0);
+    watched_process = getpid();
+    std::thread(await_signal).detach();
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) replace_default(signal, pass_on);
+    replace_default(SIGXFSZ, SIG_IGN);
+  });
+}
+
+}  // namespace hibana

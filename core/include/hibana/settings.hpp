@@ -14,7 +14,8 @@ struct Settings {
   int partitions = 0;
   /// `hibana.executor.memory`: bytes for the executor of `local[N]`; 0 is all that the machine has.
   std::uint64_t executor_memory = 0;
-  /// `hibana.checkpoint.dir`: where loops on executors checkpoint; empty is the temporary folder.
+  /// `hibana.checkpoint.dir`: where checkpoints go. A loop's outlive the driver there, and the same
+  /// program resumes from them. Empty is the temporary folder, and then none outlives the driver.
   std::string checkpoint_dir;
   /// `hibana.checkpoint.interval`: the least time between a loop's checkpoints, in seconds.
   double checkpoint_interval = 30;

@@ -30,7 +30,7 @@ Chunks encode_report(Report report) {
 
 /// Ends the process at once: running tasks have no one left to report to.
 [[noreturn]] void leave(const ExecutorConfig& config) {
-  delete_checkpoints(config.checkpoint_folder);
+  delete_checkpoints_for_good(config.checkpoint_folder);
   std::fflush(stdout);
   _exit(0);
 }

@@ -11,11 +11,9 @@
 namespace hibana::detail {
 namespace {
 
-std::string new_checkpoint_folder(const Settings& settings) {
-  namespace fs = std::filesystem;
-  const fs::path parent = settings.checkpoint_dir.empty() ? fs::temp_directory_path()
-                                                          : fs::absolute(settings.checkpoint_dir);
-  return parent / ("hibana-checkpoints-" + random_token().substr(0, 16));
+std::string new_checkpoint_folder() {
+  return std::filesystem::temp_directory_path() /
+         ("hibana-checkpoints-" + random_token().substr(0, 16));
 }
 
 }  // namespace
@@ -28,11 +26,13 @@ Driver::Driver(const Settings& settings, Listener listener) {
       .cores = master.cores,
       .memory = memory > 0 ? memory : machine_memory(),
       .may_poll = std::max(master.processes, 1) * master.cores <= machine_cores(),
-      .checkpoint_folder = master.processes > 0 ? new_checkpoint_folder(settings) : "",
+      .checkpoint_folder = master.processes > 0 ? new_checkpoint_folder() : "",
       .checkpoint_interval = settings.checkpoint_interval,
       .spill_folder = settings.local_dir.empty() ? std::filesystem::temp_directory_path()
                                                  : std::filesystem::absolute(settings.local_dir),
       .result_limit = settings.result_limit > 0 ? settings.result_limit : machine_memory() / 3};
+  if (!config_.checkpoint_folder.empty()) temporary_checkpoints_.emplace(config_.checkpoint_folder);
+  if (!settings.checkpoint_dir.empty()) resume_store_.emplace(settings.checkpoint_dir, config_);
   auto cluster = master.processes > 0 ? start_processes(master.processes, config_, *this)
                                       : start_in_process(config_, *this);
   const std::scoped_lock lock(mutex_);
@@ -45,7 +45,6 @@ Driver::~Driver() {
     closing_ = true;
   }
   cluster_.reset();
-  if (!config_.checkpoint_folder.empty()) delete_checkpoints(config_.checkpoint_folder);
 }
 
 std::map<int, std::vector<Parcel>> Driver::run(const std::shared_ptr<const Plan>& plan,

@@ -11,6 +11,8 @@
 #include "driver/ledgers.hpp"
 #include "executor/counter.hpp"
 #include "hibana/settings.hpp"
+#include "io/temporary_path.hpp"
+#include "loop/resume_store.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace hibana::detail {
@@ -31,6 +33,8 @@ class Driver final : ClusterObserver {
   [[nodiscard]] int executors() const;
   [[nodiscard]] int cores() const;
   EventStream& events() { return events_; }
+  /// Null unless `hibana.checkpoint.dir` is set.
+  ResumeStore* resume_store() { return resume_store_ ? &*resume_store_ : nullptr; }
   Ledgers& ledgers() { return ledgers_; }
 
  private:
@@ -50,6 +54,8 @@ class Driver final : ClusterObserver {
   Ledgers ledgers_;
   std::shared_ptr<void> first_listener_;
   ExecutorConfig config_;
+  std::optional<TemporaryPath> temporary_checkpoints_;
+  std::optional<ResumeStore> resume_store_;
 
   mutable std::mutex mutex_;
   Scheduler scheduler_;

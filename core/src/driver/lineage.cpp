@@ -64,7 +64,20 @@ class Node {
     if (!step()->caching) context().driver()->release(step()->id);
   }
 
+  /// Where loops can resume, notes what this node computes and gives a loop its folder.
+  void identify() {
+    ResumeStore* store = context().driver()->resume_store();
+    if (store == nullptr) return;
+    const std::uint64_t fingerprint = store->fingerprint_of(*plan());
+    const std::scoped_lock lock(mutex_);
+    Step known = *step();
+    known.fingerprint = fingerprint;
+    if (known.loop()) known.resume_folder = store->folder_for(fingerprint);
+    step_ = std::make_shared<const Step>(std::move(known));
+  }
+
   void cut_lineage(Stream read, std::shared_ptr<void> files) {
+    identify();  // The names of the files are new in every run.
     const std::scoped_lock lock(mutex_);
     Step cut = *step();
     cut.name = "checkpointed " + cut.name;
@@ -121,7 +134,10 @@ NodePointer make_node(Context& context, std::string name, int partitions, Operat
     step.dependencies.push_back(dependency);
     held.push_back(std::move(parent));
   }
-  return std::make_shared<Node>(context, std::move(step), std::move(held), std::move(partitioner));
+  auto node =
+      std::make_shared<Node>(context, std::move(step), std::move(held), std::move(partitioner));
+  if (node->step()->loop()) node->identify();
+  return node;
 }
 
 Context& context_of(const Node& node) { return node.context(); }

@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <system_error>
 
 #include "hibana/errors.hpp"
+#include "hibana/serial/hash.hpp"
 
 namespace hibana {
 namespace {
@@ -46,6 +48,9 @@ InputFile::InputFile(const std::string& path, std::string name) : name_(std::mov
     throw InputError(name_ + ": a pipe or device cannot be read in parts; save it as a file");
   }
   size_ = static_cast<std::uint64_t>(status.st_size);
+  version_ = Hash{}(std::array<std::int64_t, 5>{status.st_size, status.st_mtim.tv_sec,
+                                                status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+                                                status.st_ctim.tv_nsec});
   descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor_ < 0) fail_to_read(name_);
 }

@@ -21,6 +21,8 @@ class InputFile {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  /// A hash of its size and times. No tool can put back the time of the last change of status.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
 
   /// Fills `out`, or as much of it as the file has left.
   std::size_t read_at(std::uint64_t offset, std::span<char> out) const;
@@ -28,6 +30,7 @@ class InputFile {
  private:
   std::string name_;
   std::uint64_t size_ = 0;
+  std::uint64_t version_ = 0;
   int descriptor_ = -1;
 };
 

@@ -34,6 +34,7 @@ constexpr std::array unread_formats = {
 TextFile plan_file(const std::string& name) {
   TextFile file{.path = std::filesystem::absolute(name), .name = name};
   const InputFile input(file.path, name);
+  file.version = input.version();
   std::array<char, 8> bytes{};
   std::string_view start(bytes.data(), input.read_at(0, bytes));
   file.gzip = start.starts_with("\x1F\x8B");

@@ -1,64 +1,118 @@
 #include "loop/checkpoint_files.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <cstdio>
 #include <filesystem>
-#include <fstream>
-#include <system_error>
+#include <functional>
+#include <mutex>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/atomic_output.hpp"
+#include "hibana/serial/hash.hpp"
+#include "io/disk.hpp"
+#include "io/input_file.hpp"
 
 namespace hibana::detail {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path path_of(const std::string& folder, CheckpointId id) {
-  return fs::path(folder) / fmt::format("{}-{}", id.stage, id.number);
+std::string name_of(CheckpointId id) { return fmt::format("{}-{}", id.stage, id.number); }
+std::string committed(const std::string& folder, CheckpointId id) {
+  return folder + '/' + name_of(id);
+}
+std::string unfinished(const std::string& folder, CheckpointId id) {
+  return folder + "/." + name_of(id);
 }
 
-[[noreturn]] void fail(const char* verb, const fs::path& path) {
-  throw JobError(
-      fmt::format("cannot {} the checkpoint {}: {}; choose another hibana.checkpoint.dir", verb,
-                  path.string(), std::generic_category().message(errno)));
+/// It covers the file's place too, so that a sound file in the wrong one counts as damaged.
+std::uint64_t checksum(const CheckpointFiles& files, CheckpointId id, const Chunks& state) {
+  std::uint64_t sum = hash_bytes(fs::path(files.folder).filename().native());
+  sum = hash_bytes(name_of(id), sum + files.partition);
+  for (const auto& chunk : state) sum = chunk.empty() ? sum : hash_bytes(chunk, sum);
+  return sum;
+}
+
+/// Held while a file is made.
+std::mutex& creation() {
+  static std::mutex mutex;
+  return mutex;
 }
 
 }  // namespace
 
-void write_checkpoint_file(const std::string& folder, CheckpointId id, int partition,
-                           const Chunks& state) {
-  std::error_code ignored;  // Opening the file reports it.
-  fs::create_directories(folder, ignored);
-  fs::permissions(folder, fs::perms::owner_all, ignored);
-  fs::create_directory(path_of(folder, id), ignored);
-  const auto path = path_of(folder, id) / std::to_string(partition);
-  std::ofstream file(path, std::ios::binary);
-  for (const auto& chunk : state) file << chunk;
+void CheckpointFiles::write(CheckpointId id, const Chunks& state) const {
+  const std::string path = fmt::format("{}/{}", unfinished(folder, id), partition);
+  std::unique_lock creating(creation());
+  std::error_code error;
+  fs::create_directories(unfinished(folder, id), error);
+  if (error) throw JobError(folder + ": cannot write: " + error.message());
+  chmod(folder.c_str(), S_IRWXU);
+  OutputFile file(path);
+  creating.unlock();
+
+  for (const auto& chunk : state) file.write(chunk);
+  const std::uint64_t sum = checksum(*this, id, state);
+  file.write({reinterpret_cast<const char*>(&sum), sizeof sum});
   file.close();
-  if (!file) fail("write", path);
+  if (resumable) sync_to_disk(path, path);
 }
 
-Chunks read_checkpoint_file(const std::string& folder, CheckpointId id, int partition) {
-  const auto path = path_of(folder, id) / std::to_string(partition);
-  std::ifstream file(path, std::ios::binary);
-  if (!file) fail("read", path);
-  Chunks state;
-  for (std::size_t left = fs::file_size(path); left > 0; left -= state.back().size()) {
-    auto& chunk = state.emplace_back(std::min(left, chunk_size), '\0');
-    if (!file.read(chunk.data(), std::ssize(chunk))) fail("read", path);
+void CheckpointFiles::commit(CheckpointId id) const {
+  const std::string path = committed(folder, id);
+  std::error_code error;
+  fs::rename(unfinished(folder, id), path, error);
+  if (error) throw JobError(path + ": cannot write: " + error.message());
+  if (!resumable) return;
+  sync_to_disk(path, path);
+  sync_to_disk(folder, path);
+  for (const auto& other : fs::directory_iterator(folder, error)) {
+    if (other.path().filename() != name_of(id)) remove_tree(other.path());
   }
+}
+
+void CheckpointFiles::abandon(CheckpointId id) const { remove_tree(unfinished(folder, id)); }
+
+std::vector<CheckpointId> CheckpointFiles::list() const {
+  std::vector<CheckpointId> found;
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(folder, absent)) {
+    CheckpointId id;
+    if (std::sscanf(entry.path().filename().c_str(), "%9d-%9d", &id.stage, &id.number) == 2) {
+      found.push_back(id);
+    }
+  }
+  std::ranges::sort(found, std::greater{}, &CheckpointId::number);
+  return found;
+}
+
+std::optional<Chunks> CheckpointFiles::read(CheckpointId id) const try {
+  const std::string path = fmt::format("{}/{}", committed(folder, id), partition);
+  const InputFile file(path, path);
+  std::uint64_t sum = 0;
+  if (file.size() < sizeof sum) return std::nullopt;
+  const std::uint64_t size = file.size() - sizeof sum;
+  Chunks state;
+  for (std::uint64_t at = 0; at < size; at += chunk_size) {
+    file.read_at(at, state.emplace_back(std::min(size - at, chunk_size), '\0'));
+  }
+  file.read_at(size, {reinterpret_cast<char*>(&sum), sizeof sum});
+  if (sum != checksum(*this, id, state)) return std::nullopt;
   return state;
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 void delete_checkpoint(const std::string& folder, CheckpointId id) {
-  delete_checkpoints(path_of(folder, id));
+  if (!folder.empty()) remove_tree(committed(folder, id));
 }
 
-void delete_checkpoints(const std::string& folder) {
-  std::error_code ignored;  // Tidying must not fail a job.
-  fs::remove_all(folder, ignored);
+void delete_checkpoints_for_good(const std::string& folder) {
+  creation().lock();
+  remove_tree(folder);
 }
 
 }  // namespace hibana::detail

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "loop/checkpoint_files.hpp"
+#include "hibana/errors.hpp"
 
 namespace hibana {
 
@@ -23,14 +23,19 @@ LoopPartition::LoopPartition(LoopSite& loop, int index)
     : loop_(loop),
       run_{loop.site, loop.stage, loop.cancelled},
       task_(run_, loop.stage.root, index),
-      next_checkpoint_(loop.site.config.checkpoint_interval) {}
+      checkpointer_(*this, index, loop.site.config, loop.stage) {}
+
+Rounds<Sheet> LoopPartition::run_body() {
+  if (checkpointer_.may_resume()) co_await checkpointer_.load();
+  co_return co_await std::get<Resident>(task_.step().compute)(task_, *this);
+}
 
 Frame LoopPartition::advance(std::span<Frame> arrived) {
   if (body_) {
     receive(arrived);
     next_.resume();
   } else {
-    body_.emplace(std::get<Resident>(task_.step().compute)(task_, *this));
+    body_.emplace(run_body());
     body_->await_suspend(std::noop_coroutine());
   }
 
@@ -44,9 +49,7 @@ Frame LoopPartition::advance(std::span<Frame> arrived) {
   frame.letters = std::move(mail_->letters);
   if (!mail_->notices.empty()) frame.notice = std::move(mail_->notices.front());
   // One clock decides, and all partitions hear of it in the same round.
-  frame.checkpoint_due = index() == 0 && !checkpoint_due_ && section_ > 0 &&
-                         !loop_.site.config.checkpoint_folder.empty() &&
-                         age_.seconds() >= next_checkpoint_;
+  frame.checkpoint_due = index() == 0 && !checkpoint_due_ && checkpointer_.overdue();
   return frame;
 }
 
@@ -98,36 +101,17 @@ void LoopPartition::require_memory(std::uint64_t bytes, std::string_view purpose
                   purpose, (expected >> 20U) + 1, budget >> 20U));
 }
 
-// A body may iterate several times over, each with its own state. Those sections before the
-// checkpoint's are replayed.
 bool LoopPartition::read_checkpoint(FunctionRef<void(Reader&)> read) {
-  ++section_;
-  // Once this attempt has made a checkpoint of its own, the driver deletes the old one.
-  if (!loop_.stage.resume || checkpoints_ > 0) return false;
-  Reader in(
-      read_checkpoint_file(loop_.site.config.checkpoint_folder, *loop_.stage.resume, index()));
-  if (decode<int>(in) != section_) return false;
-  read(in);
-  return true;
+  return checkpointer_.restore(read);
 }
 
-void LoopPartition::write_checkpoint(FunctionRef<void(Writer&)> write) {
-  checkpoint_began_ = age_.seconds();
-  Writer out;
-  encode(out, section_);
-  write(out);
-  write_checkpoint_file(loop_.site.config.checkpoint_folder, {loop_.stage.id, ++checkpoints_},
-                        index(), std::move(out).finish());
+std::string LoopPartition::write_checkpoint(FunctionRef<void(Writer&)> write) {
+  return checkpointer_.write(write);
 }
 
-void LoopPartition::commit_checkpoint() {
-  constexpr double most_of_run = 0.05;
-  const double now = age_.seconds();
-  next_checkpoint_ = now + std::max(loop_.site.config.checkpoint_interval,
-                                    (now - checkpoint_began_) / most_of_run);
+void LoopPartition::commit_checkpoint(const Gathered<std::string>& errors) {
   checkpoint_due_ = false;
-  if (index() == 0)
-    publish(event::CheckpointCommitted{.stage = loop_.stage.id, .number = checkpoints_});
+  checkpointer_.commit(errors);
 }
 
 }  // namespace detail

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "executor/step_task.hpp"
-#include "executor/stopwatch.hpp"
 #include "hibana/loop/peer.hpp"
+#include "loop/checkpointer.hpp"
 
 namespace hibana::detail {
 
@@ -43,13 +43,14 @@ class LoopPartition final : public Peer {
   void publish(EventBody event) override { loop_.site.report(std::move(event)); }
 
  private:
+  Rounds<Sheet> run_body();
   void receive(std::span<Frame> arrived);
   void hold_memory(std::uint64_t bytes);
   void end_round(Mail& mail, std::coroutine_handle<> next) noexcept override;
   bool read_checkpoint(FunctionRef<void(Reader&)> read) override;
   [[nodiscard]] bool checkpoint_due() const override { return checkpoint_due_; }
-  void write_checkpoint(FunctionRef<void(Writer&)> write) override;
-  void commit_checkpoint() override;
+  std::string write_checkpoint(FunctionRef<void(Writer&)> write) override;
+  void commit_checkpoint(const Gathered<std::string>& errors) override;
 
   LoopSite& loop_;
   TaskRun run_;
@@ -61,12 +62,8 @@ class LoopPartition final : public Peer {
   std::uint64_t memory_needed_ = 0;
   std::uint64_t memory_held_ = 0;  // In the budget, so that pages make way.
 
-  Stopwatch age_;
-  double next_checkpoint_;  // By `age_`. Only partition 0's counts.
-  double checkpoint_began_ = 0;
+  Checkpointer checkpointer_;
   bool checkpoint_due_ = false;
-  int checkpoints_ = 0;
-  int section_ = 0;  // How often the body has called `restore`.
 };
 
 }  // namespace hibana::detail

@@ -27,6 +27,9 @@ struct Step {
   std::optional<Caching> caching;
   std::vector<NodeId> parents;
   std::vector<Dependency> dependencies;  ///< One for each parent.
+  /// Where loops can resume: what a loop or a checkpointed dataset computes, with its ancestors.
+  std::optional<std::uint64_t> fingerprint;
+  std::string resume_folder;  ///< For such a loop, where its checkpoints outlive the driver.
 
   /// Whether it runs inside its consumer's stage and not as the root of its own.
   [[nodiscard]] bool narrow() const { return std::holds_alternative<Stream>(compute); }

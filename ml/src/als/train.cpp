@@ -14,12 +14,18 @@ namespace {
 
 constexpr std::array<const char*, parts> loop_names{"implicit ALS", "explicit ALS", "biases"};
 
-Rounds<bool> fit_and_store(Peer& peer, const Input<RatingBlocks>& input, const Fit& fit, Part part,
-                           const std::string& folder) {
+// Fitting is a loop of its own because the staging folder is new in every run, and a loop resumes
+// only if its arguments are the same.
+Rounds<AlsState> fit_part(Peer& peer, const Input<RatingBlocks>& input, const Fit& fit, Part part) {
   const auto ratings = input.single();
-  const AlsState state = co_await alternate(peer, *ratings, fit, loop_names[part]);
+  co_return co_await alternate(peer, *ratings, fit, loop_names[part]);
+}
+
+Rounds<bool> store_part(Peer& peer, const Input<AlsState>& input, Part part,
+                        const std::string& folder) {
+  const auto state = input.single();
   const auto own_rows = [&](Side side) {
-    return state.tables[side].factors().slice(0, state.tables[side].own_rows);
+    return state->tables[side].factors().slice(0, state->tables[side].own_rows);
   };
   co_await write_factors(peer, folder, part, own_rows(user_side), own_rows(item_side));
   co_return true;
@@ -59,15 +65,15 @@ Model train(const Ratings& ratings, const std::string& folder, const TrainOption
   const detail::Fits fits = detail::plan_fits(options, ratings.summary());
   AtomicFolder output(folder, IfExists::replace);
 
-  const auto run = [&](auto body, auto... arguments) {
-    const auto& blocks = ratings.blocks();
-    (void)resident_loop(blocks.context(), blocks.partitions(), body, blocks, arguments...,
-                        output.staging())
-        .count();
+  const auto& blocks = ratings.blocks();
+  const auto loop = [&](auto body, auto... arguments) {
+    return resident_loop(blocks.context(), blocks.partitions(), body, arguments...);
   };
-  run(fn<detail::store_catalogue>);
+  (void)loop(fn<detail::store_catalogue>, blocks, output.staging()).count();
   for (const detail::Part part : detail::all_parts) {
-    if (fits[part]) run(fn<detail::fit_and_store>, *fits[part], part);
+    if (!fits[part]) continue;
+    const auto fitted = loop(fn<detail::fit_part>, blocks, *fits[part], part);
+    (void)loop(fn<detail::store_part>, fitted, part, output.staging()).count();
   }
   detail::write_manifest(output.staging(), ratings.summary(), fits);
 

@@ -18,6 +18,8 @@ struct TextFile {
   /// Where reading begins (after a byte-order mark, say), and how many lines lie before that.
   std::uint64_t start = 0;
   std::uint64_t lines_before = 0;
+  /// Differs once the file has changed, so that no checkpoint made from the old text is resumed.
+  std::uint64_t version = 0;
 };
 
 /// The files behind a path, in order. Plan it on the driver; read it anywhere.

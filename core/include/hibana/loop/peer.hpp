@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -75,8 +76,9 @@ class Peer {
     co_return total;
   }
 
-  /// Call this just before iterating. After an executor is lost the body runs again from its
-  /// start, and this replaces `state` with what the last `checkpoint` after it stored, if any did.
+  /// Call this just before iterating. After an executor or the driver is lost the body runs again
+  /// from its start, and this replaces `state` with what the last `checkpoint` after it stored, if
+  /// any did.
   template <class... State>
   bool restore(State&... state) {
     return read_checkpoint([&](Reader& in) { ((state = decode<State>(in)), ...); });
@@ -87,9 +89,8 @@ class Peer {
   template <class... State>
   Rounds<> checkpoint(const State&... state) {
     if (!checkpoint_due()) co_return;
-    write_checkpoint([&](Writer& out) { (encode(out, state), ...); });
-    co_await all_gather(true);
-    commit_checkpoint();
+    std::string error = write_checkpoint([&](Writer& out) { (encode(out, state), ...); });
+    commit_checkpoint(co_await all_gather(std::move(error)));
   }
 
   /// States what this partition will hold at its peak. Throws a `JobError` with the figures if the
@@ -111,8 +112,9 @@ class Peer {
   virtual void end_round(Mail& mail, std::coroutine_handle<> next) noexcept = 0;
   virtual bool read_checkpoint(FunctionRef<void(Reader&)> read) = 0;
   [[nodiscard]] virtual bool checkpoint_due() const = 0;
-  virtual void write_checkpoint(FunctionRef<void(Writer&)> write) = 0;
-  virtual void commit_checkpoint() = 0;
+  /// Returns why it could not, or nothing.
+  virtual std::string write_checkpoint(FunctionRef<void(Writer&)> write) = 0;
+  virtual void commit_checkpoint(const Gathered<std::string>& errors) = 0;
 
  private:
   struct Round {

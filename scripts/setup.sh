@@ -1,4 +1,4 @@
-# The set-up that run, test and lint share. Source it. It writes to standard error only.
+# The set-up that the scripts share. Source it. It writes to standard error only.
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build=$root/build/release
@@ -52,7 +52,7 @@ install_packages() {
 configure() {
   command -v cmake >/dev/null || fail "CMake 4.4 or later is missing"
   command -v "${CXX:-g++}" >/dev/null || fail "GCC 16 or later is missing"
-  [[ -f $build/build.ninja ]] || cmake -S "$root" --preset release >&2
+  [[ -f $build/build.ninja ]] || cmake -S "$root" --preset "${build##*/}" >&2
 }
 
 # Builds the given targets, or everything.

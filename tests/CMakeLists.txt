@@ -7,12 +7,22 @@ target_link_libraries(test_support PUBLIC hibana::core GTest::gmock fmt::fmt ${R
 # Test code is quicker to build than it is slow to run.
 target_compile_options(test_support PUBLIC -O1)
 
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=thread")
+  target_sources(test_support PRIVATE support/no_executors.cpp)
+  target_link_options(test_support INTERFACE
+                      LINKER:--wrap=_ZN6hibana6detail21make_process_launcherEv
+                      LINKER:--undefined=__wrap__ZN6hibana6detail21make_process_launcherEv)
+endif()
+
+add_custom_target(test_programs)
+
 # A program that tests part of a library, and also sees that library's private headers.
 function(hibana_tests name library)
   add_executable(${name}_tests ${ARGN})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/${library}/src)
   target_compile_definitions(${name}_tests PRIVATE HIBANA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_tests PRIVATE test_support hibana::${library} Eigen3::Eigen)
+  add_dependencies(test_programs ${name}_tests)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()

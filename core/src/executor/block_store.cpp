@@ -3,6 +3,29 @@
 #include <algorithm>
 
 namespace hibana::detail {
+namespace {
+
+/// One block of a bundle, read only when it is opened or sent.
+class Bundled final : public ParcelContent {
+ public:
+  Bundled(Parcel bundle, std::size_t offset, std::size_t size)
+      : bundle_(std::move(bundle)), offset_(offset), size_(size) {}
+
+  void write(Writer& out) const override { bytes().copy_rest_to(out); }
+  Pointer open(const Pointer& /*self*/, Decode decode) override {
+    Reader in = bytes();
+    return decode(in);
+  }
+
+ private:
+  [[nodiscard]] Reader bytes() const { return Page::of(bundle_)->excerpt(offset_, size_); }
+
+  Parcel bundle_;
+  std::size_t offset_;
+  std::size_t size_;
+};
+
+}  // namespace
 
 Page::Form form_of(StorageLevel level) {
   if (level.medium == StorageLevel::Medium::disk) return Page::Form::disk;
@@ -10,13 +33,21 @@ Page::Form form_of(StorageLevel level) {
 }
 
 std::uint64_t BlockStore::put_shuffle(NodeId node, int mapper, const Yield& written) {
+  auto share =
+      budget_->take_share(Budget::Use::claim, vector_bytes(written.pieces.size(), sizeof(Entry)));
   const std::scoped_lock lock(mutex_);
   Stored& stored = nodes_[node];
-  const auto [checksum, first] = stored.checksums.try_emplace(mapper, written.checksum);
-  for (std::size_t i = 0; first && i < written.pages.size(); ++i) {
-    stored.by_reader[written.reducers[i]].emplace(std::pair(mapper, i), written.pages[i]);
+  stored.shuffle = true;
+  const auto [kept, first] =
+      stored.by_writer.try_emplace(mapper, written.pages, written.checksum, std::move(share));
+  if (!first) return kept->second.checksum;
+  for (const auto& [reducer, page, offset, size] : written.pieces) {
+    std::vector<Entry>& entries = stored.by_reader[reducer];
+    auto at = entries.end();  // Mappers end nearly in order.
+    while (at != entries.begin() && std::prev(at)->writer > mapper) --at;
+    entries.insert(at, {mapper, page, offset, size});
   }
-  return checksum->second;
+  return written.checksum;
 }
 
 bool BlockStore::put_partition(NodeId node, int partition, const std::vector<Parcel>& pages,
@@ -26,9 +57,10 @@ bool BlockStore::put_partition(NodeId node, int partition, const std::vector<Par
   if (memory_only && std::ranges::any_of(pages, spilled)) return false;
   {
     const std::scoped_lock lock(mutex_);
-    const auto [kept, first] = nodes_[node].by_reader.try_emplace(partition);
-    if (!first) return true;
-    for (std::size_t i = 0; i < pages.size(); ++i) kept->second.emplace(std::pair(0, i), pages[i]);
+    Stored& stored = nodes_[node];
+    if (!stored.by_writer.try_emplace(partition, pages).second) return true;
+    std::vector<Entry>& entries = stored.by_reader[partition];
+    for (std::uint32_t page = 0; page < pages.size(); ++page) entries.push_back({partition, page});
   }
   for (std::size_t i = 0; memory_only && i < pages.size(); ++i) {
     Page::of(pages[i])->drop_when_evicted([this, node, partition] { evict(node, partition); });
@@ -54,17 +86,24 @@ PageReply BlockStore::read(const PageRequest& request) const {
   const std::scoped_lock lock(mutex_);
   const auto node = nodes_.find(request.node);
   if (node == nodes_.end()) return {};
-  const auto found = node->second.by_reader.find(request.partition);
-  if (found == node->second.by_reader.end()) return {.held = !node->second.checksums.empty()};
+  const Stored& stored = node->second;
+  const auto found = stored.by_reader.find(request.partition);
+  if (found == stored.by_reader.end()) return {.held = stored.shuffle};
 
   PageReply reply{.held = true};
-  const Pages& pages = found->second;
-  auto at = pages.lower_bound({request.from.writer, request.from.page});
-  for (std::size_t bytes = 0; at != pages.end() && bytes <= request.bytes; ++at) {
-    bytes += Page::of(at->second)->bytes();
-    reply.pages.emplace_back(at->first.first, at->second);
+  const std::vector<Entry>& entries = found->second;
+  auto at = std::ranges::partition_point(entries, [&](const Entry& entry) {
+    return std::pair<int, std::size_t>(entry.writer, entry.page) <
+           std::pair(request.from.writer, request.from.page);
+  });
+  for (std::size_t bytes = 0; at != entries.end() && bytes <= request.bytes; ++at) {
+    const Parcel& page = stored.by_writer.at(at->writer).pages[at->page];
+    bytes += sizeof(Bundled) + (at->size > 0 ? at->size : Page::of(page)->bytes());
+    reply.pages.emplace_back(
+        at->writer,
+        at->size > 0 ? Parcel(std::make_shared<Bundled>(page, at->offset, at->size)) : page);
   }
-  if (at != pages.end()) reply.next = {at->first.first, at->first.second};
+  if (at != entries.end()) reply.next = {at->writer, at->page};
   return reply;
 }
 
@@ -78,6 +117,7 @@ void BlockStore::evict(NodeId node, int partition) {
   const std::scoped_lock lock(mutex_);
   const auto found = nodes_.find(node);
   if (found != nodes_.end() && found->second.by_reader.erase(partition) > 0) {
+    found->second.by_writer.erase(partition);
     evicted_.push_back({node, partition, self_});
   }
 }

@@ -37,12 +37,25 @@ class BlockStore {
   std::vector<Holding> take_evicted();
 
  private:
-  using Pages = std::map<std::pair<int, std::size_t>, Parcel>;  // By writer and number.
+  /// A `Piece`, from its reader's side. A cached or loop partition is its own writer and reader.
+  struct Entry {
+    int writer = 0;
+    std::uint32_t page = 0;
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+  };
+
+  struct Written {
+    std::vector<Parcel> pages;
+    std::uint64_t checksum = 0;
+    Budget::Share entries;
+  };
 
   struct Stored {
-    std::unordered_map<int, Pages> by_reader;
-    std::unordered_map<int, std::uint64_t> checksums;  // A shuffle's, by mapper.
-    std::map<int, std::vector<Parcel>> arriving;       // Replicas.
+    bool shuffle = false;
+    std::unordered_map<int, Written> by_writer;
+    std::unordered_map<int, std::vector<Entry>> by_reader;  // In order of writer and page.
+    std::map<int, std::vector<Parcel>> arriving;            // Replicas.
   };
 
   void evict(NodeId node, int partition);

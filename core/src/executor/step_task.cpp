@@ -154,7 +154,8 @@ std::size_t StepTask::batch_size() const {
 }
 
 Parcel StepTask::store(Sheet sheet) {
-  return Page::make(run_.site.budget, step_.id, std::move(sheet), Page::Form::objects);
+  const auto form = sheet.decode != nullptr ? Page::Form::objects : Page::Form::bytes;
+  return Page::make(run_.site.budget, step_.id, std::move(sheet), form);
 }
 
 void StepTask::grow(std::size_t bytes) { run_.site.budget->take(Budget::Use::claim, bytes); }

@@ -35,6 +35,19 @@ class Budget {
   void take(Use use, std::uint64_t bytes);
   void give_back(Use use, std::uint64_t bytes) noexcept;
 
+  struct GiveBack {
+    Use use;
+    std::uint64_t bytes;
+    void operator()(Budget* budget) const noexcept { budget->give_back(use, bytes); }
+  };
+  /// Bytes that count for as long as this lives.
+  using Share = std::unique_ptr<Budget, GiveBack>;
+
+  [[nodiscard]] Share take_share(Use use, std::uint64_t bytes) {
+    take(use, bytes);
+    return {this, {use, bytes}};
+  }
+
  private:
   friend Page;
 

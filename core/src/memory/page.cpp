@@ -22,15 +22,12 @@ Page::Page(std::shared_ptr<Budget> budget, NodeId owner, Sheet sheet, bool pinne
       owner_(owner),
       bytes_(sheet.bytes),
       decode_(sheet.decode),
-      pinned_(pinned),
-      content_(sheet.block.content()) {
-  budget_->take(pinned_ ? Budget::Use::loop : Budget::Use::claim, pinned_ ? bytes_ : record_bytes);
-}
+      share_(pinned ? budget_->take_share(Budget::Use::loop, bytes_)
+                    : budget_->take_share(Budget::Use::claim, record_bytes)),
+      content_(sheet.block.content()) {}
 
 Page::~Page() {
   budget_->unshelve(*this);
-  budget_->give_back(pinned_ ? Budget::Use::loop : Budget::Use::claim,
-                     pinned_ ? bytes_ : record_bytes);
   if (const auto* extent = std::get_if<SpillFile::Extent>(&content_)) budget_->file().free(*extent);
 }
 
@@ -119,6 +116,17 @@ Page::Pointer Page::give_up(const Pointer& /*self*/, Decode decode) {
     if (auto* objects = std::get_if<Pointer>(&content_)) return std::move(*objects);
   }
   return load(decode);
+}
+
+Reader Page::excerpt(std::size_t offset, std::size_t size) {
+  budget_->touch(*this);
+  const std::scoped_lock lock(mutex_);
+  if (const auto* extent = std::get_if<SpillFile::Extent>(&content_)) {
+    return Reader(budget_->file().read({extent->offset + offset, size}));
+  }
+  Reader all = std::get<Reader>(content_);
+  all.split_off(offset);
+  return all.split_off(size);
 }
 
 bool Page::on_disk() const {

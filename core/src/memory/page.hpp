@@ -34,6 +34,9 @@ class Page final : public ParcelContent, public std::enable_shared_from_this<Pag
   Pointer open(const Pointer& self, Decode decode) override;
   Pointer give_up(const Pointer& self, Decode decode) override;
 
+  /// Some of the bytes of a page that is not held as objects.
+  [[nodiscard]] Reader excerpt(std::size_t offset, std::size_t size);
+
   /// About what it takes once opened.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] const Budget& budget() const { return *budget_; }
@@ -53,7 +56,7 @@ class Page final : public ParcelContent, public std::enable_shared_from_this<Pag
   NodeId owner_;
   std::size_t bytes_;
   Decode decode_;
-  bool pinned_;
+  Budget::Share share_;  // Its record or, if it is pinned, all of it.
   std::optional<Budget::Place> place_;
 
   mutable std::mutex mutex_;

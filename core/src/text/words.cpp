@@ -44,7 +44,7 @@ HWY_EXPORT(blanks_in_block);
 /// the start of any.
 void for_each_word(std::string_view line, auto visit) {
   constexpr std::size_t block = 64;
-  std::array<char, 1024> small;  // NOLINT: filled before it is read.
+  std::array<char, 1024> small;
   std::unique_ptr<char[]> large;
   if (line.size() + block > small.size()) {
     large = std::make_unique_for_overwrite<char[]>(line.size() + block);

@@ -4,9 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "hibana/operators/key_table.hpp"
 #include "hibana/plan/output.hpp"
@@ -30,32 +30,32 @@ class Aggregator {
       : task_(task), fold_(fold), claim_(task), room_(task.limits().working_bytes), level_(level) {}
 
   void add(const Batch& batch) {
-    constexpr std::size_t stride = 128;
+    constexpr std::size_t stride = 256;
     const std::span<const Input> all = slots_of<Input>(batch);
     const bool movable = !batch.owner;
-    std::array<std::uint64_t, stride> hashes;  // NOLINT: filled before it is read.
+    std::array<std::uint64_t, stride> hashes;
+    std::array<std::uint32_t, stride> guesses;
     for (std::size_t first = 0; first < all.size(); first += stride) {
       const auto inputs = all.subspan(first, std::min(stride, all.size() - first));
       for (std::size_t i = 0; i < inputs.size(); ++i) {
         table_.prefetch_slot(hashes[i] = Hash{}(inputs[i].first));
       }
-      for (std::size_t i = 0; i < inputs.size(); ++i) table_.prefetch_entry(hashes[i]);
-      for (std::size_t i = 0; i < inputs.size(); ++i) add(inputs[i], hashes[i], movable);
+      for (std::size_t i = 0; i < inputs.size(); ++i) guesses[i] = table_.guess(hashes[i]);
+      for (std::size_t i = 0; i < inputs.size(); ++i) {
+        add(inputs[i], hashes[i], table_.find(inputs[i].first, hashes[i], guesses[i]), movable);
+      }
     }
   }
 
   void finish(Output<Entry>& output) {
-    if (buckets_) {
-      for (Bucket& bucket : *buckets_) {
-        bucket.states.seal(task_);
-        bucket.values.seal(task_);
-      }
+    for (Bucket& bucket : buckets_) {
+      bucket.states.seal(task_);
+      bucket.values.seal(task_);
     }
     for (Entry& entry : table_.entries()) output.push(std::move(entry));
     table_ = {};
     claim_.set(0);
-    if (!buckets_) return;
-    for (Bucket& bucket : *buckets_) {
+    for (Bucket& bucket : buckets_) {
       Aggregator next(task_, fold_, level_ + 1);
       bucket.states.drain([&](const Batch& batch) {
         for (const Entry& entry : slots_of<Entry>(batch)) next.admit(Entry(entry));
@@ -83,8 +83,8 @@ class Aggregator {
     return field;
   }
 
-  [[gnu::always_inline]] void add(const Input& input, std::uint64_t hash, bool movable) {
-    Entry* entry = table_.find(input.first, hash);
+  [[gnu::always_inline]] void add(const Input& input, std::uint64_t hash, Entry* entry,
+                                  bool movable) {
     if (entry == nullptr) [[unlikely]] {
       add_new(take(input, movable), hash);
       return;
@@ -97,7 +97,7 @@ class Aggregator {
   }
 
   [[gnu::noinline]] void add_new(Input&& input, std::uint64_t hash) {
-    if (buckets_) {
+    if (full()) {
       bucket_of(hash).values.append(task_, std::move(input));
     } else {
       insert({std::move(input.first), fold_.create(std::move(input.second))}, hash);
@@ -106,7 +106,7 @@ class Aggregator {
 
   void admit(Entry&& entry) {
     const std::uint64_t hash = Hash{}(entry.first);
-    if (buckets_) {
+    if (full()) {
       bucket_of(hash).states.append(task_, std::move(entry));
     } else {
       insert(std::move(entry), hash);
@@ -121,10 +121,10 @@ class Aggregator {
 
   void account() {
     const std::size_t bytes = table_.bytes() + heap_ + growth_;
-    if (!buckets_ && level_ < deepest && bytes >= (states_grow ? room_ / 2 : room_ / 4 * 3)) {
-      buckets_ = std::make_unique<Buckets>();
+    if (!full() && level_ < deepest && bytes >= (states_grow ? room_ / 2 : room_ / 4 * 3)) {
+      buckets_.resize(std::clamp<std::size_t>(room_ / 4 / task_.limits().page_bytes, 8, 32));
     }
-    claim_.cover(bytes + (buckets_ ? room_ / 4 : 0));
+    claim_.cover(bytes + (full() ? room_ / 4 : 0));
   }
 
   // Walks all states, and so only after enough input to pay for it.
@@ -133,7 +133,7 @@ class Aggregator {
     for (const Entry& entry : table_.entries()) heap_ += detail::heap_bytes(entry);
     account();
     const std::size_t bytes = table_.bytes() + heap_;
-    if (buckets_ && bytes >= room_ / 4 * 3 && table_.entries().size() > 1) {
+    if (full() && bytes >= room_ / 4 * 3 && table_.entries().size() > 1) {
       for (Entry& entry : table_.entries()) admit(std::move(entry));
       table_ = {};
       heap_ = 0;
@@ -141,11 +141,11 @@ class Aggregator {
     next_measure_ = std::max(std::min(4 * bytes, room_ / 8), bytes / 8);
   }
 
-  Bucket& bucket_of(std::uint64_t hash) {
-    return (*buckets_)[mix(hash + static_cast<std::uint64_t>(level_) + 1) % buckets_->size()];
-  }
+  [[nodiscard]] bool full() const { return !buckets_.empty(); }
 
-  using Buckets = std::array<Bucket, 32>;
+  Bucket& bucket_of(std::uint64_t hash) {
+    return buckets_[mix(hash + static_cast<std::uint64_t>(level_) + 1) % buckets_.size()];
+  }
 
   Task& task_;
   const Fold& fold_;
@@ -153,9 +153,9 @@ class Aggregator {
   std::size_t room_;
   int level_;
   KeyTable<Key, State> table_;
-  std::unique_ptr<Buckets> buckets_;  // Made when the table is full.
-  std::size_t heap_ = 0;              // What the entries owned when they were last measured,
-  std::size_t growth_ = 0;            // and a guess at what they have gained since.
+  std::vector<Bucket> buckets_;  // Made when the table is full.
+  std::size_t heap_ = 0;         // What the entries owned when they were last measured,
+  std::size_t growth_ = 0;       // and a guess at what they have gained since.
   std::size_t next_measure_ = 4096;
 };
 

@@ -20,16 +20,22 @@ class KeyTable {
   [[gnu::always_inline]] void prefetch_slot(std::uint64_t hash) const {
     __builtin_prefetch(&slots_[hash >> shift_]);
   }
-  [[gnu::always_inline]] void prefetch_entry(std::uint64_t hash) const {
-    const std::uint32_t slot = slots_[hash >> shift_];
-    __builtin_prefetch(entries_.data() + (slot - static_cast<std::uint32_t>(slot != 0)));
+
+  /// The entry that the hash probably leads to, which is prefetched, for `find`.
+  [[gnu::always_inline]] std::uint32_t guess(std::uint64_t hash) const {
+    std::size_t at = hash >> shift_;
+    const std::uint32_t index = next_match(hash, at);
+    __builtin_prefetch(entries_.data() + (index == none ? 0 : index));
+    return index;
   }
 
-  [[gnu::always_inline]] Entry* find(const Key& key, std::uint64_t hash) {
-    for (std::size_t at = hash >> shift_; slots_[at] != 0; at = (at + 1) & (slots_.size() - 1)) {
-      Entry& entry = entries_[slots_[at] - 1];
-      if (same_key(entry.first, key)) [[likely]]
-        return &entry;
+  [[gnu::always_inline]] Entry* find(const Key& key, std::uint64_t hash, std::uint32_t guessed) {
+    if (guessed < entries_.size() && same_key(entries_[guessed].first, key)) [[likely]] {
+      return &entries_[guessed];
+    }
+    std::size_t at = hash >> shift_;
+    for (std::uint32_t index = 0; (index = next_match(hash, at)) != none; at = (at + 1) & mask_) {
+      if (same_key(entries_[index].first, key)) return &entries_[index];
     }
     return nullptr;
   }
@@ -43,6 +49,7 @@ class KeyTable {
     release(slots_);
     slots_.resize(size, 0);
     shift_ -= 2;
+    mask_ = static_cast<std::uint32_t>(size - 1);
     for (std::size_t i = 0; i < entries_.size(); ++i) link(Hash{}(entries_[i].first), i + 1);
   }
 
@@ -55,14 +62,25 @@ class KeyTable {
  private:
   static constexpr int first_bits = 6;
 
+  static constexpr std::uint32_t none = ~0U;
+
+  /// Moves `at` on to a slot with the hash's tag, and returns its entry; or to a free one.
+  [[gnu::always_inline]] std::uint32_t next_match(std::uint64_t hash, std::size_t& at) const {
+    const std::uint32_t tag = static_cast<std::uint32_t>(hash) & ~mask_;
+    while ((slots_[at] ^ tag) > mask_ && slots_[at] != 0) at = (at + 1) & mask_;
+    return (slots_[at] & mask_) - 1;
+  }
+
   void link(std::uint64_t hash, std::size_t number) {
     std::size_t at = hash >> shift_;
-    while (slots_[at] != 0) at = (at + 1) & (slots_.size() - 1);
-    slots_[at] = static_cast<std::uint32_t>(number);
+    while (slots_[at] != 0) at = (at + 1) & mask_;
+    slots_[at] = static_cast<std::uint32_t>((hash & ~mask_) | number);
   }
 
   Array<Entry> entries_;
-  Array<std::uint32_t> slots_ = Array<std::uint32_t>(1U << first_bits, 0);  // From 1; 0 is free.
+  // Under `mask_`, an entry's number from 1; above it, bits of its hash as a tag. 0 is free.
+  Array<std::uint32_t> slots_ = Array<std::uint32_t>(1U << first_bits, 0);
+  std::uint32_t mask_ = (1U << first_bits) - 1;
   int shift_ = 64 - first_bits;
 };
 

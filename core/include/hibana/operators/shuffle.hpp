@@ -3,7 +3,9 @@
 // A shuffle only moves elements. Whatever combines, groups or sorts them is a narrow operator
 // before or after it.
 
+#include <algorithm>
 #include <cstdint>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -12,11 +14,31 @@
 
 namespace hibana::detail {
 
+/// Stores a mapper's blocks. A page for each would cost more than the elements where there are many
+/// reducers and each gets few, so small blocks are encoded end to end into bundles.
+class ShufflePages {
+ public:
+  ShufflePages(Task& task, int reducers) : task_(task), bundling_(reducers > 8) {}
+
+  void add(int reducer, Sheet sheet, std::uint64_t checksum);
+  /// Call this between two blocks for the same reducer, unless the first filled a page.
+  void end_bundle();
+  Yield finish() && { return std::move(yield_); }
+
+ private:
+  Task& task_;
+  bool bundling_;
+  std::string bundle_;
+  std::vector<Piece> bundled_;
+  Yield yield_;
+};
+
 /// Deals a task's elements into pages for each reducer.
 template <class T>
 class ShuffleWriter {
  public:
-  ShuffleWriter(Task& task, int reducers) : task_(task), claim_(task), tails_(reducers) {}
+  ShuffleWriter(Task& task, int reducers)
+      : task_(task), claim_(task), tails_(reducers), pages_(task, reducers) {}
 
   template <class Place>
   Yield write(Place reducer_of) && {
@@ -35,7 +57,7 @@ class ShuffleWriter {
       if (2 * held_ > limits.working_bytes) seal_all();
     });
     seal_all();
-    return std::move(yield_);
+    return std::move(pages_).finish();
   }
 
  private:
@@ -44,19 +66,19 @@ class ShuffleWriter {
       if (!tail.block.empty()) add_page(reducer, tail.seal());
       ++reducer;
     }
+    pages_.end_bundle();
     held_ = 0;
   }
 
   [[gnu::noinline]] std::size_t add_page(int reducer, Sheet sheet) {
+    std::uint64_t checksum = 0;
     if (task_.may_run_again()) {
       for (const Slot<T>& slot : *sheet.block.share<Block<T>>()) {
-        yield_.checksum += mix(Hash{}(slot) + static_cast<std::uint64_t>(reducer));
+        checksum += mix(Hash{}(slot) + static_cast<std::uint64_t>(reducer));
       }
     }
     const std::size_t bytes = sheet.bytes;
-    yield_.bytes += bytes;
-    yield_.reducers.push_back(reducer);
-    yield_.pages.push_back(task_.store(std::move(sheet)));
+    pages_.add(reducer, std::move(sheet), checksum);
     return bytes;
   }
 
@@ -64,7 +86,7 @@ class ShuffleWriter {
   Claim claim_;
   std::vector<Tail<T>> tails_;
   std::size_t held_ = 0;
-  Yield yield_;
+  ShufflePages pages_;
 };
 
 template <class Key, class Value>

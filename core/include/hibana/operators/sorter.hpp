@@ -82,7 +82,7 @@ class Sorter {
   }
 
   void sort_held(Sink sink) {
-    constexpr std::size_t ahead = 24;
+    constexpr std::size_t ahead = 64;
     const std::size_t size = entries_.size();
     Array<std::uint64_t> words(size);
     for (std::size_t i = 0; i < size; ++i) words[i] = order_.prefix(entries_[i].first);

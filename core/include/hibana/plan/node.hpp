@@ -47,17 +47,25 @@ struct Dependency {
   [[nodiscard]] std::pair<int, int> range(int i, int n, int m) const;
 };
 
+/// A block for one reducer: a whole page, or else `size` bytes of a page that bundles small ones.
+struct Piece {
+  int reducer = 0;
+  std::uint32_t page = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+};
+
 /// What a stage's task leaves: a shuffle's pages, or an action's result for the driver.
 struct Yield {
   std::vector<Parcel> pages;
-  std::vector<int> reducers;  ///< For a shuffle, each page's.
+  std::vector<Piece> pieces;  ///< For a shuffle. Each reducer's are on pages in rising order.
   std::uint64_t bytes = 0;
   std::uint64_t checksum = 0;  ///< Of a shuffle's elements and their reducers, in any order.
 
   template <class T>
   static Yield of(T value) {
     const std::size_t size = footprint(value);
-    return {.pages = {Parcel::of(std::move(value))}, .reducers = {}, .bytes = size};
+    return {.pages = {Parcel::of(std::move(value))}, .pieces = {}, .bytes = size};
   }
 };
 

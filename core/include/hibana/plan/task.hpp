@@ -14,7 +14,7 @@ namespace hibana::detail {
 struct Sheet {
   Parcel block;
   std::size_t bytes = 0;
-  ParcelContent::Decode decode = nullptr;
+  ParcelContent::Decode decode = nullptr;  ///< With none, the page is kept as bytes.
 
   template <class T>
   static Sheet of(T block, std::size_t bytes) {

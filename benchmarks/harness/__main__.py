@@ -15,7 +15,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_info
 
-from . import als_rows, engine_rows, graph_rows, report
+from . import als_rows, engine_rows, graph_rows, pair_rows, report, word_rows
 from .bench import CORES, EXECUTORS, INPUTS, PROGRAMS, ROOT, THREADS, Bench, hibana
 from .measure import DisagreementError, MissingPeerError, Result
 
@@ -47,11 +47,19 @@ ROWS: dict[str, Callable[[Bench], Result]] = {
     "memory-ratings": als_rows.memory,
     "start-threads": partial(engine_rows.start, master=THREADS, limit=0.03),
     "start-executors": partial(engine_rows.start, master=EXECUTORS, limit=0.15),
-    "job-threads": partial(engine_rows.empty, request="empty-jobs", master=THREADS, limit=50e-6),
-    "job-executors": partial(engine_rows.empty, request="empty-jobs", master=EXECUTORS, limit=5e-4),
-    "round-executors": partial(
-        engine_rows.empty, request="empty-rounds", master=EXECUTORS, limit=150e-6
-    ),
+    "job-threads": partial(engine_rows.empty_job, master=THREADS, limit=50e-6),
+    "job-executors": partial(engine_rows.empty_job, master=EXECUTORS, limit=5e-4),
+    "round-executors": partial(engine_rows.empty_round, master=EXECUTORS, limit=150e-6),
+    "words-spark": word_rows.against_spark_sql,
+    "words-duckdb": partial(word_rows.against_library, peer="DuckDB"),
+    "words-polars": partial(word_rows.against_library, peer="Polars"),
+    "words-strings": partial(word_rows.against_library, peer="DuckDB", request="count-strings"),
+    "sort": pair_rows.sort,
+    **{
+        f"spill-{name}-{master}": partial(pair_rows.spill, job=job, processes=processes)
+        for name, job in pair_rows.SPILLING.items()
+        for master, processes in (("threads", 0), ("executors", 2))
+    },
 }
 
 
@@ -87,7 +95,7 @@ def describe_machine() -> dict[str, str]:
     cpu = re.findall(r"Model name:\s*(.*)", subprocess.check_output(["lscpu"], text=True))
     build = next(PROGRAMS.parent.glob("CMakeFiles/*/CMakeCXXCompiler.cmake")).read_text()
     compiler = re.findall(r'CMAKE_CXX_COMPILER_VERSION "(.*)"', build)[0]
-    packages = ("implicit", "numpy", "scipy", "pandas", "polars")
+    packages = ("implicit", "numpy", "scipy", "pandas", "polars", "duckdb")
     blas = {
         f"{pool['internal_api']} {pool['version']} ({pool.get('architecture')} kernels)"
         for pool in threadpool_info()

@@ -21,6 +21,7 @@ GENERATED = {
     "small-road": ("road", 250_000, "wel"),
     "social": ("social", 2_000_000, "wel"),
     "ratings": ("ratings", 20_000_000, "csv"),
+    "text": ("text", 500_000_000, "txt"),
 }
 INPUTS = (*GENERATED, "ny")
 
@@ -33,6 +34,11 @@ def hibana(*words: object) -> str:
 
 def hibana_worker(master: str = THREADS) -> Worker:
     return Worker([PROGRAMS / "hibana_benchmark_worker", "--master", master])
+
+
+def dataset_worker(master: str = THREADS, *settings: str) -> Worker:
+    flags = [word for setting in settings for word in ("--conf", setting)]
+    return Worker([PROGRAMS / "hibana_dataset_worker", "--master", master, *flags])
 
 
 @dataclass(eq=False)

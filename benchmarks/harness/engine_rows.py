@@ -1,9 +1,13 @@
 """The rows on the engine's own overhead."""
 
-from .bench import ROOT, Bench, hibana, hibana_worker
-from .measure import Result, agree, interleave, seconds_of, time_limit
+from dataclasses import replace
+
+from .bench import ROOT, Bench, dataset_worker, hibana
+from .measure import Result, agree, comparison, interleave, seconds_of, time_limit
+from .spark import spark_worker
 
 REPEATS = 2000
+SPARK_REPEATS = 100
 
 
 def start(bench: Bench, master: str, limit: float) -> Result:
@@ -18,7 +22,19 @@ def start(bench: Bench, master: str, limit: float) -> Result:
     return time_limit(seconds, limit)
 
 
-def empty(bench: Bench, request: str, master: str, limit: float) -> Result:
-    with hibana_worker(master) as worker:
-        (seconds,) = interleave(bench.runs, lambda: worker.seconds(request, REPEATS))
+def empty_job(bench: Bench, master: str, limit: float) -> Result:
+    with dataset_worker(master) as worker, spark_worker(bench) as spark:
+        spark.ask("empty-jobs", 5 * SPARK_REPEATS)  # warms the JVM
+        ours, theirs = interleave(
+            bench.runs,
+            lambda: worker.seconds("empty-jobs", REPEATS),
+            lambda: spark.seconds("empty-jobs", SPARK_REPEATS),
+        )
+    beside = comparison(ours, "Spark on threads", theirs)
+    return replace(time_limit(ours, limit), peer=beside.peer, ratio=beside.ratio)
+
+
+def empty_round(bench: Bench, master: str, limit: float) -> Result:
+    with dataset_worker(master) as worker:
+        (seconds,) = interleave(bench.runs, lambda: worker.seconds("empty-rounds", REPEATS))
     return time_limit(seconds, limit)

@@ -3,8 +3,8 @@
 import math
 import statistics
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 type Timed = Callable[[], float]
 """Does the work once and returns the seconds that count."""
@@ -47,6 +47,13 @@ def agree(what: str, ours: float, theirs: float, tolerance: float = 0) -> None:
         raise DisagreementError(f"{what}: {ours} against {theirs}")
 
 
+def agree_on(expected: Mapping[str, float], who: str, reply: Mapping[str, float]) -> float:
+    """Returns the reply's seconds, if it has each of the expected figures."""
+    for name, figure in expected.items():
+        agree(f"{name} by {who} and by the reference", reply[name], figure)
+    return reply["seconds"]
+
+
 def show(seconds: float) -> str:
     """A time to three figures."""
     for unit, size in (("µs", 1e-6), ("ms", 1e-3)):
@@ -59,12 +66,18 @@ def verdict(met: bool) -> str:
     return "met" if met else "**missed**"
 
 
-def speedup(ours: float, peer: str, theirs: float, target: float, notes: str = "") -> Result:
+def comparison(ours: float, peer: str, theirs: float) -> Result:
     ratio = theirs / ours
     # Rounded down, so that a near miss does not read as the target.
     shown = f"{math.floor(ratio * 100) / 100:.2f}" if ratio < 100 else str(math.floor(ratio))
-    peer = f"{peer} {show(theirs)}"
-    return Result(show(ours), peer, f"{shown}x", f"{target:.3g}x", verdict(ratio >= target), notes)
+    return Result(show(ours), f"{peer} {show(theirs)}", f"{shown}x")
+
+
+def speedup(ours: float, peer: str, theirs: float, target: float, notes: str = "") -> Result:
+    met = verdict(theirs / ours >= target)
+    return replace(
+        comparison(ours, peer, theirs), target=f"{target:.3g}x", verdict=met, notes=notes
+    )
 
 
 def time_limit(ours: float, limit: float) -> Result:

@@ -1,4 +1,4 @@
-"""Spark's side: spark/Worker.scala, compiled and run with the jars of the pyspark package."""
+"""Spark's side: the sources in spark/, compiled and run with the jars of the pyspark package."""
 
 import os
 import subprocess
@@ -12,14 +12,14 @@ from .measure import Result, Timed, interleave, speedup
 from .worker import Worker
 
 HOME = Path(pyspark.__file__).parent
-SOURCE = ROOT / "benchmarks" / "spark" / "Worker.scala"
+SOURCES = sorted((ROOT / "benchmarks" / "spark").glob("*.scala"))
 
 
 def spark_worker(bench: Bench) -> Worker:
-    jar = bench.derived(SOURCE, "jar")
+    jar = bench.derived(max(SOURCES, key=lambda source: source.stat().st_mtime), "jar")
     if not jar.exists():
         compiler = ["java", "-cp", f"{HOME}/jars/*", "scala.tools.nsc.Main", "-usejavacp"]
-        subprocess.run([*compiler, "-d", jar, SOURCE], check=True)
+        subprocess.run([*compiler, "-d", jar, *SOURCES], check=True)
     half_of_memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
     settings = {
         "spark.master": f"local[{CORES}]",
@@ -31,6 +31,7 @@ def spark_worker(bench: Bench) -> Worker:
         "spark.log.level": "ERROR",
         "spark.local.dir": bench.folder / "spark",
         "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
+        "spark.sql.warehouse.dir": bench.folder / "spark" / "warehouse",
         # Without checkpoints, lineage slows each superstep of a long search more than the last.
         "spark.graphx.pregel.checkpointInterval": 25,
     }

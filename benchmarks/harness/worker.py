@@ -15,6 +15,7 @@ class Worker:
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env
         )
+        self.pid = self._process.pid
 
     def __enter__(self) -> Self:
         return self
@@ -42,10 +43,14 @@ class Worker:
     def memory_for(self, *words: object) -> tuple[Reply, tuple[int, int]]:
         """The reply, and the resident bytes that the request adds: afterwards and at the peak."""
         self.ask("empty-jobs", 1)
-        before = self._status("VmRSS")
+        before = self.resident("VmRSS")
         reply = self.ask(*words)
-        return reply, (self._status("VmRSS") - before, self._status("VmHWM") - before)
+        return reply, (self.resident("VmRSS") - before, self.resident("VmHWM") - before)
 
-    def _status(self, field: str) -> int:
-        status = Path(f"/proc/{self._process.pid}/status").read_text()
+    def resident(self, field: str, pid: int | None = None) -> int:
+        """Bytes of the worker or of another process: `VmRSS` now, or `VmHWM` at the peak."""
+        status = Path(f"/proc/{pid or self.pid}/status").read_text()
         return int(re.findall(rf"{field}:\s*(\d+) kB", status)[0]) * 1024
+
+    def children(self) -> set[int]:
+        return set(map(int, subprocess.check_output(["pgrep", "-P", str(self.pid)]).split()))

@@ -100,6 +100,7 @@ object Worker {
     sc.setCheckpointDir(conf.get("spark.local.dir") + "/checkpoints")
     var graph: Graph[Double, Double] = null
     var ratings: RDD[ALS.Rating[Int]] = null
+    var pairs: RDD[(Long, Long)] = null
     for (line <- scala.io.Source.stdin.getLines()) {
       println(line.split('\t') match {
         case Array("versions") => versions(sc)
@@ -109,6 +110,12 @@ object Worker {
         // MLlib always scales lambda by a row's count, so the exponent must be 1.
         case Array("als", rank, iterations, lambda, "1", alpha, folder) =>
           als(ratings, rank.toInt, iterations.toInt, lambda.toDouble, alpha.toDouble, folder)
+        case Array("empty-jobs", jobs) => Datasets.emptyJobs(sc, jobs.toInt)
+        case Array("count-words", path, partitions) => Datasets.countWords(path, partitions.toInt)
+        case Array("cache-pairs", size, seed, partitions) =>
+          Option(pairs).foreach(_.unpersist(blocking = true))
+          pairs = Datasets.cachePairs(sc, size.toLong, seed.toLong, partitions.toInt); "{}"
+        case Array("sort-cached") => Datasets.sort(pairs)
         case _ => throw new IllegalArgumentException(line)
       })
     }

@@ -22,6 +22,11 @@ using Requests = std::map<std::string, std::function<Reply(const Words&)>>;
 Requests engine_requests(Context& ctx);
 Requests graph_requests(Context& ctx);
 Requests rating_requests(Context& ctx);
+Requests word_requests(Context& ctx);
+Requests pair_requests(Context& ctx);
+
+/// Reads a request from each line of standard input, and answers with a line of JSON.
+void serve(std::vector<Requests> families);
 
 class Timer {
  public:

@@ -68,7 +68,7 @@ TEST_F(Processes, LostCacheAndShuffleOutputAreRebuiltFromLineage) {
   const auto before = sums.collect();
   kill(processes[1], SIGKILL);
   EXPECT_EQ(sums.collect(), before);
-  EXPECT_EQ(context.executors(), 1);
+  EXPECT_EQ(context.executors(), 2);
 }
 
 TEST_F(Processes, ACrashInAUsersFunctionEndsTheJobWithItsCause) {

@@ -171,7 +171,7 @@ TEST(LoopRecovery, SurvivorsGoOnFromTheLastCheckpoint) {
           });
       EXPECT_EQ(resident_loop(context, 5, fn<gossip>, 100, 2).collect(),
                 gossip_in_one_thread(5, 100));
-      EXPECT_EQ(context.executors(), 2);
+      EXPECT_EQ(context.executors(), 3);
     }
     EXPECT_GT(resumed_at, 0);
     EXPECT_TRUE(std::filesystem::is_empty(folder));

@@ -145,11 +145,13 @@ TEST(SearchRecovery, TheAnswerSurvivesTheLossOfAnExecutor) {
   std::mt19937_64 random(3);
   const auto grid = shuffled_grid(random, 200);
   int victim = 0;
+  int losses = 0;
   std::atomic<bool> armed = false;
   Context context({.master = "local-cluster[3,1,512]", .checkpoint_interval = 0},
                   [&](const Event& happened) {
                     if (const auto* joined = std::get_if<event::ExecutorJoined>(&happened.body))
                       victim = joined->process;
+                    losses += std::holds_alternative<event::ExecutorLost>(happened.body);
                     if (std::holds_alternative<event::CheckpointCommitted>(happened.body) &&
                         armed.exchange(false))
                       kill(victim, SIGKILL);
@@ -157,7 +159,7 @@ TEST(SearchRecovery, TheAnswerSurvivesTheLossOfAnExecutor) {
   const auto graph = grid.load(context, 4).compute();
   armed = true;
   EXPECT_EQ(by_hibana(graph, 7), by_boost(grid, 7));
-  EXPECT_EQ(context.executors(), 2);
+  EXPECT_EQ(losses, 1);
 }
 
 }  // namespace

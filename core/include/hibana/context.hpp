@@ -49,6 +49,7 @@ class Context {
   [[nodiscard]] const Settings& settings() const { return settings_; }
   /// The program's arguments, without its name and those that `run` took.
   [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
+  /// One that is being replaced still counts.
   [[nodiscard]] int executors() const;
   /// Over all executors.
   [[nodiscard]] int cores() const;
@@ -87,6 +88,10 @@ class Context {
   [[nodiscard]] Accumulator<T> accumulator(T start = {}, F combine = {}) {
     return Accumulator<T>(*this, std::move(start), combine);
   }
+
+  /// Makes every action that is under way, on any thread, throw `Cancelled`. Later ones run as
+  /// usual. To cancel only some, see `hibana/cancellation.hpp`.
+  void cancel_all_jobs();
 
   /// `listener` hears every later event for as long as the returned token is held.
   [[nodiscard]] std::shared_ptr<void> subscribe(Listener listener);

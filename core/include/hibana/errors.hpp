@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
+#include <string>
 
 namespace hibana {
 
@@ -20,6 +22,30 @@ class InputError : public Error {
 class JobError : public Error {
  public:
   using Error::Error;
+};
+
+/// A user's function threw an exception that is not Hibana's, in each of a task's attempts.
+class TaskError : public JobError {
+ public:
+  TaskError(std::string type_name, std::string message, std::string stage, int partition);
+
+  /// Such as `std::out_of_range`.
+  [[nodiscard]] const std::string& type_name() const;
+  /// The exception's own `what()`, or empty if it is no `std::exception`.
+  [[nodiscard]] const std::string& message() const;
+  /// The stage by its operators, such as `range > map > count`.
+  [[nodiscard]] const std::string& stage() const;
+  [[nodiscard]] int partition() const;
+
+ private:
+  struct Facts;
+  std::shared_ptr<const Facts> facts_;  // Shared, so that copying cannot throw.
+};
+
+/// The job was called off, by `Context::cancel_all_jobs` or a `CancelScope`.
+class Cancelled : public JobError {
+ public:
+  using JobError::JobError;
 };
 
 }  // namespace hibana

@@ -50,6 +50,7 @@ struct TaskEnded {
   int partition = 0;
   int executor = 0;
   double seconds = 0;
+  std::string error;  ///< Empty on success. The task may yet run again.
 };
 
 /// A loop's own account of a superstep or an iteration.
@@ -84,7 +85,7 @@ struct Event {
 };
 
 /// Called for one event at a time, on any thread. It must be quick, must not throw, and must not
-/// use the context or its datasets.
+/// use the context or its datasets, except to cancel jobs.
 using Listener = std::function<void(const Event&)>;
 
 }  // namespace hibana

@@ -24,6 +24,13 @@ struct Settings {
   /// `hibana.result.limit`: the bytes that a job may bring to the driver; 0 is a third of its
   /// machine's memory.
   std::uint64_t result_limit = 0;
+  /// `hibana.task.attempts`: how often a task may fail before its job does; 0 is 4 on executor
+  /// processes, F on `local[N,F]`, and else 1.
+  int task_attempts = 0;
+  /// `hibana.heartbeat.timeout`: the seconds of silence after which an executor is replaced.
+  double heartbeat_timeout = 30;
+  /// `hibana.speculation`: whether a task that lags far behind gets a copy on another executor.
+  bool speculation = false;
 
   /// Sets a field from text. Sizes are binary (`512m`); times take `ms`, `s`, `m` or `h`. An
   /// unknown key is an `InputError` that names the nearest known one.

@@ -16,14 +16,17 @@ namespace hibana {
 namespace detail {
 namespace {
 
-/// Encoding a result runs users' codecs. If one throws, the task has failed.
+/// Encoding a result runs users' codecs. If one throws, the task has failed; for a page that goes
+/// ahead, the task is still there to catch it.
 Chunks encode_report(Report report) {
   try {
     return to_chunks(report);
   } catch (...) {
-    auto& task = std::get<TaskReport>(report);
-    task.result = {};
-    task.failure = Failure::current("a task's result", task.partition);
+    auto* task = std::get_if<TaskReport>(&report);
+    if (task == nullptr) throw;
+    task->result = {};
+    task->tallies.clear();
+    task->failure = Failure::current("a task's result", task->partition);
     return to_chunks(report);
   }
 }
@@ -43,28 +46,32 @@ Chunks encode_report(Report report) {
 
   const auto driver = connect(ticket.driver_address, ticket.secret, Call::join);
   std::mutex sending;
-  const auto report = [&](Report news) {
-    Chunks message = encode_report(std::move(news));
+  const auto send = [&](Chunks message) {
     const std::scoped_lock lock(sending);
-    driver->send(std::move(message));
+    return driver->send(std::move(message));
   };
+  const auto report = [&](Report news) { send(encode_report(std::move(news))); };
   RpcTransport transport(ticket.secret);
   Executor executor(ticket.config, &transport, report);
   const auto server = listen(ticket.secret, [&](Call call, Connection& connection) {
     RpcTransport::answer(call, connection, executor);
   });
 
-  driver->send(write_hello({ticket.config.id, build_id(), server->address(), getpid()}));
-  if (auto addresses = driver->receive()) {
-    transport.introduce(from_chunks<Addresses>(std::move(*addresses)));
-    OrderDecoder orders;
-    while (auto message = driver->receive()) {
-      auto decoded = orders.decode(std::move(*message));
-      if (const auto* order = std::get_if<Order>(&decoded)) {
-        executor.obey(*order);
-      } else {
-        report(std::get<TaskReport>(std::move(decoded)));
-      }
+  send(write_hello({ticket.config.id, build_id(), server->address(), getpid()}));
+  const std::jthread heart([&] {
+    do {
+      std::this_thread::sleep_for(std::chrono::duration<double>(ticket.heartbeat_interval));
+    } while (send(heartbeat()));
+  });
+  OrderDecoder orders;
+  while (auto message = driver->receive()) {
+    auto decoded = orders.decode(std::move(*message));
+    if (const auto* order = std::get_if<Order>(&decoded)) {
+      executor.obey(*order);
+    } else if (const auto* addresses = std::get_if<Addresses>(&decoded)) {
+      transport.introduce(*addresses);
+    } else {
+      report(std::get<TaskReport>(std::move(decoded)));
     }
   }
   // Only a dismissal deletes the checkpoints. If just this connection broke, others need them.

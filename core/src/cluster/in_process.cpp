@@ -9,23 +9,25 @@ namespace {
 class InProcess final : public Cluster {
  public:
   InProcess(const ExecutorConfig& config, ClusterObserver& observer)
-      : executor_(config, nullptr, [&observer, id = config.id](Report report) {
+      : joined_{.executor = config.id, .cores = config.cores, .process = getpid()},
+        executor_(config, nullptr, [&observer, id = config.id](Report report) {
           observer.reported(id, std::move(report));
-        }) {
-    observer.joined({.executor = config.id, .cores = config.cores, .process = getpid()});
-  }
+        }) {}
 
+  std::optional<event::ExecutorJoined> start(ExecutorId /*executor*/) override { return joined_; }
   void send(ExecutorId /*executor*/, const Order& order) override { executor_.obey(order); }
   // With no other executor to miss it, this one is never given up.
   void stop(ExecutorId /*executor*/) override {}
+  Pulse take_pulse() override { return {.heard = {joined_.executor}}; }
 
  private:
+  event::ExecutorJoined joined_;
   Executor executor_;
 };
 
 }  // namespace
 
-std::unique_ptr<Cluster> start_in_process(const ExecutorConfig& config, ClusterObserver& observer) {
+std::unique_ptr<Cluster> make_in_process(const ExecutorConfig& config, ClusterObserver& observer) {
   return std::make_unique<InProcess>(config, observer);
 }
 

@@ -13,6 +13,7 @@ struct Ticket {
   ExecutorConfig config;
   std::string driver_address;
   std::string secret;
+  double heartbeat_interval = 0;
 };
 
 /// Starts and stops executors, and nothing more. Destroying it stops them all.
@@ -20,9 +21,12 @@ class Launcher {
  public:
   virtual ~Launcher() = default;
   virtual void start(const Ticket& ticket) = 0;
+  /// Ends it even if it is frozen, without waiting. Nothing more may be asked about it.
   virtual void stop(ExecutorId executor) = 0;
+  /// Lets go of the stopped executors that have ended.
+  virtual void tidy() = 0;
   /// How the executor ended, if it has.
-  virtual std::optional<std::string> fate(ExecutorId executor) = 0;
+  virtual std::optional<Loss> fate(ExecutorId executor) = 0;
 };
 
 /// Runs this same program again, on this machine.

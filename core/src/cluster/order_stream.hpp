@@ -1,12 +1,11 @@
 #pragma once
 
-// Orders as they cross from a driver to one executor. A stage crosses once for all of its tasks,
-// and a broadcast once for as long as the driver holds it.
+// What crosses from a driver to one executor. A stage crosses once for all of its tasks, and a
+// broadcast once, for as long as the driver holds them.
 
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <variant>
 
@@ -14,6 +13,7 @@
 
 namespace hibana::detail {
 
+/// News of other executors: where each listens, or an empty address if it is gone.
 using Addresses = std::map<ExecutorId, std::string>;
 
 template <class T>
@@ -29,23 +29,24 @@ T from_chunks(Chunks chunks) {
   return decode<T>(in);
 }
 
+Chunks encode_addresses(const Addresses& addresses);
+
 class OrderEncoder {
  public:
   Chunks encode(Order order);
 
  private:
-  int stage_ = 0;
+  std::map<int, std::weak_ptr<const Stage>> stages_;
   std::map<std::uint64_t, std::weak_ptr<ParcelContent>> broadcasts_;
 };
 
 class OrderDecoder {
  public:
-  /// The order or, for a task whose arguments could not be decoded, the report of that.
-  std::variant<Order, TaskReport> decode(Chunks message);
+  /// A task whose arguments could not be decoded becomes the report of that.
+  std::variant<Order, Addresses, TaskReport> decode(Chunks message);
 
  private:
-  std::shared_ptr<const Stage> stage_;
-  std::optional<Failure> stage_failure_;
+  std::map<int, std::variant<std::shared_ptr<const Stage>, Failure>> stages_;
   Attachments broadcasts_;
 };
 

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -17,6 +18,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <vector>
 
 #include "cluster/launcher.hpp"
 #include "executor/stopwatch.hpp"
@@ -34,6 +36,15 @@ std::atomic<bool>& role_checked() {
 
 [[noreturn]] void fail_to_start(int error) {
   throw JobError("cannot start an executor: " + std::generic_category().message(error));
+}
+
+Loss loss_of(int status) {
+  if (!WIFSIGNALED(status)) {
+    return {fmt::format("its process exited with status {}", WEXITSTATUS(status)), true};
+  }
+  const int signal = WTERMSIG(status);
+  return {fmt::format("its process was ended by signal {} ({})", signal, strsignal(signal)),
+          !std::ranges::contains(std::array{SIGKILL, SIGTERM, SIGINT, SIGHUP}, signal)};
 }
 
 class Child {
@@ -77,13 +88,8 @@ class Child {
     if (!fate()) ::kill(process_, SIGKILL);
   }
 
-  const std::optional<std::string>& fate() {
-    if (int status = 0; !fate_ && waitpid(process_, &status, WNOHANG) != 0) {
-      fate_ = WIFSIGNALED(status)
-                  ? fmt::format("its process was ended by signal {} ({})", WTERMSIG(status),
-                                strsignal(WTERMSIG(status)))
-                  : fmt::format("its process exited with status {}", WEXITSTATUS(status));
-    }
+  const std::optional<Loss>& fate() {
+    if (int status = 0; !fate_ && waitpid(process_, &status, WNOHANG) != 0) fate_ = loss_of(status);
     return fate_;
   }
 
@@ -107,7 +113,7 @@ class Child {
 
   pid_t process_ = 0;
   int lifeline_ = -1;
-  std::optional<std::string> fate_;
+  std::optional<Loss> fate_;
 };
 
 class ProcessLauncher final : public Launcher {
@@ -124,9 +130,17 @@ class ProcessLauncher final : public Launcher {
   void stop(ExecutorId executor) override {
     const std::scoped_lock lock(mutex_);
     children_.at(executor).kill();
+    stopped_.push_back(executor);
   }
 
-  std::optional<std::string> fate(ExecutorId executor) override {
+  void tidy() override {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(stopped_, [&](ExecutorId executor) {
+      return children_.at(executor).fate() && children_.erase(executor) > 0;
+    });
+  }
+
+  std::optional<Loss> fate(ExecutorId executor) override {
     const std::scoped_lock lock(mutex_);
     return children_.at(executor).fate();
   }
@@ -134,6 +148,7 @@ class ProcessLauncher final : public Launcher {
  private:
   std::mutex mutex_;
   std::map<ExecutorId, Child> children_;
+  std::vector<ExecutorId> stopped_;
 };
 
 }  // namespace

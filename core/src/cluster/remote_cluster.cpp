@@ -1,158 +1,175 @@
 // The driver's side of executors that are processes.
 
-#include <fmt/format.h>
-
-#include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "cluster/launcher.hpp"
 #include "cluster/order_stream.hpp"
+#include "cluster/outbox.hpp"
 #include "cluster/secret.hpp"
 #include "driver/cluster.hpp"
 #include "executor/stopwatch.hpp"
-#include "rpc/connection.hpp"
 
 namespace hibana::detail {
 namespace {
 
-using namespace std::chrono_literals;
-
 class RemoteCluster final : public Cluster {
  public:
-  RemoteCluster(std::unique_ptr<Launcher> launcher, int executors, ExecutorConfig config,
-                ClusterObserver& observer)
+  RemoteCluster(std::unique_ptr<Launcher> launcher, const ExecutorConfig& config,
+                double heartbeat_interval, ClusterObserver& observer)
       : observer_(observer),
-        cores_(config.cores),
-        members_(executors),
-        launcher_(std::move(launcher)) {
-    const std::string secret = random_token();
-    server_ = listen(secret, [this](Call call, Connection& connection) {
-      if (call == Call::join) attend(connection);
-    });
-    try {
-      for (config.id = 0; config.id < executors; ++config.id) {
-        launcher_->start(
-            {.config = config, .driver_address = server_->address(), .secret = secret});
-      }
-      introduce(wait_for_all());
-    } catch (...) {
-      shut_down();
-      throw;
-    }
+        ticket_{
+            .config = config, .secret = random_token(), .heartbeat_interval = heartbeat_interval},
+        launcher_(std::move(launcher)),
+        server_(listen(ticket_.secret, [this](Call call, Connection& connection) {
+          if (call == Call::join) attend(connection);
+        })) {
+    ticket_.driver_address = server_->address();
   }
 
-  ~RemoteCluster() override { shut_down(); }
-
-  void send(ExecutorId executor, const Order& order) override {
-    Member& member = members_.at(executor);
-    member.send(member.orders.encode(order));
-  }
-
-  void stop(ExecutorId executor) override { launcher_->stop(executor); }
-
- private:
-  struct Member {
-    void attach(Connection* to) {
-      const std::scoped_lock lock(mutex);
-      connection = to;
-    }
-    void send(Chunks message) {
-      const std::scoped_lock lock(mutex);
-      if (connection != nullptr) connection->send(std::move(message));
-    }
-
-    std::mutex mutex;
-    Connection* connection = nullptr;
-    OrderEncoder orders;
-  };
-
-  void shut_down() {
+  ~RemoteCluster() override {
     std::unique_lock lock(mutex_);
+    members_.clear();
     auto launcher = std::move(launcher_);
     lock.unlock();
     launcher.reset();
     server_.reset();
   }
 
-  Addresses wait_for_all() {
-    constexpr double patience_seconds = 60;
-    std::unique_lock lock(mutex_);
-    const Stopwatch waited;
-    while (!changed_.wait_for(lock, 20ms, [&] { return addresses_.size() == members_.size(); })) {
-      if (!refusal_.empty()) throw JobError(refusal_);
-      for (ExecutorId executor = 0; executor < std::ssize(members_); ++executor) {
-        if (const auto fate = launcher_->fate(executor)) {
-          throw JobError(fmt::format("executor {} did not start: {}", executor, *fate));
-        }
-      }
-      if (waited.seconds() > patience_seconds) {
-        throw JobError(fmt::format("only {} of {} executors joined within {} s", addresses_.size(),
-                                   members_.size(), patience_seconds));
-      }
-    }
-    return addresses_;
+  std::optional<event::ExecutorJoined> start(ExecutorId executor) override {
+    Ticket ticket = ticket_;
+    ticket.config.id = executor;
+    const std::scoped_lock lock(mutex_);
+    launcher_->start(ticket);
+    members_[executor] = std::make_shared<Member>();
+    return std::nullopt;
   }
 
-  void introduce(const Addresses& addresses) {
-    for (Member& member : members_) member.send(to_chunks(addresses));
+  void send(ExecutorId executor, const Order& order) override {
+    if (const auto member = find(executor)) member->outbox.push(member->orders.encode(order));
+  }
+
+  void stop(ExecutorId executor) override {
+    const std::scoped_lock lock(mutex_);
+    if (members_.erase(executor) == 0) return;
+    launcher_->stop(executor);
+    tell_all({{executor, ""}});
+  }
+
+  // Any chunk counts as a heartbeat, so a long message cannot pass for silence.
+  Pulse take_pulse() override {
+    Pulse pulse;
+    const std::scoped_lock lock(mutex_);
+    launcher_->tidy();
+    for (const auto& [executor, member] : members_) {
+      if (member->connection != nullptr) {
+        const auto chunks = member->connection->chunks_received();
+        if (std::exchange(member->chunks_heard, chunks) != chunks) pulse.heard.push_back(executor);
+      } else if (const auto fate = launcher_->fate(executor); fate && member->address.empty()) {
+        pulse.failed_to_start.emplace_back(executor, *fate);
+      }
+    }
+    return pulse;
+  }
+
+ private:
+  struct Member {
+    OrderEncoder orders;
+    Outbox outbox;
+    // These three are under the cluster's lock.
+    std::string address;  // Empty until it has joined.
+    const Connection* connection = nullptr;
+    std::uint64_t chunks_heard = 0;
+  };
+
+  std::shared_ptr<Member> find(ExecutorId executor) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = members_.find(executor);
+    return found != members_.end() ? found->second : nullptr;
+  }
+
+  void tell_all(const Addresses& news) {
+    for (const auto& [executor, member] : members_) {
+      if (!member->address.empty()) member->outbox.push(encode_addresses(news));
+    }
+  }
+
+  // All hear of an executor before the driver does, and so before any task that names it.
+  std::shared_ptr<Member> admit(const Hello& hello, const Connection& connection) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = members_.find(hello.executor);
+    if (found == members_.end() || !found->second->address.empty()) return nullptr;
+    Addresses others;
+    for (const auto& [executor, member] : members_) others[executor] = member->address;
+    tell_all({{hello.executor, hello.address}});
+    found->second->address = hello.address;
+    found->second->connection = &connection;
+    found->second->outbox.push(encode_addresses(others));
+    return found->second;
   }
 
   // Serves one executor's Join call, for that executor's whole life.
   void attend(Connection& connection) {
     const auto hello = connection.receive().and_then(read_hello);
-    if (!hello || hello->executor < 0 || hello->executor >= std::ssize(members_)) return;
+    if (!hello) return;
     const ExecutorId executor = hello->executor;
     if (hello->build_id != build_id()) {
-      const std::scoped_lock lock(mutex_);
-      refusal_ =
-          fmt::format("executor {} is another build of this program than the driver", executor);
+      observer_.lost(executor, {.reason = "it is another build of this program than the driver"});
       return;
     }
-    members_[executor].attach(&connection);
-    observer_.joined({.executor = executor, .cores = cores_, .process = hello->process});
-    {
-      const std::scoped_lock lock(mutex_);
-      addresses_[executor] = hello->address;
-      changed_.notify_all();
-    }
+    const auto member = admit(*hello, connection);
+    if (!member) return;
+    const std::jthread sender(
+        [&](const std::stop_token& stop) { member->outbox.drain_into(connection, stop); });
+    observer_.joined({executor, ticket_.config.cores, hello->process});
     while (auto message = connection.receive()) {
-      observer_.reported(executor, from_chunks<Report>(std::move(*message)));
+      if (*message != heartbeat()) pass_on(executor, from_chunks<Report>(std::move(*message)));
     }
-    members_[executor].attach(nullptr);
-    observer_.lost(executor, cause_of_loss(executor));
+    observer_.lost(executor, cause_of_loss(executor, "its connection closed"));
+    const std::scoped_lock lock(mutex_);
+    member->connection = nullptr;
+  }
+
+  // A neighbour may be first to notice a death, but only the launcher knows if it was a crash.
+  void pass_on(ExecutorId executor, Report report) {
+    const auto* task = std::get_if<TaskReport>(&report);
+    if (task != nullptr && task->failure && task->failure->kind == Failure::Kind::unreachable) {
+      const ExecutorId other = task->failure->executor;
+      observer_.lost(other, cause_of_loss(other, task->failure->message));
+    }
+    observer_.reported(executor, std::move(report));
   }
 
   // A process's connections close a moment before its status can be read.
-  std::string cause_of_loss(ExecutorId executor) {
-    for (int tries = 0; tries < 100; ++tries) {
+  Loss cause_of_loss(ExecutorId executor, const std::string& symptom) {
+    constexpr double patience_seconds = 2;
+    for (const Stopwatch waited; waited.seconds() < patience_seconds;) {
       {
         const std::scoped_lock lock(mutex_);
-        if (!launcher_) break;
+        if (!members_.contains(executor)) break;
         if (auto fate = launcher_->fate(executor)) return *fate;
       }
-      std::this_thread::sleep_for(2ms);
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    return "its connection closed";
+    return {.reason = symptom};
   }
 
   ClusterObserver& observer_;
-  int cores_;
-  std::vector<Member> members_;
+  Ticket ticket_;
 
   std::mutex mutex_;
-  std::condition_variable changed_;
-  Addresses addresses_;
-  std::string refusal_;
+  std::map<ExecutorId, std::shared_ptr<Member>> members_;  // From their start until their stop.
   std::unique_ptr<Launcher> launcher_;
   std::unique_ptr<Server> server_;
 };
 
 }  // namespace
 
-std::unique_ptr<Cluster> start_processes(int executors, const ExecutorConfig& config,
-                                         ClusterObserver& observer) {
-  return std::make_unique<RemoteCluster>(make_process_launcher(), executors, config, observer);
+std::unique_ptr<Cluster> make_processes(const ExecutorConfig& config, double heartbeat_interval,
+                                        ClusterObserver& observer) {
+  return std::make_unique<RemoteCluster>(make_process_launcher(), config, heartbeat_interval,
+                                         observer);
 }
 
 }  // namespace hibana::detail

@@ -25,15 +25,29 @@ Chunks reply_to(Question question, BlockStore& blocks) {
 }  // namespace
 
 void RpcTransport::introduce(const Addresses& addresses) {
-  for (const auto& [executor, address] : addresses) neighbours_[executor].address = address;
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [executor, address] : addresses) {
+    if (address.empty()) {
+      neighbours_.erase(executor);
+    } else {
+      neighbours_[executor] = std::make_shared<Neighbour>(address);
+    }
+  }
+}
+
+std::shared_ptr<RpcTransport::Neighbour> RpcTransport::find(ExecutorId executor) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = neighbours_.find(executor);
+  if (found == neighbours_.end()) throw Unreachable{executor};
+  return found->second;
 }
 
 void RpcTransport::post(ExecutorId executor, const Frame& frame) {
   Chunks message = to_chunks(frame);
-  Neighbour& neighbour = neighbours_.at(executor);
-  auto& [mutex, connection] = neighbour.frames;
+  const auto neighbour = find(executor);
+  auto& [mutex, connection] = neighbour->frames;
   const std::scoped_lock lock(mutex);
-  if (!connection) connection = connect(neighbour.address, secret_, Call::post);
+  if (!connection) connection = connect(neighbour->address, secret_, Call::post);
   if (!connection->send(std::move(message))) throw Unreachable{executor};
 }
 
@@ -46,10 +60,10 @@ void RpcTransport::replicate(ExecutorId executor, const ReplicaPage& replica) {
 }
 
 PageReply RpcTransport::ask(ExecutorId executor, Chunks question) {
-  Neighbour& neighbour = neighbours_.at(executor);
-  auto& [mutex, connection] = neighbour.blocks;
+  const auto neighbour = find(executor);
+  auto& [mutex, connection] = neighbour->blocks;
   const std::scoped_lock lock(mutex);
-  if (!connection) connection = connect(neighbour.address, secret_, Call::fetch);
+  if (!connection) connection = connect(neighbour->address, secret_, Call::fetch);
   auto message = connection->send(std::move(question)) ? connection->receive() : std::nullopt;
   if (!message) throw Unreachable{executor};
   auto reply = from_chunks<Answer>(std::move(*message));

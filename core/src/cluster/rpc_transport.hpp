@@ -16,7 +16,7 @@ class RpcTransport final : public Transport {
  public:
   explicit RpcTransport(std::string secret) : secret_(std::move(secret)) {}
 
-  /// Call before any task runs.
+  /// An executor whose address is not known is unreachable.
   void introduce(const Addresses& addresses);
 
   void post(ExecutorId executor, const Frame& frame) override;
@@ -37,10 +37,12 @@ class RpcTransport final : public Transport {
     Line blocks;
   };
 
+  std::shared_ptr<Neighbour> find(ExecutorId executor);
   PageReply ask(ExecutorId executor, Chunks question);
 
   std::string secret_;
-  std::map<ExecutorId, Neighbour> neighbours_;
+  std::mutex mutex_;
+  std::map<ExecutorId, std::shared_ptr<Neighbour>> neighbours_;
 };
 
 }  // namespace hibana::detail

@@ -1,5 +1,6 @@
 #include "driver/driver.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -16,53 +17,63 @@ std::string new_checkpoint_folder() {
          ("hibana-checkpoints-" + random_token().substr(0, 16));
 }
 
+Policy policy_of(const Settings& settings) {
+  if (settings.task_attempts < 0 || !(settings.heartbeat_timeout >= 0.1)) {
+    throw InputError("task_attempts cannot be negative, nor heartbeat_timeout under 0.1 seconds");
+  }
+  const int attempts =
+      settings.task_attempts > 0 ? settings.task_attempts : parse_master(settings.master).attempts;
+  return {.attempts = std::min(attempts, 1000),
+          .heartbeat_timeout = settings.heartbeat_timeout,
+          .speculation = settings.speculation,
+          .result_limit = settings.result_limit > 0 ? settings.result_limit : machine_memory() / 3};
+}
+
 }  // namespace
 
-Driver::Driver(const Settings& settings, Listener listener) {
+Driver::Driver(const Settings& settings, Listener listener) : scheduler_(policy_of(settings)) {
+  const Policy& policy = scheduler_.policy();
   if (listener) first_listener_ = events_.subscribe(std::move(listener));
   const Master master = parse_master(settings.master);
   const std::uint64_t memory = master.processes > 0 ? master.memory : settings.executor_memory;
-  config_ = {
-      .cores = master.cores,
-      .memory = memory > 0 ? memory : machine_memory(),
-      .may_poll = std::max(master.processes, 1) * master.cores <= machine_cores(),
-      .checkpoint_folder = master.processes > 0 ? new_checkpoint_folder() : "",
-      .checkpoint_interval = settings.checkpoint_interval,
-      .spill_folder = settings.local_dir.empty() ? std::filesystem::temp_directory_path()
-                                                 : std::filesystem::absolute(settings.local_dir),
-      .result_limit = settings.result_limit > 0 ? settings.result_limit : machine_memory() / 3};
+  config_ = {.cores = master.cores,
+             .memory = memory > 0 ? memory : machine_memory(),
+             .may_poll = std::max(master.processes, 1) * master.cores <= machine_cores(),
+             .checkpoint_folder = master.processes > 0 ? new_checkpoint_folder() : "",
+             .checkpoint_interval = settings.checkpoint_interval,
+             .spill_folder = settings.local_dir.empty()
+                                 ? std::filesystem::temp_directory_path()
+                                 : std::filesystem::absolute(settings.local_dir),
+             .result_limit = policy.result_limit};
   if (!config_.checkpoint_folder.empty()) temporary_checkpoints_.emplace(config_.checkpoint_folder);
   if (!settings.checkpoint_dir.empty()) resume_store_.emplace(settings.checkpoint_dir, config_);
-  auto cluster = master.processes > 0 ? start_processes(master.processes, config_, *this)
-                                      : start_in_process(config_, *this);
-  const std::scoped_lock lock(mutex_);
-  cluster_ = std::move(cluster);
+  cluster_ = master.processes > 0 ? make_processes(config_, policy.heartbeat_interval(), *this)
+                                  : make_in_process(config_, *this);
+  if (master.processes > 0) {
+    clock_ = std::jthread(
+        [this, tick = policy.tick()](const std::stop_token& stop) { keep_time(stop, tick); });
+  }
+
+  const int wanted = std::max(master.processes, 1);
+  std::unique_lock lock(mutex_);
+  execute(scheduler_.executors_wanted(wanted, master.cores));
+  changed_.wait(lock, [&] { return !scheduler_.awaits_executors(); });
+  if (scheduler_.executors() == wanted) return;
+  const std::string cause = scheduler_.last_loss();
+  lock.unlock();
+  close();
+  throw JobError(cause);
 }
 
-Driver::~Driver() {
+Driver::~Driver() { close(); }
+
+void Driver::close() {
+  clock_ = {};
   {
     const std::scoped_lock lock(mutex_);
     closing_ = true;
   }
   cluster_.reset();
-}
-
-std::map<int, std::vector<Parcel>> Driver::run(const std::shared_ptr<const Plan>& plan,
-                                               const std::vector<int>& partitions) {
-  const auto outcome = std::make_shared<Outcome>();
-  {
-    const std::scoped_lock lock(mutex_);
-    outcomes_[++last_job_] = outcome;
-    execute(scheduler_.job_submitted(last_job_, plan, partitions));
-  }
-  outcome->ended.wait_for(1, config_.poll(100));
-  if (outcome->failure) outcome->failure->raise();
-  return std::move(outcome->results);
-}
-
-void Driver::release(NodeId node) {
-  const std::scoped_lock lock(mutex_);
-  execute(scheduler_.node_released(node));
 }
 
 int Driver::executors() const {
@@ -77,7 +88,8 @@ int Driver::cores() const {
 
 void Driver::joined(const event::ExecutorJoined& executor) {
   const std::scoped_lock lock(mutex_);
-  execute(scheduler_.executor_joined(executor));
+  if (!closing_) execute(scheduler_.executor_joined(executor));
+  changed_.notify_all();
 }
 
 void Driver::reported(ExecutorId executor, Report report) {
@@ -88,6 +100,10 @@ void Driver::reported(ExecutorId executor, Report report) {
     execute(scheduler_.task_ended(executor, std::move(*task)));
     return;
   }
+  if (auto* page = std::get_if<ResultPage>(&report)) {
+    execute(scheduler_.page_arrived(std::move(*page)));
+    return;
+  }
   auto& body = std::get<EventBody>(report);
   if (const auto* committed = std::get_if<event::CheckpointCommitted>(&body)) {
     execute(scheduler_.checkpoint_committed({committed->stage, committed->number}));
@@ -95,9 +111,23 @@ void Driver::reported(ExecutorId executor, Report report) {
   events_.publish(std::move(body));
 }
 
-void Driver::lost(ExecutorId executor, const std::string& reason) {
+void Driver::lost(ExecutorId executor, const Loss& loss) {
   const std::scoped_lock lock(mutex_);
-  if (!closing_) execute(scheduler_.executor_lost(executor, reason));
+  if (!closing_) execute(scheduler_.executor_lost(executor, loss));
+  changed_.notify_all();
+}
+
+void Driver::keep_time(const std::stop_token& stop, double tick) {
+  std::unique_lock lock(mutex_);
+  for (Stopwatch waited; !stop.stop_requested(); waited = {}) {
+    changed_.wait_for(lock, stop, std::chrono::duration<double>(tick), [] { return false; });
+    const auto [heard, failed_to_start] = cluster_->take_pulse();
+    for (const auto& [executor, loss] : failed_to_start) {
+      execute(scheduler_.executor_lost(executor, loss));
+    }
+    execute(scheduler_.clock_ticked(waited.seconds(), heard));
+    changed_.notify_all();
+  }
 }
 
 void Driver::execute(Commands commands) {
@@ -106,18 +136,30 @@ void Driver::execute(Commands commands) {
     if (const auto* order = std::get_if<command::Send>(&next)) {
       commands.append_range(send(*order));
     } else if (auto* deliver = std::get_if<command::Deliver>(&next)) {
-      outcomes_.at(deliver->job)->results[deliver->partition] = std::move(deliver->result);
+      outcomes_.at(deliver->job)->results[deliver->partition] = std::move(deliver->pages);
     } else if (auto* end = std::get_if<command::EndJob>(&next)) {
       const auto outcome = outcomes_.extract(end->job).mapped();
       outcome->failure = std::move(end->failure);
-      outcome->ended.add();
+      outcome->ended = true;
+      outcome->woken.add();
+    } else if (const auto* wanted = std::get_if<command::StartExecutor>(&next)) {
+      commands.append_range(start(wanted->executor));
     } else if (const auto* stop = std::get_if<command::StopExecutor>(&next)) {
-      if (cluster_) cluster_->stop(stop->executor);
+      cluster_->stop(stop->executor);
     } else if (const auto* stale = std::get_if<command::DeleteCheckpoint>(&next)) {
       delete_checkpoint(config_.checkpoint_folder, stale->checkpoint);
     } else {
       events_.publish(std::move(std::get<EventBody>(next)));
     }
+  }
+}
+
+Commands Driver::start(ExecutorId executor) {
+  try {
+    const auto there = cluster_->start(executor);
+    return there ? scheduler_.executor_joined(*there) : Commands();
+  } catch (const JobError& error) {
+    return scheduler_.executor_lost(executor, {.reason = error.what()});
   }
 }
 
@@ -130,7 +172,7 @@ Commands Driver::send(const command::Send& send) {
     const auto* task = std::get_if<RunTask>(&send.order);
     if (task == nullptr) throw;
     return scheduler_.task_ended(
-        send.executor, {.stage = task->stage->id,
+        send.executor, {.task = task->task,
                         .partition = task->partition,
                         .failure = Failure::current("a task's arguments", task->partition)});
   }

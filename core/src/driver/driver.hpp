@@ -1,11 +1,15 @@
 #pragma once
 
+#include <atomic>
+#include <condition_variable>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <vector>
 
+#include "driver/cancellations.hpp"
 #include "driver/cluster.hpp"
 #include "driver/event_stream.hpp"
 #include "driver/ledgers.hpp"
@@ -20,18 +24,25 @@ namespace hibana::detail {
 /// Joins the scheduler to the world: feeds it what happens, under one lock, and does what it says.
 class Driver final : ClusterObserver {
  public:
+  /// Returns once all executors have joined.
   Driver(const Settings& settings, Listener listener);
   Driver(const Driver&) = delete;
   Driver& operator=(const Driver&) = delete;
   ~Driver() override;
 
-  /// Runs the plan's action for some partitions and returns their results, or throws its failure.
-  std::map<int, std::vector<Parcel>> run(const std::shared_ptr<const Plan>& plan,
-                                         const std::vector<int>& partitions);
+  /// Tells the scheduler of a new step, or of a new form of one.
+  void define(std::shared_ptr<const Step> step);
   void release(NodeId node);
+  /// For ancestors that are cut off a lineage: the jobs in hand may still be reading them.
+  void keep_for_running_jobs(const std::vector<NodePointer>& nodes);
+  /// Runs an action for some partitions and returns their results, or throws its failure. `stop`
+  /// cancels it, as do the calling thread's tokens.
+  std::map<int, std::vector<Parcel>> run(NodeId action, const std::vector<int>& partitions,
+                                         std::stop_token stop);
 
   [[nodiscard]] int executors() const;
   [[nodiscard]] int cores() const;
+  Cancellations& cancellations() { return cancellations_; }
   EventStream& events() { return events_; }
   /// Null unless `hibana.checkpoint.dir` is set.
   ResumeStore* resume_store() { return resume_store_ ? &*resume_store_ : nullptr; }
@@ -39,17 +50,24 @@ class Driver final : ClusterObserver {
 
  private:
   struct Outcome {
-    Counter ended;
+    Counter woken;
+    std::atomic<bool> ended = false;
+    std::vector<NodePointer> kept;
     std::map<int, std::vector<Parcel>> results;
     std::optional<Failure> failure;
   };
 
   void joined(const event::ExecutorJoined& executor) override;
   void reported(ExecutorId executor, Report report) override;
-  void lost(ExecutorId executor, const std::string& reason) override;
+  void lost(ExecutorId executor, const Loss& loss) override;
   void execute(Commands commands);
+  Commands start(ExecutorId executor);
   Commands send(const command::Send& send);
+  void keep_time(const std::stop_token& stop, double tick);
+  void let_tasks_stop(int job) const;
+  void close();
 
+  Cancellations cancellations_;
   EventStream events_;
   Ledgers ledgers_;
   std::shared_ptr<void> first_listener_;
@@ -58,11 +76,13 @@ class Driver final : ClusterObserver {
   std::optional<ResumeStore> resume_store_;
 
   mutable std::mutex mutex_;
+  std::condition_variable_any changed_;  // Whether executors are awaited may have.
   Scheduler scheduler_;
   std::map<int, std::shared_ptr<Outcome>> outcomes_;
   int last_job_ = 0;
   bool closing_ = false;
   std::unique_ptr<Cluster> cluster_;
+  std::jthread clock_;
 };
 
 }  // namespace hibana::detail

@@ -23,6 +23,7 @@ class Node {
         partitioner_(std::move(partitioner)),
         parents_(std::move(parents)) {
     context.driver()->ledgers().node_made(this->step()->id);
+    context.driver()->define(this->step());
   }
 
   Node(const Node&) = delete;
@@ -60,20 +61,19 @@ class Node {
     const std::scoped_lock lock(mutex_);
     Step changed = *step();
     changed.caching = std::move(caching);
-    step_ = std::make_shared<const Step>(std::move(changed));
-    if (!step()->caching) context().driver()->release(step()->id);
+    redefine(std::move(changed));
   }
 
   /// Where loops can resume, notes what this node computes and gives a loop its folder.
   void identify() {
     ResumeStore* store = context().driver()->resume_store();
     if (store == nullptr) return;
-    const std::uint64_t fingerprint = store->fingerprint_of(*plan());
+    const std::uint64_t fingerprint = store->fingerprint_of(plan());
     const std::scoped_lock lock(mutex_);
     Step known = *step();
     known.fingerprint = fingerprint;
     if (known.loop()) known.resume_folder = store->folder_for(fingerprint);
-    step_ = std::make_shared<const Step>(std::move(known));
+    redefine(std::move(known));
   }
 
   void cut_lineage(Stream read, std::shared_ptr<void> files) {
@@ -84,24 +84,34 @@ class Node {
     cut.compute = std::move(read);
     cut.parents.clear();
     cut.dependencies.clear();
-    step_ = std::make_shared<const Step>(std::move(cut));
+    redefine(std::move(cut));
+    context().driver()->keep_for_running_jobs(parents_);
     parents_.clear();
     files_ = std::move(files);
   }
 
-  [[nodiscard]] std::shared_ptr<const Plan> plan() const {
-    Plan plan{.root = step()->id};
-    for (std::vector<const Node*> next{this}; !next.empty();) {
-      const Node* node = next.back();
-      next.pop_back();
-      if (const auto step = node->step(); plan.steps.emplace(step->id, step).second) {
-        for (const auto& parent : node->parents()) next.push_back(parent.get());
-      }
-    }
-    return std::make_shared<const Plan>(std::move(plan));
-  }
+  /// For an action. It may take several jobs, and cancelling all must stop it between two of them.
+  std::stop_token cancelled;
 
  private:
+  [[nodiscard]] Plan plan() const {
+    Plan plan{.root = step()->id, .steps = {{step()->id, step()}}};
+    for (std::vector<NodePointer> next = parents(); !next.empty();) {
+      const NodePointer node = std::move(next.back());
+      next.pop_back();
+      const auto step = node->step();
+      if (plan.steps.emplace(step->id, step).second && !step->fingerprint) {
+        next.append_range(node->parents());
+      }
+    }
+    return plan;
+  }
+
+  void redefine(Step step) {
+    step_ = std::make_shared<const Step>(std::move(step));
+    context().driver()->define(step_);
+  }
+
   Context& context_;
   std::weak_ptr<Driver> driver_;
   std::atomic<std::shared_ptr<const Step>> step_;
@@ -158,13 +168,15 @@ void cut_lineage(Node& node, Stream read, std::shared_ptr<void> files) {
 }
 
 NodePointer make_action(const NodePointer& node, std::string name, Produce action) {
-  return make_node(node->context(), std::move(name), partitions_of(*node), std::move(action),
-                   {node});
+  Context& context = node->context();
+  auto root = make_node(context, std::move(name), partitions_of(*node), std::move(action), {node});
+  root->cancelled = context.driver()->cancellations().of_all();
+  return root;
 }
 
 std::vector<std::vector<Parcel>> run_job(const NodePointer& action,
                                          const std::vector<int>& partitions) {
-  auto results = action->context().driver()->run(action->plan(), partitions);
+  auto results = action->context().driver()->run(action->step()->id, partitions, action->cancelled);
   std::vector<std::vector<Parcel>> in_order;
   for (const int partition : partitions) in_order.push_back(std::move(results.at(partition)));
   return in_order;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <ranges>
 #include <string>
@@ -34,18 +35,22 @@ Master parse_master(std::string_view url) {
   std::string compact(url);
   std::erase(compact, ' ');
 
-  Master master;
-  if (compact == "local[*]") return {.cores = machine_cores()};
   if (compact == "local") return {.cores = 1};
-  if (const auto local = numbers_in(compact, "local["); local.size() == 1) {
-    master = {.cores = local[0]};
+  if (compact.starts_with("local[*]") || compact.starts_with("local[*,")) {
+    compact.replace(compact.find('*'), 1, std::to_string(std::min(machine_cores(), most_cores)));
+  }
+
+  Master master;
+  if (const auto local = numbers_in(compact, "local["); local.size() == 1 || local.size() == 2) {
+    master = {.cores = local[0], .attempts = local.size() == 2 ? local[1] : 1};
   } else if (const auto cluster = numbers_in(compact, "local-cluster["); cluster.size() == 3) {
     master = {.processes = cluster[0],
               .cores = cluster[1],
-              .memory = std::uint64_t{1 << 20} * cluster[2]};
+              .memory = std::uint64_t{1 << 20} * cluster[2],
+              .attempts = 4};
   } else {
     throw InputError(
-        fmt::format("master \"{}\" is none of local[N], local[*] and "
+        fmt::format("master \"{}\" is none of local[N], local[*], local[N,ATTEMPTS] and "
                     "local-cluster[EXECUTORS,CORES,MB], with numbers from 1 up",
                     url));
   }

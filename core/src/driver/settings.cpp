@@ -39,6 +39,10 @@ std::uint64_t bytes_of(std::string_view text) {
   return static_cast<std::uint64_t>(std::min(bytes.value_or(0), 0x1p62));
 }
 
+std::optional<double> seconds_in(std::string_view text) {
+  return quantity(text, {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}});
+}
+
 struct Key {
   std::string_view name;
   std::string_view form;
@@ -66,7 +70,7 @@ constexpr std::array keys{
         }},
     Key{"hibana.checkpoint.interval", "a time such as 500ms, 30s or 5m",
         [](Settings& settings, std::string_view value) {
-          const auto seconds = quantity(value, {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}});
+          const auto seconds = seconds_in(value);
           settings.checkpoint_interval = seconds.value_or(0);
           return seconds.has_value();
         }},
@@ -77,6 +81,22 @@ constexpr std::array keys{
     Key{"hibana.result.limit", "a size such as 512m or 4g",
         [](Settings& settings, std::string_view value) {
           return (settings.result_limit = bytes_of(value)) > 0;
+        }},
+    Key{"hibana.task.attempts", "a whole number from 1 to 1000",
+        [](Settings& settings, std::string_view value) {
+          int& attempts = settings.task_attempts;
+          const auto [end, error] = std::from_chars(value.begin(), value.end(), attempts);
+          return error == std::errc() && end == value.end() && attempts > 0 && attempts <= 1000;
+        }},
+    Key{"hibana.heartbeat.timeout", "a time from 100ms up, such as 10s or 2m",
+        [](Settings& settings, std::string_view value) {
+          settings.heartbeat_timeout = seconds_in(value).value_or(0);
+          return settings.heartbeat_timeout >= 0.1;
+        }},
+    Key{"hibana.speculation", "true or false",
+        [](Settings& settings, std::string_view value) {
+          settings.speculation = value == "true";
+          return settings.speculation || value == "false";
         }},
 };
 

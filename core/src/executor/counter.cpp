@@ -12,7 +12,7 @@ void Counter::add(std::uint32_t amount) {
 void Counter::wait_for(std::uint32_t target, std::chrono::microseconds poll) const {
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + poll;
-  for (std::uint32_t seen = 0; static_cast<std::int32_t>((seen = value()) - target) < 0;) {
+  for (std::uint32_t seen = 0; !reaches(seen = value(), target);) {
     if (Clock::now() < deadline) {
       std::this_thread::yield();
     } else {

@@ -2,46 +2,52 @@
 
 #include <utility>
 
-#include "executor/step_task.hpp"
-#include "executor/stopwatch.hpp"
+#include "executor/plain_task.hpp"
+#include "executor/thread_pool.hpp"
 #include "loop/loop_task.hpp"
 
 namespace hibana::detail {
 
-Executor::Executor(ExecutorConfig config, Transport* transport, std::function<void(Report)> report)
+Executor::Executor(ExecutorConfig config, Transport* transport, std::function<void(Report)> report,
+                   std::unique_ptr<Workers> workers)
     : site_(std::move(config), transport, std::move(report)),
-      threads_(site_.config.cores, site_.config.poll(200)) {}
+      workers_(workers ? std::move(workers)
+                       : std::make_unique<ThreadPool>(site_.config.cores, site_.config.poll(200))) {
+}
+
+Executor::~Executor() {
+  for (const auto& [id, task] : running_) cancel(task);
+}
 
 void Executor::obey(const Order& order) {
-  if (const auto* abort = std::get_if<AbortLoop>(&order)) {
+  if (const auto* task = std::get_if<RunTask>(&order)) {
+    start(*task);
+  } else if (const auto* unwanted = std::get_if<CancelTask>(&order)) {
+    if (running_.contains(unwanted->task)) cancel(running_.at(unwanted->task));
+  } else if (const auto* abort = std::get_if<AbortLoop>(&order)) {
     post_office_.close(abort->stage);
-  } else if (const auto* release = std::get_if<ReleaseBlocks>(&order)) {
-    site_.blocks.release(release->node);
-  } else if (const auto& task = std::get<RunTask>(order); task.stage->placement.empty()) {
-    threads_.submit([this, task] { run(task); });
   } else {
-    const auto loop = std::make_shared<LoopTask>(site_, post_office_, task.stage);
-    for (int worker = 0; worker < loop->workers(); ++worker) {
-      threads_.submit([loop, worker] { loop->work(worker); });
-    }
+    site_.blocks.release(std::get<ReleaseBlocks>(order).node);
   }
 }
 
-void Executor::run(const RunTask& task) {
-  const Stopwatch watch;
-  const Stage& stage = *task.stage;
-  TaskReport report{.stage = stage.id, .partition = task.partition};
-  const std::atomic<bool> cancelled = false;
-  TaskRun run{site_, stage, cancelled};
-  StepTask root(run, stage.root, task.partition);
-  try {
-    report.result = root.produce();
-  } catch (...) {
-    report.failure = Failure::current(root.step().name, task.partition);
+void Executor::start(const RunTask& task) {
+  std::erase_if(running_, [](const auto& entry) { return entry.second.cancelled.expired(); });
+  if (task.stage->placement.empty()) {
+    const auto cancelled = std::make_shared<std::atomic<bool>>(false);
+    running_[task.task] = {.cancelled = cancelled};
+    workers_->submit(std::make_unique<PlainTask>(site_, task, cancelled));
+    return;
   }
-  report.kept = std::move(run.kept);
-  report.seconds = watch.seconds();
-  site_.report(std::move(report));
+  const auto loop = std::make_shared<LoopTask>(site_, post_office_, task);
+  running_[task.task] = {std::shared_ptr<std::atomic<bool>>(loop, &loop->cancelled()),
+                         task.stage->id};
+  for (auto& worker : LoopTask::workers_of(loop)) workers_->submit(std::move(worker));
+}
+
+void Executor::cancel(const Running& task) {
+  if (const auto cancelled = task.cancelled.lock()) *cancelled = true;
+  if (task.epoch) post_office_.close(*task.epoch);
 }
 
 }  // namespace hibana::detail

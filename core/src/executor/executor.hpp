@@ -1,30 +1,47 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
-#include <vector>
+#include <map>
+#include <memory>
+#include <optional>
 
 #include "executor/site.hpp"
-#include "executor/thread_pool.hpp"
+#include "executor/workers.hpp"
 #include "loop/mailbox.hpp"
 
 namespace hibana::detail {
 
 /// Runs tasks and holds their blocks. The same class serves in the driver's process and in one of
-/// its own. Every call is safe from any thread and returns at once.
+/// its own. Every call returns at once. Orders come one at a time; the rest is safe from any
+/// thread.
 class Executor {
  public:
-  Executor(ExecutorConfig config, Transport* transport, std::function<void(Report)> report);
+  /// With no `workers`, it starts a thread for each core.
+  Executor(ExecutorConfig config, Transport* transport, std::function<void(Report)> report,
+           std::unique_ptr<Workers> workers = nullptr);
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  /// Cancels its tasks and waits for them.
+  ~Executor();
 
   void obey(const Order& order);
   void accept(Frame frame) { post_office_.accept(std::move(frame)); }
   [[nodiscard]] BlockStore& blocks() { return site_.blocks; }
 
  private:
-  void run(const RunTask& task);
+  struct Running {
+    std::weak_ptr<std::atomic<bool>> cancelled;  // It expires when the task is over.
+    std::optional<int> epoch;                    // A loop's.
+  };
+
+  void start(const RunTask& task);
+  void cancel(const Running& task);
 
   Site site_;
   PostOffice post_office_;
-  ThreadPool threads_;
+  std::map<TaskId, Running> running_;
+  std::unique_ptr<Workers> workers_;
 };
 
 }  // namespace hibana::detail

@@ -10,7 +10,7 @@ ThreadPool::ThreadPool(int threads, std::chrono::microseconds poll) : poll_(poll
   }
 }
 
-void ThreadPool::submit(std::move_only_function<void()> work) {
+void ThreadPool::submit(std::unique_ptr<Work> work) {
   {
     const std::scoped_lock lock(mutex_);
     queue_.push_back(std::move(work));
@@ -31,7 +31,8 @@ void ThreadPool::serve(const std::stop_token& stop) {
     queue_.pop_front();
     queued_ = !queue_.empty();
     lock.unlock();
-    work();
+    while (work->advance()) {
+    }
     deadline = Clock::now() + poll_;
   }
 }

@@ -1,22 +1,25 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
-#include <functional>
+#include <memory>
 #include <mutex>
 #include <thread>
 #include <vector>
 
+#include "executor/workers.hpp"
+
 namespace hibana::detail {
 
-/// A fixed number of threads that run work in the order given. Work must not throw.
-class ThreadPool {
+/// A fixed number of threads that run work in the order given.
+class ThreadPool final : public Workers {
  public:
   /// An idle thread looks for more work for `poll` before it sleeps.
   ThreadPool(int threads, std::chrono::microseconds poll);
 
-  void submit(std::move_only_function<void()> work);
+  void submit(std::unique_ptr<Work> work) override;
 
  private:
   void serve(const std::stop_token& stop);
@@ -24,7 +27,7 @@ class ThreadPool {
   std::chrono::microseconds poll_;
   std::mutex mutex_;
   std::condition_variable_any submitted_;
-  std::deque<std::move_only_function<void()>> queue_;
+  std::deque<std::unique_ptr<Work>> queue_;
   std::atomic<bool> queued_ = false;  // Whether `queue_` has any, for polling without the lock.
   std::vector<std::jthread> threads_;
 };

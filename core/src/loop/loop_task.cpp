@@ -4,10 +4,67 @@
 #include <ranges>
 #include <utility>
 
+#include "plan/stage_name.hpp"
+
 namespace hibana::detail {
 
-LoopTask::LoopTask(Site& site, PostOffice& post_office, std::shared_ptr<const Stage> stage)
-    : stage_(std::move(stage)),
+class LoopTask::Worker final : public Work {
+ public:
+  Worker(std::shared_ptr<LoopTask> task, int number) : task_(std::move(task)) {
+    for (std::size_t i = number; i < task_->partitions_.size(); i += task_->workers_) {
+      partitions_.push_back(&task_->partitions_[i]);
+    }
+  }
+
+  [[nodiscard]] bool ready() const override {
+    return round_ == 0 || task_->mailbox_->ready(round_ - 1);
+  }
+
+  bool advance() override {
+    std::optional<Failure> failure;
+    try {
+      if (run_round()) return true;
+    } catch (...) {
+      failure = Failure::current(name_of(*task_->stage_), current_);
+      task_->post_office_.close(task_->stage_->id);
+    }
+    for (LoopPartition* partition : partitions_) partition->discard();
+    task_->leave(std::move(failure));
+    return false;
+  }
+
+ private:
+  // Returns whether any partition goes on.
+  bool run_round() {
+    std::span<Frame> arrived;
+    if (round_ == 0) {
+      if (!task_->mailbox_) throw Aborted{};
+      if (task_->workers_ > 1) task_->cores_.claim();
+    } else {
+      arrived = task_->mailbox_->collect(round_ - 1, task_->loop_.site.config.poll(2000));
+      if (arrived.empty()) throw Aborted{};
+    }
+    ++round_;
+    bool goes_on = false;
+    for (LoopPartition* partition : partitions_) {
+      if (partition->finished()) continue;  // Those that wait for it will fail.
+      current_ = partition->index();
+      Frame frame = partition->advance(arrived);
+      goes_on = goes_on || !frame.finished;
+      task_->post(std::move(frame));  // It travels while the next partition computes.
+    }
+    return goes_on;
+  }
+
+  std::shared_ptr<LoopTask> task_;
+  std::vector<LoopPartition*> partitions_;
+  std::int64_t round_ = 0;
+  int current_ = 0;
+};
+
+LoopTask::LoopTask(Site& site, PostOffice& post_office, const RunTask& order)
+    : id_(order.task),
+      stage_(order.stage),
       post_office_(post_office),
       mailbox_(post_office.open(stage_->id, static_cast<int>(stage_->placement.size()))),
       loop_{.site = site, .stage = *stage_} {
@@ -22,38 +79,10 @@ LoopTask::LoopTask(Site& site, PostOffice& post_office, std::shared_ptr<const St
   loop_.team = site.config.cores / workers_;
 }
 
-void LoopTask::work(int worker) {
-  cores_.claim();
-  int current = 0;
-  std::optional<Failure> failure;
-  try {
-    run_rounds(worker, current);
-  } catch (const Aborted&) {
-    failure = Failure{.kind = Failure::Kind::aborted};
-  } catch (...) {
-    failure = Failure::current("a loop", current);
-  }
-  if (failure) post_office_.close(stage_->id);
-  for (std::size_t i = worker; i < partitions_.size(); i += workers_) partitions_[i].discard();
-  leave(std::move(failure), current);
-}
-
-void LoopTask::run_rounds(int worker, int& current) {
-  if (!mailbox_) throw Aborted{};
-  std::span<Frame> arrived;
-  for (std::int64_t round = 0;; ++round) {
-    bool finished = true;
-    for (std::size_t i = worker; i < partitions_.size(); i += workers_) {
-      if (partitions_[i].finished()) continue;  // Those that wait for it will fail.
-      current = partitions_[i].index();
-      Frame frame = partitions_[i].advance(arrived);
-      finished = finished && frame.finished;
-      post(std::move(frame));  // It travels while the next partition computes.
-    }
-    if (finished) return;
-    arrived = mailbox_->collect(round, loop_.site.config.poll(2000));
-    if (arrived.empty()) throw Aborted{};
-  }
+std::vector<std::unique_ptr<Work>> LoopTask::workers_of(const std::shared_ptr<LoopTask>& task) {
+  std::vector<std::unique_ptr<Work>> workers;
+  for (int i = 0; i < task->workers_; ++i) workers.push_back(std::make_unique<Worker>(task, i));
+  return workers;
 }
 
 void LoopTask::post(Frame frame) {
@@ -70,22 +99,19 @@ void LoopTask::post(Frame frame) {
   mailbox_->put(std::move(frame));
 }
 
-void LoopTask::leave(std::optional<Failure> failure, int partition) {
+void LoopTask::leave(std::optional<Failure> failure) {
   {
     const std::scoped_lock lock(mutex_);
     // An abort is only ever the echo of another failure.
-    const auto rank = [](const Failure& of, int at) {
-      return std::pair(of.kind == Failure::Kind::aborted, at);
+    const auto rank = [](const Failure& of) {
+      return std::pair(of.kind == Failure::Kind::aborted, of.partition);
     };
-    if (failure && (!failure_ || rank(*failure, partition) < rank(*failure_, failed_partition_))) {
-      failure_ = std::move(failure);
-      failed_partition_ = partition;
-    }
+    if (failure && (!failure_ || rank(*failure) < rank(*failure_))) failure_ = std::move(failure);
     if (++left_ < workers_) return;
   }
   post_office_.close(stage_->id);
   mailbox_.reset();
-  TaskReport report{.stage = stage_->id,
+  TaskReport report{.task = id_,
                     .partition = partitions_.front().index(),
                     .seconds = watch_.seconds(),
                     .failure = failure_};

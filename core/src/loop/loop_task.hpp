@@ -4,8 +4,10 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "executor/core_claims.hpp"
+#include "executor/workers.hpp"
 #include "loop/loop_partition.hpp"
 #include "loop/mailbox.hpp"
 
@@ -15,17 +17,20 @@ namespace hibana::detail {
 /// throughout, and the last one to finish reports.
 class LoopTask {
  public:
-  LoopTask(Site& site, PostOffice& post_office, std::shared_ptr<const Stage> stage);
+  LoopTask(Site& site, PostOffice& post_office, const RunTask& order);
 
-  [[nodiscard]] int workers() const { return workers_; }
-  /// Call once for each worker, on threads of their own.
-  void work(int worker);
+  /// Each needs a core of its own. A worker's step is one round of its partitions.
+  static std::vector<std::unique_ptr<Work>> workers_of(const std::shared_ptr<LoopTask>& task);
+  /// Setting this stops the reading of inputs. Closing the epoch stops the rounds.
+  std::atomic<bool>& cancelled() { return loop_.cancelled; }
 
  private:
-  void run_rounds(int worker, int& current);
-  void post(Frame frame);
-  void leave(std::optional<Failure> failure, int partition);
+  class Worker;
 
+  void post(Frame frame);
+  void leave(std::optional<Failure> failure);
+
+  TaskId id_;
   std::shared_ptr<const Stage> stage_;
   PostOffice& post_office_;
   std::shared_ptr<Mailbox> mailbox_;
@@ -38,7 +43,6 @@ class LoopTask {
   std::mutex mutex_;
   int left_ = 0;
   std::optional<Failure> failure_;
-  int failed_partition_ = 0;
 };
 
 }  // namespace hibana::detail

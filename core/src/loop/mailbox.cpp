@@ -6,19 +6,28 @@
 namespace hibana::detail {
 
 Mailbox::Mailbox(int partitions) {
-  for (auto& frames : frames_) frames.resize(partitions);
+  for (auto& frames : frames_) frames.resize(partitions, Frame{.round = -1});
 }
 
 void Mailbox::put(Frame frame) {
   const auto slot = frame.round % 2;
-  frames_[slot].at(frame.from) = std::move(frame);
+  Frame& place = frames_[slot].at(frame.from);
+  if (frame.round <= place.round) return;
+  place = std::move(frame);
   arrivals_[slot].add();
 }
 
+std::uint32_t Mailbox::arrivals_to_end(std::int64_t round) const {
+  return static_cast<std::uint32_t>((round / 2 + 1) * frames_[0].size());
+}
+
+bool Mailbox::ready(std::int64_t round) const {
+  return arrivals_[round % 2].reached(arrivals_to_end(round));
+}
+
 std::span<Frame> Mailbox::collect(std::int64_t round, std::chrono::microseconds poll) {
-  auto& frames = frames_[round % 2];
-  arrivals_[round % 2].wait_for(static_cast<std::uint32_t>((round / 2 + 1) * frames.size()), poll);
-  return closed_ ? std::span<Frame>() : frames;
+  arrivals_[round % 2].wait_for(arrivals_to_end(round), poll);
+  return closed_ ? std::span<Frame>() : frames_[round % 2];
 }
 
 void Mailbox::close() {

@@ -23,12 +23,17 @@ class Mailbox {
  public:
   explicit Mailbox(int partitions);
 
+  /// One sender's frames come one at a time, in any order. A repeated one is dropped.
   void put(Frame frame);
+  /// Whether `collect` would return at once.
+  [[nodiscard]] bool ready(std::int64_t round) const;
   /// Waits for a round's frames, by sender. Returns none once the mailbox is closed.
   std::span<Frame> collect(std::int64_t round, std::chrono::microseconds poll);
   void close();
 
  private:
+  [[nodiscard]] std::uint32_t arrivals_to_end(std::int64_t round) const;
+
   std::array<std::vector<Frame>, 2> frames_;
   std::array<Counter, 2> arrivals_;
   std::atomic<bool> closed_ = false;

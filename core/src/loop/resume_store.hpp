@@ -15,7 +15,7 @@
 #include <string>
 
 #include "executor/site.hpp"
-#include "plan/plan.hpp"
+#include "loop/fingerprint.hpp"
 
 namespace hibana::detail {
 

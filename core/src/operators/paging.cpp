@@ -12,7 +12,7 @@ Produce collect_pages(const Paging& paging) {
         task, [&](Sink into) { task.read(0, into); },
         [&](Sheet sheet) {
           const std::uint64_t limit = task.limits().result_bytes;
-          if ((result.bytes += sheet.bytes) > limit) throw JobError(result_too_large(limit));
+          if ((result.bytes += sheet.bytes) > limit) throw ResultTooLarge(limit);
           result.pages.push_back(task.store(std::move(sheet)));
         });
     return result;

@@ -1,12 +1,32 @@
 #include "plan/failure.hpp"
 
+#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <boost/core/demangle.hpp>
 #include <new>
 #include <typeinfo>
+#include <utility>
 
 namespace hibana::detail {
+namespace {
+
+Failure failure_of(const TaskError& error) {
+  return {.kind = Failure::Kind::task,
+          .message = error.what(),
+          .partition = error.partition(),
+          .type_name = error.type_name(),
+          .own_message = error.message(),
+          .stage = error.stage()};
+}
+
+Failure users_exception(std::string message, std::string_view stage, int partition) {
+  const std::type_info* type = abi::__cxa_current_exception_type();
+  return failure_of({type != nullptr ? boost::core::demangle(type->name()) : "an exception",
+                     std::move(message), std::string(stage), partition});
+}
+
+}  // namespace
 
 Failure Failure::current(std::string_view stage, int partition) {
   const auto place = fmt::format("partition {} of {}", partition, stage);
@@ -23,30 +43,34 @@ Failure Failure::current(std::string_view stage, int partition) {
             .node = missed.node,
             .partition = missed.partition};
   } catch (const Aborted&) {
-    return {.kind = Kind::aborted};
+    return {.kind = Kind::aborted, .message = fmt::format("{} was called off", place)};
   } catch (const InputError& error) {
-    return {.kind = Kind::input, .message = error.what()};
+    return {.kind = Kind::input, .message = error.what(), .partition = partition};
+  } catch (const ResultTooLarge& error) {
+    return {.kind = Kind::too_large, .message = error.what(), .partition = partition};
+  } catch (const TaskError& error) {  // From the executor that a page was fetched from.
+    return failure_of(error);
   } catch (const Error& error) {
-    return {.message = error.what()};
+    return {.message = error.what(), .partition = partition};
   } catch (const std::bad_alloc&) {
-    return {.message = fmt::format("{} ran out of memory", place)};
+    return {.message = fmt::format("{} ran out of memory", place), .partition = partition};
   } catch (const std::exception& error) {
-    const auto type = boost::core::demangle(typeid(error).name());
-    return {.message = fmt::format("{} threw {}: {}", place, type, error.what())};
+    return users_exception(error.what(), stage, partition);
   } catch (...) {
-    return {.message = fmt::format("{} threw something that is no std::exception", place)};
+    return users_exception("", stage, partition);
   }
 }
 
-std::string result_too_large(std::uint64_t limit) {
-  return fmt::format(
-      "the result is larger than the {} MB that a job may bring to the driver; save it, take a "
-      "part, iterate over more partitions, or raise hibana.result.limit",
-      limit >> 20U);
-}
+ResultTooLarge::ResultTooLarge(std::uint64_t limit)
+    : JobError(fmt::format(
+          "the result is larger than the {} MB that a job may bring to the driver; save it, take a "
+          "part, iterate over more partitions, or raise hibana.result.limit",
+          limit >> 20U)) {}
 
 void Failure::raise() const {
   if (kind == Kind::input) throw InputError(message);
+  if (kind == Kind::task) throw TaskError(type_name, own_message, stage, partition);
+  if (kind == Kind::cancelled) throw Cancelled(message);
   throw JobError(message);
 }
 

@@ -14,6 +14,9 @@ struct Failure {
   enum class Kind : std::uint8_t {
     input,
     job,
+    task,         ///< A user's exception.
+    too_large,    ///< `ResultTooLarge`.
+    cancelled,    ///< Of a whole job.
     unreachable,  ///< `executor` did not answer. The work is sound and will run again.
     evicted,      ///< `executor` no longer holds `partition` of `node`. The work will run again.
     aborted,      ///< The driver asked for it.
@@ -24,14 +27,31 @@ struct Failure {
   ExecutorId executor = nowhere;
   NodeId node = 0;
   int partition = 0;
+  /// For a user's exception, as in `TaskError`.
+  std::string type_name;
+  std::string own_message;
+  std::string stage;
 
+  static Failure cancellation() {
+    return {.kind = Kind::cancelled, .message = "the job was cancelled"};
+  }
   /// Describes the exception being handled, which arose in this partition of this stage.
   static Failure current(std::string_view stage, int partition);
   [[noreturn]] void raise() const;
 };
 
-/// The message for a job that would bring more than `limit` bytes to the driver.
-std::string result_too_large(std::uint64_t limit);
+/// A job would bring more than `limit` bytes to the driver. Trying again cannot help.
+class ResultTooLarge : public JobError {
+ public:
+  explicit ResultTooLarge(std::uint64_t limit);
+};
+
+/// How an executor came to an end.
+struct Loss {
+  std::string reason;
+  bool crashed =
+      false;  ///< By its own doing, as far as can be told, and not by a kill or a freeze.
+};
 
 /// Thrown by a transport. It is no `std::exception`, so that users' handlers let it pass.
 struct Unreachable {

@@ -17,10 +17,17 @@ namespace hibana::detail {
 
 /// For a loop, runs all the partitions placed on this executor; `partition` is the first.
 struct RunTask {
+  TaskId task = 0;  ///< No two launches share one.
   std::shared_ptr<const Stage> stage;
   int partition = 0;
 };
 
+/// The task stops at its next batch or round, and still reports.
+struct CancelTask {
+  TaskId task = 0;
+};
+
+/// The loop stops once its partitions have ended the round that they are in.
 struct AbortLoop {
   int stage = 0;
 };
@@ -29,7 +36,7 @@ struct ReleaseBlocks {
   NodeId node = 0;
 };
 
-using Order = std::variant<RunTask, AbortLoop, ReleaseBlocks>;
+using Order = std::variant<RunTask, CancelTask, AbortLoop, ReleaseBlocks>;
 
 /// A stored partition: of a cache, of a loop's result, or what one mapper of a shuffle wrote.
 struct Holding {
@@ -49,7 +56,7 @@ struct Tally {
 
 /// Each `RunTask` gets exactly one, unless its executor is lost.
 struct TaskReport {
-  int stage = 0;
+  TaskId task = 0;
   int partition = 0;
   double seconds = 0;
   std::optional<Failure> failure;
@@ -59,7 +66,15 @@ struct TaskReport {
   Yield result;                  ///< For a shuffle, only its size and checksum.
 };
 
-using Report = std::variant<TaskReport, EventBody>;
+/// A page of an action's result that goes ahead of its task's report.
+struct ResultPage {
+  TaskId task = 0;
+  std::size_t index = 0;
+  std::uint64_t result_bytes = 0;  ///< Of all the task's pages.
+  Parcel page;
+};
+
+using Report = std::variant<TaskReport, ResultPage, EventBody>;
 
 /// A place among the pages that an executor holds for one reader.
 struct PageCursor {

@@ -15,6 +15,7 @@
 namespace hibana::detail {
 
 using NodeId = std::int64_t;
+using TaskId = std::int64_t;
 using ExecutorId = int;
 inline constexpr ExecutorId nowhere = -1;
 
@@ -37,12 +38,6 @@ struct Step {
 };
 
 using Steps = std::map<NodeId, std::shared_ptr<const Step>>;
-
-/// An action and all of its ancestors.
-struct Plan {
-  NodeId root = 0;
-  Steps steps;
-};
 
 /// Where a node's output lies.
 struct Stored {

@@ -3,6 +3,7 @@
 #include <grpcpp/grpcpp.h>
 #include <wire.grpc.pb.h>
 
+#include <atomic>
 #include <utility>
 
 #include "cluster/secret.hpp"
@@ -29,14 +30,19 @@ class StreamConnection : public Connection {
   std::optional<Chunks> receive() final {
     Chunks message;
     for (wire::Chunk chunk; stream().Read(&chunk);) {
+      ++chunks_received_;
       message.push_back(std::move(*chunk.mutable_data()));
       if (chunk.last()) return message;
     }
     return std::nullopt;
   }
 
+  [[nodiscard]] std::uint64_t chunks_received() const final { return chunks_received_; }
+
  private:
   virtual Stream& stream() = 0;
+
+  std::atomic<std::uint64_t> chunks_received_ = 0;
 };
 
 using ServerStream = grpc::ServerReaderWriter<wire::Chunk, wire::Chunk>;

@@ -21,6 +21,8 @@ class Connection {
   virtual bool send(Chunks message) = 0;
   /// Nothing if the other side is gone.
   virtual std::optional<Chunks> receive() = 0;
+  /// It rises as a long message comes in. Safe from any thread.
+  [[nodiscard]] virtual std::uint64_t chunks_received() const = 0;
 };
 
 /// The calls of `wire.proto`.
@@ -47,6 +49,9 @@ struct Hello {
   std::string address;
   int process = 0;
 };
+
+/// What an executor sends to show that it is alive. No report is empty.
+inline Chunks heartbeat() { return {std::string()}; }
 
 Chunks write_hello(const Hello& hello);
 std::optional<Hello> read_hello(const Chunks& message);

@@ -1,56 +1,59 @@
 #include "scheduler/catalogue.hpp"
 
-#include <algorithm>
-#include <deque>
-
 namespace hibana::detail {
 
-void Catalogue::record(const Step& step, int partition, ExecutorId holder) {
-  holders_.try_emplace(step.id, step.partitions, nowhere).first->second.at(partition) = holder;
+void Holders::add(int partition, ExecutorId holder) {
+  ExecutorId& first = first_.at(partition);
+  if (first == nowhere) {
+    first = holder;
+    --lacking_;
+  } else if (first != holder) {
+    further_.emplace(partition, holder);
+  }
 }
 
-void Catalogue::forget_executor(ExecutorId executor) {
-  for (auto& [node, holders] : holders_) std::ranges::replace(holders, executor, nowhere);
+void Holders::remove(int partition, ExecutorId holder) {
+  further_.erase({partition, holder});
+  ExecutorId& first = first_.at(partition);
+  if (first != holder || first == nowhere) return;
+  const auto heir = further_.lower_bound({partition, nowhere});
+  if (heir != further_.end() && heir->first == partition) {
+    first = further_.extract(heir).value().second;
+  } else {
+    first = nowhere;
+    ++lacking_;
+  }
 }
 
-bool Catalogue::forget_node(NodeId node) { return holders_.erase(node) > 0; }
-
-std::vector<ExecutorId> Catalogue::holders(const Step& step) const {
-  const auto found = holders_.find(step.id);
-  return found != holders_.end() ? found->second
-                                 : std::vector<ExecutorId>(step.partitions, nowhere);
+void Holders::remove_all(ExecutorId holder) {
+  for (int partition = 0; partition < std::ssize(first_); ++partition) remove(partition, holder);
 }
 
-std::vector<int> Catalogue::missing(const Step& step) const {
-  const auto where = holders(step);
+std::vector<int> Holders::missing() const {
   std::vector<int> partitions;
-  for (int p = 0; p < step.partitions; ++p) {
-    if (where[p] == nowhere) partitions.push_back(p);
+  for (int partition = 0; partition < std::ssize(first_); ++partition) {
+    if (first_[partition] == nowhere) partitions.push_back(partition);
   }
   return partitions;
 }
 
-Cut Catalogue::cut(const Plan& plan, NodeId root) const {
-  Cut cut{.stage = {.root = root, .action = root == plan.root}};
-  Stage& stage = cut.stage;
-  for (std::deque<NodeId> next{root}; !next.empty(); next.pop_front()) {
-    const auto& step = plan.steps.at(next.front());
-    if (stage.steps.contains(step->id) || stage.stored.contains(step->id)) continue;
+Stock& Catalogue::of(const Step& step) {
+  if (Stock* known = find(step.id)) return *known;
+  return stocks_.emplace(step.id, Stock{.holders = Holders(step.partitions)}).first->second;
+}
 
-    const bool boundary = step->id != root && !step->narrow();
-    bool whole = false;
-    if (boundary || step->caching) {
-      const Stored stored{.shuffled = boundary && !step->loop(), .holders = holders(*step)};
-      whole = !std::ranges::contains(stored.holders, nowhere);
-      if (!stored.shuffled && !cut.anchor) cut.anchor = step->id;
-      if (boundary && !whole) cut.missing = step->id;
-      stage.stored.emplace(step->id, stored);
-    }
-    if (boundary) continue;
-    stage.steps.emplace(step->id, step);
-    if (!whole) next.insert(next.end(), step->parents.begin(), step->parents.end());
-  }
-  return cut;
+Stock* Catalogue::find(NodeId node) {
+  const auto found = stocks_.find(node);
+  return found != stocks_.end() ? &found->second : nullptr;
+}
+
+bool Catalogue::whole(NodeId node) const {
+  const auto found = stocks_.find(node);
+  return found != stocks_.end() && found->second.holders.whole();
+}
+
+void Catalogue::forget_executor(ExecutorId executor) {
+  for (auto& [node, stock] : stocks_) stock.holders.remove_all(executor);
 }
 
 }  // namespace hibana::detail

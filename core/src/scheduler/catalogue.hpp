@@ -1,36 +1,58 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "plan/plan.hpp"
 
 namespace hibana::detail {
 
-/// A stage cut from a plan, with what must happen before it and where it would best run.
-struct Cut {
-  Stage stage;
-  std::optional<NodeId> missing;  ///< A shuffle or loop that it reads and that is not whole.
-  std::optional<NodeId> anchor;   ///< The nearest cache or loop result, which its tasks follow.
-};
-
-/// Which executor holds each stored partition: shuffle output, loop results and caches.
-class Catalogue {
+/// Which executors hold each partition of one cache, shuffle or loop result.
+class Holders {
  public:
-  void record(const Step& step, int partition, ExecutorId holder);
-  void forget_executor(ExecutorId executor);
-  /// Returns whether anything of the node was ever stored.
-  bool forget_node(NodeId node);
+  explicit Holders(int partitions) : first_(partitions, nowhere), lacking_(partitions) {}
 
-  [[nodiscard]] std::vector<ExecutorId> holders(const Step& step) const;
-  [[nodiscard]] std::vector<int> missing(const Step& step) const;
+  void add(int partition, ExecutorId holder);
+  void remove(int partition, ExecutorId holder);
+  void remove_all(ExecutorId holder);
 
-  /// Walks down from `root` through narrow steps, as far as shuffles, loops and whole caches.
-  [[nodiscard]] Cut cut(const Plan& plan, NodeId root) const;
+  /// One holder for each partition, or `nowhere`.
+  [[nodiscard]] const std::vector<ExecutorId>& first() const { return first_; }
+  [[nodiscard]] bool whole() const { return lacking_ == 0; }
+  [[nodiscard]] std::vector<int> missing() const;
 
  private:
-  std::map<NodeId, std::vector<ExecutorId>> holders_;
+  std::vector<ExecutorId> first_;
+  std::set<std::pair<int, ExecutorId>> further_;
+  int lacking_;
+};
+
+/// What is known of a node that some stage was to store or to read.
+struct Stock {
+  Holders holders;
+  std::map<int, std::uint64_t> checksums;  ///< Of each mapper that has ever finished.
+  bool read = false;                       ///< Whether a stage has been given it to read.
+  bool launched = false;                   ///< For a loop, as is the next.
+  bool ever_whole = false;
+};
+
+/// Where stored partitions lie.
+class Catalogue {
+ public:
+  /// Empty at first.
+  Stock& of(const Step& step);
+  [[nodiscard]] Stock* find(NodeId node);
+  [[nodiscard]] bool whole(NodeId node) const;
+  void forget_executor(ExecutorId executor);
+  /// Returns whether any executor may hold something of it.
+  bool forget_node(NodeId node) { return stocks_.erase(node) > 0; }
+
+ private:
+  std::map<NodeId, Stock> stocks_;
 };
 
 }  // namespace hibana::detail

@@ -1,236 +1,123 @@
+// The scheduler's events that concern steps, jobs and tasks.
+
 #include "scheduler/scheduler.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <ranges>
 #include <utility>
 
 namespace hibana::detail {
 
-int Scheduler::cores() const {
-  int total = 0;
-  for (const auto& [executor, cores] : executors_) total += cores.total;
-  return total;
-}
-
-Commands Scheduler::executor_joined(const event::ExecutorJoined& joined) {
-  executors_[joined.executor] = {.total = joined.cores};
-  commands_.emplace_back(EventBody(joined));
+Commands Scheduler::step_defined(std::shared_ptr<const Step> step) {
+  const auto [known, fresh] = board_.steps.try_emplace(step->id, step);
+  if (fresh) return {};
+  Stock* stock = board_.catalogue.find(step->id);
+  if (stock != nullptr && known->second->caching && !step->caching) {
+    stock->holders = Holders(step->partitions);
+    board_.release_everywhere(step->id);
+    outdate_runs_on(step->id);
+  }
+  known->second = std::move(step);
   return settle();
 }
 
-Commands Scheduler::executor_lost(ExecutorId executor, const std::string& reason) {
-  lose(executor, reason);
+// A running job can lose an ancestor, when a checkpoint cuts the lineage under it.
+Commands Scheduler::step_released(NodeId node) {
+  board_.steps.erase(node);
+  if (!board_.catalogue.forget_node(node)) return {};
+  jobs_.forget(node);
+  outdate_runs_on(node);
+  released_.push_back(node);
   return settle();
 }
 
-Commands Scheduler::job_submitted(int job, std::shared_ptr<const Plan> plan,
-                                  const std::vector<int>& partitions) {
-  commands_.emplace_back(event::JobStarted{.job = job, .action = plan->steps.at(plan->root)->name});
-  Job& submitted = jobs_[job];
-  submitted.roots = {plan->root};
-  submitted.plan = std::move(plan);
-  for (const int partition : partitions) submitted.delivered[partition] = false;
+Commands Scheduler::job_submitted(int job, NodeId action, const std::vector<int>& partitions) {
+  jobs_.submit(job, action, partitions);
+  return settle();
+}
+
+Commands Scheduler::job_cancelled(int job) {
+  jobs_.end(job, Failure::cancellation());
   return settle();
 }
 
 Commands Scheduler::task_ended(ExecutorId executor, TaskReport report) {
-  const auto found = job_running(report.stage);
-  if (found == jobs_.end()) return {};
-  auto& [id, job] = *found;
-  Attempt& attempt = job.attempt.value();
-  const auto task = attempt.running.find(report.partition);
-  if (task == attempt.running.end() || task->second != executor) return {};  // Stale or repeated.
-  attempt.running.erase(task);
-  Cores& cores = executors_.at(executor);
-  cores.busy -= attempt.loop() ? cores.total : 1;
-  commands_.emplace_back(
-      event::TaskEnded{report.stage, report.partition, executor, report.seconds});
+  if (!board_.tasks.contains(report.task)) {  // Repeated, or from an executor that was given up.
+    for (const Holding& gone : report.evicted) note_gone(gone);
+    return {};
+  }
+  Launched task = board_.retire(report.task);
+  const std::optional<Failure> failure = report.failure;
+  board_.commands.emplace_back(event::TaskEnded{task.stage->id, task.partition, executor,
+                                                report.seconds, failure ? failure->message : ""});
+  for (const Holding& kept : report.kept) note_kept(task, kept);
+  for (const Holding& gone : report.evicted) note_gone(gone);
+  if (task.run != nullptr) task.run->task_ended(task, report);
 
-  for (const auto& [node, partition, holder] : report.kept) {
-    if (holder == executor) catalogue_.record(*job.plan->steps.at(node), partition, holder);
+  if (failure && failure->kind == Failure::Kind::evicted) {
+    note_gone(
+        {.node = failure->node, .partition = failure->partition, .holder = failure->executor});
+  } else if (failure && failure->kind == Failure::Kind::unreachable) {
+    lose(failure->executor, {.reason = failure->message});
   }
-  if (!report.failure) {
-    if (attempt.stage->action) {
-      job.delivered[report.partition] = true;
-      commands_.emplace_back(
-          command::Deliver{id, report.partition, std::move(report.result.pages)});
-    }
-    return settle();
-  }
+  return settle();
+}
 
-  halt(attempt);
-  const Failure& failure = *report.failure;
-  if (failure.kind == Failure::Kind::unreachable) {
-    lose(failure.executor, failure.message);
-  } else if (failure.kind != Failure::Kind::aborted &&
-             (!job.failure || report.partition < job.failed_partition)) {
-    job.failure = failure;  // The earliest partition's, so that timing does not pick the message.
-    job.failed_partition = report.partition;
-  }
+Commands Scheduler::page_arrived(ResultPage page) {
+  const auto task = board_.tasks.find(page.task);
+  if (task == board_.tasks.end() || task->second.run == nullptr) return {};
+  task->second.run->page_arrived(task->second, page);
   return settle();
 }
 
 Commands Scheduler::checkpoint_committed(CheckpointId checkpoint) {
-  const auto found = job_running(checkpoint.stage);
-  if (found == jobs_.end()) return {};
-  Job& job = found->second;
-  const auto [latest, first] = job.checkpoints.try_emplace(job.roots.back(), checkpoint);
-  if (!first &&
-      (latest->second.stage != checkpoint.stage || latest->second.number < checkpoint.number)) {
-    commands_.emplace_back(command::DeleteCheckpoint{std::exchange(latest->second, checkpoint)});
-  }
+  jobs_.for_each_run([&](StageRun& run) { run.checkpoint_committed(checkpoint); });
+  if (!jobs_.keeps(checkpoint)) board_.commands.emplace_back(command::DeleteCheckpoint{checkpoint});
   return settle();
 }
 
-Commands Scheduler::node_released(NodeId node) {
-  if (!catalogue_.forget_node(node)) return {};
-  for (const auto& [executor, cores] : executors_) {
-    commands_.emplace_back(command::Send{executor, ReleaseBlocks{node}});
-  }
-  return settle();
-}
-
-std::map<int, Scheduler::Job>::iterator Scheduler::job_running(int stage) {
-  return std::ranges::find_if(jobs_, [&](const auto& entry) {
-    return entry.second.attempt && entry.second.attempt->stage->id == stage;
+bool Scheduler::winding_down(int job) const {
+  return std::ranges::any_of(board_.tasks | std::views::values, [&](const Launched& task) {
+    return task.job == job && task.run == nullptr;
   });
 }
 
-// Ends the stages that are over, starts the next ones and fills free cores.
-Commands Scheduler::settle() {
-  bool cores_open = true;
-  for (auto at = jobs_.begin(); at != jobs_.end();) {
-    auto& [id, job] = *at;
-    if (job.attempt && job.attempt->running.empty() && job.attempt->waiting.empty()) {
-      commands_.emplace_back(event::StageEnded{.job = id, .stage = job.attempt->stage->id});
-      job.attempt.reset();
-    }
-    if (!job.attempt && (job.failure || !start_next_stage(id, job))) {
-      end_job(id, job);
-      at = jobs_.erase(at);
-      continue;
-    }
-    cores_open = cores_open && dispatch(job.attempt.value());
-    ++at;
+// A root's output is its run's business. This is for the caches that a task filled on the way.
+void Scheduler::note_kept(const Launched& task, const Holding& kept) {
+  const auto step = board_.steps.find(kept.node);
+  if (kept.node == task.stage->root || step == board_.steps.end() ||
+      board_.roster.find(kept.holder) == nullptr) {
+    return;
   }
-  return std::exchange(commands_, {});
-}
-
-// Returns false if the job needs, or can have, no further stage.
-bool Scheduler::start_next_stage(int id, Job& job) {
-  while (!job.roots.empty()) {
-    const Step& root = *job.plan->steps.at(job.roots.back());
-    std::vector<int> partitions;
-    if (root.id != job.plan->root) {
-      partitions = catalogue_.missing(root);
-    } else {
-      for (const auto& [partition, done] : job.delivered) {
-        if (!done) partitions.push_back(partition);
-      }
-    }
-    if (partitions.empty()) {
-      job.roots.pop_back();
-    } else if (executors_.empty()) {
-      job.failure =
-          Failure{.message = "no executor is left to run " + root.name + "; " + last_loss_};
-      return false;
-    } else if (Cut cut = catalogue_.cut(*job.plan, root.id); cut.missing) {
-      job.roots.push_back(*cut.missing);
-    } else {
-      start(id, job, std::move(cut), partitions);
-      return true;
-    }
-  }
-  return false;
-}
-
-void Scheduler::start(int id, Job& job, Cut cut, const std::vector<int>& partitions) {
-  Stage& stage = cut.stage;
-  const Step& root = *stage.steps.at(stage.root);
-  stage.id = ++last_stage_;
-  for (const auto& [executor, cores] : executors_) stage.executors.push_back(executor);
-  Attempt& attempt = job.attempt.emplace(Attempt{});
-  if (root.loop()) {
-    for (int partition = 0; partition < root.partitions; ++partition) {
-      stage.placement.push_back(place(cut, partition));
-      attempt.waiting.try_emplace(stage.placement.back(), 1, partition);
-    }
-    if (job.checkpoints.contains(root.id)) stage.resume = job.checkpoints.at(root.id);
+  if (step->second->caching) {
+    board_.catalogue.of(*step->second).holders.add(kept.partition, kept.holder);
   } else {
-    for (const int partition : partitions)
-      attempt.waiting[place(cut, partition)].push_back(partition);
+    board_.commands.emplace_back(command::Send{kept.holder, ReleaseBlocks{kept.node}});
   }
-  const int count = root.loop() ? root.partitions : static_cast<int>(partitions.size());
-  commands_.emplace_back(event::StageStarted{id, stage.id, root.name, count});
-  attempt.stage = std::make_shared<const Stage>(std::move(stage));
 }
 
-// A task follows the data that it reads. Data that will stay is dealt out evenly, and not to
-// whichever executor is free, because later loops run where it lies.
-ExecutorId Scheduler::place(const Cut& cut, int partition) const {
-  const Step& root = *cut.stage.steps.at(cut.stage.root);
-  if (!cut.anchor && !root.loop()) return nowhere;
-  if (cut.anchor) {
-    const auto& holders = cut.stage.stored.at(*cut.anchor).holders;
-    if (std::ssize(holders) == root.partitions && holders[partition] != nowhere) {
-      return holders[partition];
+void Scheduler::note_gone(const Holding& gone) {
+  if (Stock* stock = board_.catalogue.find(gone.node)) {
+    stock->holders.remove(gone.partition, gone.holder);
+  }
+}
+
+void Scheduler::outdate_runs_on(NodeId node) {
+  jobs_.for_each_run([&](StageRun& run) {
+    if (run.relies_on(node)) run.outdate();
+  });
+}
+
+Commands Scheduler::settle() {
+  jobs_.advance(last_loss_);
+  std::erase_if(released_, [&](NodeId node) {
+    for (const auto& [id, task] : board_.tasks) {
+      if (task.stage->root == node || task.stage->stored.contains(node)) return false;
     }
-  }
-  return std::next(executors_.begin(), partition % executors())->first;
-}
-
-// Returns false if the attempt is a loop that waits for its executors to empty, in which case
-// later jobs must not fill them.
-bool Scheduler::dispatch(Attempt& attempt) {
-  const auto busy = [&](const auto& entry) { return executors_.at(entry.first).busy > 0; };
-  if (attempt.loop() && std::ranges::any_of(attempt.waiting, busy)) return false;
-
-  for (bool launched = true; std::exchange(launched, false);) {
-    for (auto& [executor, cores] : executors_) {
-      auto queue = attempt.waiting.find(executor);
-      if (queue == attempt.waiting.end()) queue = attempt.waiting.find(nowhere);
-      if (queue == attempt.waiting.end() || cores.busy == cores.total) continue;
-      const int partition = queue->second.front();
-      queue->second.pop_front();
-      if (queue->second.empty()) attempt.waiting.erase(queue);
-      attempt.running[partition] = executor;
-      cores.busy += attempt.loop() ? cores.total : 1;
-      commands_.emplace_back(command::Send{executor, RunTask{attempt.stage, partition}});
-      launched = true;
-    }
-  }
-  return true;
-}
-
-// Launches no more of an attempt. Its running tasks still report.
-void Scheduler::halt(Attempt& attempt) {
-  attempt.waiting.clear();
-  if (std::exchange(attempt.halted, true) || !attempt.loop()) return;
-  for (const auto& [partition, executor] : attempt.running) {
-    commands_.emplace_back(command::Send{executor, AbortLoop{attempt.stage->id}});
-  }
-}
-
-void Scheduler::lose(ExecutorId executor, const std::string& reason) {
-  if (executors_.erase(executor) == 0) return;
-  last_loss_ = "executor " + std::to_string(executor) + " was lost: " + reason;
-  commands_.emplace_back(event::ExecutorLost{executor, reason});
-  commands_.emplace_back(command::StopExecutor{executor});
-  catalogue_.forget_executor(executor);
-  for (auto& [id, job] : jobs_) {
-    if (!job.attempt) continue;
-    std::erase_if(job.attempt->running, [&](const auto& task) { return task.second == executor; });
-    halt(*job.attempt);
-  }
-}
-
-void Scheduler::end_job(int id, Job& job) {
-  for (const auto& [node, checkpoint] : job.checkpoints) {
-    commands_.emplace_back(command::DeleteCheckpoint{checkpoint});
-  }
-  commands_.emplace_back(
-      event::JobEnded{.job = id, .error = job.failure ? job.failure->message : ""});
-  commands_.emplace_back(command::EndJob{id, std::move(job.failure)});
+    board_.release_everywhere(node);
+    return true;
+  });
+  return std::exchange(board_.commands, {});
 }
 
 }  // namespace hibana::detail

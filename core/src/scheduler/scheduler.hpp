@@ -1,107 +1,64 @@
 #pragma once
 
-#include <deque>
-#include <map>
 #include <memory>
-#include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "plan/messages.hpp"
-#include "scheduler/catalogue.hpp"
+#include "scheduler/board.hpp"
+#include "scheduler/jobs.hpp"
 
 namespace hibana::detail {
-
-namespace command {
-
-struct Send {
-  ExecutorId executor = nowhere;
-  Order order;
-};
-struct Deliver {
-  int job = 0;
-  int partition = 0;
-  std::vector<Parcel> result;
-};
-struct EndJob {
-  int job = 0;
-  std::optional<Failure> failure;
-};
-struct StopExecutor {
-  ExecutorId executor = nowhere;
-};
-struct DeleteCheckpoint {
-  CheckpointId checkpoint;
-};
-
-}  // namespace command
-
-using Command = std::variant<command::Send, command::Deliver, command::EndJob,
-                             command::StopExecutor, command::DeleteCheckpoint, EventBody>;
-using Commands = std::vector<Command>;
 
 /// Decides what runs where. It is a pure state machine: each call is an event and returns the
 /// commands that follow from it. It has no threads, clocks or sockets.
 ///
-/// A job runs one stage at a time, and earlier jobs get free cores first. Whenever a stage ends,
-/// well or not, the next one is derived afresh from what the catalogue lacks, so recovery from a
-/// lost executor is the ordinary path.
+/// Orders must reach an executor in the order given, and a task's pages must come before its
+/// report. Beyond that, what executors say may be late, repeated or out of order.
 class Scheduler {
  public:
-  Commands executor_joined(const event::ExecutorJoined& joined);
-  Commands executor_lost(ExecutorId executor, const std::string& reason);
-  /// Jobs are numbered in order of submission.
-  Commands job_submitted(int job, std::shared_ptr<const Plan> plan,
-                         const std::vector<int>& partitions);
-  Commands task_ended(ExecutorId executor, TaskReport report);
-  Commands checkpoint_committed(CheckpointId checkpoint);
-  Commands node_released(NodeId node);
+  explicit Scheduler(const Policy& policy) : board_{.policy = policy} {}
 
-  [[nodiscard]] int executors() const { return static_cast<int>(executors_.size()); }
+  Commands executors_wanted(int executors, int cores);
+  Commands executor_joined(const event::ExecutorJoined& joined);
+  Commands executor_lost(ExecutorId executor, const Loss& loss);
+  /// Is due every `Policy::tick`, with the executors that were heard from since the last time.
+  Commands clock_ticked(double seconds_passed, const std::vector<ExecutorId>& heard);
+
+  /// A new step, whose parents are known, or a new form of a known one.
+  Commands step_defined(std::shared_ptr<const Step> step);
+  /// Comes after its children's release, and after the end of any job of which it is the action.
+  Commands step_released(NodeId node);
+
+  /// Jobs are numbered in order of submission.
+  Commands job_submitted(int job, NodeId action, const std::vector<int>& partitions);
+  Commands job_cancelled(int job);
+
+  Commands task_ended(ExecutorId executor, TaskReport report);
+  Commands page_arrived(ResultPage page);
+  Commands checkpoint_committed(CheckpointId checkpoint);
+
+  /// These two include replacements that are on their way, so that a loss does not change the
+  /// shape of the datasets that are made just then.
+  [[nodiscard]] int executors() const { return static_cast<int>(board_.roster.seats().size()); }
   [[nodiscard]] int cores() const;
+  [[nodiscard]] const Policy& policy() const { return board_.policy; }
+  [[nodiscard]] bool awaits_executors() const { return board_.roster.awaits_any(); }
+  [[nodiscard]] const std::string& last_loss() const { return last_loss_; }
+  /// Whether a task that was launched for this job has been cancelled and has yet to stop.
+  [[nodiscard]] bool winding_down(int job) const;
 
  private:
-  struct Cores {
-    int total = 0;
-    int busy = 0;
-  };
-
-  struct Attempt {
-    std::shared_ptr<const Stage> stage;
-    std::map<ExecutorId, std::deque<int>> waiting;  // Under `nowhere`, those that may go anywhere.
-    std::map<int, ExecutorId> running;              // By partition.
-    bool halted = false;
-
-    [[nodiscard]] bool loop() const { return !stage->placement.empty(); }
-  };
-
-  struct Job {
-    std::shared_ptr<const Plan> plan;
-    std::map<int, bool> delivered;  // For each partition that was asked for.
-    std::vector<NodeId> roots;      // The stages that wait on each other, the deepest last.
-    std::optional<Attempt> attempt;
-    std::optional<Failure> failure;
-    int failed_partition = 0;
-    std::map<NodeId, CheckpointId> checkpoints;
-  };
-
   Commands settle();
-  bool start_next_stage(int id, Job& job);
-  void start(int id, Job& job, Cut cut, const std::vector<int>& partitions);
-  [[nodiscard]] ExecutorId place(const Cut& cut, int partition) const;
-  bool dispatch(Attempt& attempt);
-  void halt(Attempt& attempt);
-  void lose(ExecutorId executor, const std::string& reason);
-  void end_job(int id, Job& job);
-  std::map<int, Job>::iterator job_running(int stage);
+  void lose(ExecutorId executor, const Loss& loss);
+  void lose_tasks(ExecutorId executor, const Loss& loss);
+  void note_kept(const Launched& task, const Holding& kept);
+  void note_gone(const Holding& gone);
+  void outdate_runs_on(NodeId node);
 
-  std::map<ExecutorId, Cores> executors_;
-  std::map<int, Job> jobs_;
-  Catalogue catalogue_;
-  int last_stage_ = 0;
+  Board board_;
+  Jobs jobs_{board_};
+  std::vector<NodeId> released_;  // Their blocks go once no task may read or write them.
   std::string last_loss_;
-  Commands commands_;
 };
 
 }  // namespace hibana::detail

@@ -1,0 +1,36 @@
+#include "scheduler/board.hpp"
+
+#include <utility>
+
+namespace hibana::detail {
+
+TaskId Board::launch(Launched task) {
+  task.id = ++last_task;
+  task.started = now;
+  roster.find(task.executor)->busy += task.cores;
+  commands.emplace_back(command::Send{
+      task.executor, RunTask{.task = task.id, .stage = task.stage, .partition = task.partition}});
+  tasks.emplace(last_task, std::move(task));
+  return last_task;
+}
+
+Launched Board::retire(TaskId id) {
+  Launched task = std::move(tasks.extract(id).mapped());
+  if (Seat* seat = roster.find(task.executor)) seat->busy -= task.cores;
+  return task;
+}
+
+void Board::cancel(TaskId id) {
+  Launched& task = tasks.at(id);
+  task.run = nullptr;
+  task.pages.clear();
+  commands.emplace_back(command::Send{task.executor, CancelTask{id}});
+}
+
+void Board::release_everywhere(NodeId node) {
+  for (const Seat& seat : roster.seats()) {
+    if (seat.joined) commands.emplace_back(command::Send{seat.executor, ReleaseBlocks{node}});
+  }
+}
+
+}  // namespace hibana::detail

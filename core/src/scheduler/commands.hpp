@@ -1,0 +1,45 @@
+#pragma once
+
+// What the scheduler tells its driver to do.
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "plan/messages.hpp"
+
+namespace hibana::detail {
+namespace command {
+
+struct Send {
+  ExecutorId executor = nowhere;
+  Order order;
+};
+struct Deliver {
+  int job = 0;
+  int partition = 0;
+  std::vector<Parcel> pages;
+};
+struct EndJob {
+  int job = 0;
+  std::optional<Failure> failure;
+};
+/// The answer is that the executor has joined, or that it is lost.
+struct StartExecutor {
+  ExecutorId executor = nowhere;
+};
+struct StopExecutor {
+  ExecutorId executor = nowhere;
+};
+struct DeleteCheckpoint {
+  CheckpointId checkpoint;
+};
+
+}  // namespace command
+
+using Command =
+    std::variant<command::Send, command::Deliver, command::EndJob, command::StartExecutor,
+                 command::StopExecutor, command::DeleteCheckpoint, EventBody>;
+using Commands = std::vector<Command>;
+
+}  // namespace hibana::detail

@@ -1,0 +1,129 @@
+#include "scheduler/jobs.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "scheduler/action_run.hpp"
+#include "scheduler/shuffle_run.hpp"
+
+namespace hibana::detail {
+
+void Jobs::submit(int job, NodeId action, const std::vector<int>& partitions) {
+  const auto& root = board_.steps.at(action);
+  board_.commands.emplace_back(event::JobStarted{.job = job, .action = root->name});
+  jobs_[job].goals.emplace_back(action, std::make_shared<ActionRun>(board_, root, partitions));
+}
+
+void Jobs::end(int job, std::optional<Failure> failure) {
+  if (jobs_.erase(job) == 0) return;
+  board_.fruitless_losses = 0;
+  std::erase_if(shared_runs_, [](const auto& entry) { return entry.second.expired(); });
+  board_.commands.emplace_back(
+      event::JobEnded{.job = job, .error = failure ? failure->message : ""});
+  board_.commands.emplace_back(command::EndJob{job, std::move(failure)});
+}
+
+void Jobs::forget(NodeId node) {
+  if (shared_runs_.erase(node) == 0) return;
+  for (auto& [id, job] : jobs_) {
+    for (Goal& goal : job.goals) {
+      if (goal.root == node) goal.run.reset();
+    }
+  }
+}
+
+void Jobs::advance(const std::string& last_loss) {
+  for (auto next = jobs_.begin(); next != jobs_.end();) {
+    auto& [id, job] = *next++;
+    if (!pursue(id, job, last_loss)) end(int{id}, std::move(job.failure));
+  }
+  for (Seat& seat : board_.roster.seats()) seat.reserved = false;
+  for (auto& [id, job] : jobs_) {
+    if (const auto& run = job.goals.back().run) run->dispatch();
+  }
+}
+
+// Goes down or up the job's goals as far as one that must be waited for. Returns false if none is.
+bool Jobs::pursue(int id, Job& job, const std::string& last_loss) {
+  while (true) {
+    auto& [root, run] = job.goals.back();
+    const bool action = job.goals.size() == 1;
+    if (run && run->over()) {
+      job.failure = run->failure();
+      if (action || job.failure) return false;
+      run.reset();
+    }
+    if (!action && (!board_.steps.contains(root) || board_.catalogue.whole(root))) {
+      job.goals.pop_back();
+      continue;
+    }
+    const auto& step = board_.steps.at(root);
+    if (step->loop() && !job.checkpoints.contains(root)) {
+      job.checkpoints.emplace(root, checkpoint_of(root));
+    }
+    if (!run) run = run_in_progress(root);
+    if (run && !run->needs_stage()) return true;
+    if (board_.roster.seats().empty()) {
+      job.failure = {.message = "no executor is left to run " + step->name + "; " + last_loss};
+      return false;
+    }
+
+    Cut cut = cut_stage(board_, root, run ? run->misses() : Misses());
+    if (!cut.missing.empty()) {
+      for (const NodeId missing : cut.missing) job.goals.emplace_back(missing);
+      continue;
+    }
+    // What stays where it is made should not be crowded on the survivors.
+    const bool wants_all = step->loop() || cut.fills_cache || cut.stage.executors.empty();
+    if (wants_all && board_.roster.awaits_any()) return true;
+    if (!run) run = start_run(job, step);
+    run->adopt(id, std::move(cut.stage));
+    return true;
+  }
+}
+
+std::shared_ptr<StageRun> Jobs::run_in_progress(NodeId root) {
+  const auto found = shared_runs_.find(root);
+  auto run = found != shared_runs_.end() ? found->second.lock() : nullptr;
+  return run && !run->over() ? run : nullptr;
+}
+
+std::shared_ptr<StageRun> Jobs::start_run(Job& job, const std::shared_ptr<const Step>& root) {
+  std::erase_if(shared_runs_, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<StageRun> run;
+  if (root->loop()) {
+    run = std::make_shared<LoopRun>(board_, root, job.checkpoints.at(root->id));
+  } else {
+    run = std::make_shared<ShuffleRun>(board_, root);
+  }
+  shared_runs_[root->id] = run;
+  return run;
+}
+
+std::shared_ptr<LatestCheckpoint> Jobs::checkpoint_of(NodeId loop) {
+  for (const auto& [id, job] : jobs_) {
+    if (job.checkpoints.contains(loop)) return job.checkpoints.at(loop);
+  }
+  return std::make_shared<LatestCheckpoint>(board_);
+}
+
+void Jobs::for_each_run(FunctionRef<void(StageRun&)> visit) {
+  for (const auto& [id, job] : jobs_) visit(*job.goals.front().run);
+  for (const auto& [root, shared] : shared_runs_) {
+    if (const auto run = shared.lock()) visit(*run);
+  }
+}
+
+bool Jobs::keeps(CheckpointId checkpoint) const {
+  return std::ranges::any_of(jobs_ | std::views::values, [&](const Job& job) {
+    return std::ranges::any_of(job.checkpoints | std::views::values,
+                               [&](const auto& latest) { return latest->id() == checkpoint; });
+  });
+}
+
+std::optional<int> Jobs::oldest() const {
+  return jobs_.empty() ? std::nullopt : std::optional(jobs_.begin()->first);
+}
+
+}  // namespace hibana::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "plan/plan.hpp"
+
+namespace hibana::detail {
+
+/// A place for one executor. A replacement takes over its predecessor's, and so is dealt the same
+/// partitions.
+struct Seat {
+  ExecutorId executor = nowhere;
+  int cores = 0;
+  bool joined = false;
+  int busy = 0;
+  bool reserved = false;  ///< Being emptied for an earlier job, in this round of dispatching.
+  double silence = 0;     ///< Seconds since it was started or last heard from.
+  int failed_starts = 0;
+
+  [[nodiscard]] bool has_room() const { return joined && !reserved && busy < cores; }
+  [[nodiscard]] bool idle() const { return has_room() && busy == 0; }
+};
+
+/// The executors that there are, and those that are on their way.
+class Roster {
+ public:
+  /// Returns the executor to start for it.
+  ExecutorId add_seat(int cores);
+  /// Returns the executor to start instead, or nothing if the seat is given up.
+  std::optional<ExecutorId> replace(ExecutorId executor);
+
+  /// Null if the executor is lost.
+  [[nodiscard]] Seat* find(ExecutorId executor);
+  [[nodiscard]] std::span<Seat> seats() { return seats_; }
+  [[nodiscard]] std::span<const Seat> seats() const { return seats_; }
+  /// In the order of their seats.
+  [[nodiscard]] std::vector<ExecutorId> joined() const;
+  [[nodiscard]] bool awaits_any() const;
+
+ private:
+  std::vector<Seat> seats_;
+  ExecutorId next_id_ = 0;
+};
+
+}  // namespace hibana::detail

@@ -1,0 +1,25 @@
+#include "scheduler/strikes.hpp"
+
+#include <fmt/format.h>
+
+namespace hibana::detail {
+
+std::optional<Failure> Strikes::threw(const Failure& failure, int attempts) {
+  if (++failures_ < attempts && failure.kind != Failure::Kind::input) return std::nullopt;
+  return failure;
+}
+
+std::optional<Failure> Strikes::lost(const Loss& loss, std::string_view place, int attempts) {
+  constexpr int kills_per_attempt = 3;
+  if (loss.crashed) {
+    if (++failures_ < attempts) return std::nullopt;
+    return Failure{.message = fmt::format("{} crashed its executor, in attempt {} of {}: {}", place,
+                                          failures_, attempts, loss.reason)};
+  }
+  if (++kills_ < attempts * kills_per_attempt) return std::nullopt;
+  return Failure{.message =
+                     fmt::format("{} lost its executor {} times, perhaps for want of memory: {}",
+                                 place, kills_, loss.reason)};
+}
+
+}  // namespace hibana::detail

@@ -4,7 +4,7 @@
 #include <utility>
 #include <variant>
 
-#include "output/escape.hpp"
+#include "hibana/io/escape.hpp"
 
 namespace hibana::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "escape.hpp"
+#include "hibana/io/escape.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -60,12 +60,7 @@ template <std::floating_point T>
 RowWriter& RowWriter::shortest(T value) {
   if (std::isnan(value)) return empty();
   if (std::isinf(value)) return number(value > 0 ? "inf" : "-inf");
-  // Left to choose, to_chars writes 100000 as 1e+05.
-  const T size = std::abs(value);
-  const bool ordinary = size == 0 || (size >= T(1e-4) && size < T(1e16));
-  const auto style = ordinary ? std::chars_format::fixed : std::chars_format::scientific;
-  char* out = begin_number(longest_number);
-  return end_cell(std::to_chars(out, out + longest_number, value, style).ptr);
+  return end_cell(write_real(begin_number(longest_number), value));
 }
 
 RowWriter& RowWriter::real(double value) { return shortest(value); }

@@ -73,7 +73,6 @@ class RowWriter {
   std::vector<Piece> take();
 
  private:
-  static constexpr std::size_t longest_number = 32;
   static constexpr std::size_t punctuation = 4;  // two quotes, and the end of a row
   static constexpr std::size_t piece_bytes = (std::size_t{4} << 20) - 4096;
 

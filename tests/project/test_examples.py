@@ -1,8 +1,10 @@
 """Every program in examples/ gives a checked result, and the same one on both masters."""
 
+import csv
+import json
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -60,3 +62,16 @@ def test_cheapest_route_goes_round_the_dearer_direct_link(example):
 
 def test_widest_path_goes_round_the_narrow_direct_link(example):
     assert example("widest_path").splitlines() == ["a 400", "b 40", "c 100", "d 40", "e 0"]
+
+
+def test_mean_ratings_agrees_with_the_csv_module(example, root, tmp_path):
+    ratings = root / "datasets" / "samples" / "ratings.csv"
+    example("mean_ratings", f"'{ratings}' {{out}}")
+    stars = defaultdict(list)
+    for row in csv.DictReader(ratings.read_text().splitlines()):
+        stars[row["item"]].append(float(row["rating"]))
+    lines = [line for part in tmp_path.glob("out/part-*") for line in part.read_text().splitlines()]
+    assert sorted(map(json.loads, lines), key=lambda row: row["item"]) == [
+        {"item": item, "mean": pytest.approx(sum(each) / len(each)), "ratings": len(each)}
+        for item, each in sorted(stars.items())
+    ]

@@ -59,6 +59,41 @@ class Context {
   /// The lines of a file, a folder of parts or a glob, plain or gzip.
   [[nodiscard]] Dataset<std::string> text_file(const std::string& path, int partitions = 0);
 
+  /// The name and the text of each such file.
+  [[nodiscard]] Dataset<std::pair<std::string, std::string>> whole_text_files(
+      const std::string& path, int partitions = 0);
+
+  /// The rows of CSV files. `columns` has the heading for each field of `T`, in the fields' order.
+  /// The call itself runs a quick job, which finds where quoted fields cross partitions.
+  template <class T>
+  [[nodiscard]] Dataset<T> csv_file(const std::string& path, std::vector<std::string> columns,
+                                    int partitions = 0, CsvOptions options = {}) {
+    using namespace detail;
+    auto rows =
+        csv_source(*this, path, {std::move(columns), columns_of<T, false>()}, partitions, options);
+    return Dataset<T>(
+        make_node(*this, "csv_file", partitions, Stream::bind(ReadRows<T>{}, std::move(rows))));
+  }
+
+  /// The same for files with a JSON object on each line. `columns` has the keys.
+  template <class T>
+  [[nodiscard]] Dataset<T> json_lines_file(const std::string& path,
+                                           std::vector<std::string> columns, int partitions = 0) {
+    using namespace detail;
+    auto rows = json_lines_source(path, {std::move(columns), columns_of<T, true>()});
+    return Dataset<T>(make_node(*this, "json_lines_file", partitions,
+                                Stream::bind(ReadRows<T>{}, std::move(rows))));
+  }
+
+  /// What `save_as_binary_file` wrote, in the same partitions.
+  template <class T>
+  [[nodiscard]] Dataset<T> binary_file(const std::string& path) {
+    using namespace detail;
+    const auto files = plan_binary(path, shape_of<T>());
+    return Dataset<T>(make_node(*this, "binary_file", static_cast<int>(files.size()),
+                                Stream::bind(ReadBinary<T>{}, files)));
+  }
+
   /// The numbers from 0 up to `end`.
   [[nodiscard]] Dataset<std::int64_t> range(std::int64_t end, int partitions = 0);
 

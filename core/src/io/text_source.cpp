@@ -28,6 +28,7 @@ constexpr std::array unread_formats = {
     Signature{"BZh91AY", "is compressed with bzip2; unpack it, or use gzip"},
     Signature{"\x1F\x8B", "is compressed twice; unpack it once"},
     Signature{"PK\x03\x04", "is a zip archive or a workbook; unpack it, or save it as CSV"},
+    Signature{"\x89HIBANA\n", "is in Hibana's binary format; read it with binary_file"},
     Signature{"PAR1\x15", "is a Parquet file; save it as CSV"},
 };
 

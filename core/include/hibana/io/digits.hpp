@@ -33,4 +33,17 @@ char* write_digits(char* out, Integer number) {
   return out + (8 - leading_zeros);
 }
 
+/// The room that `write_real` needs, which is also enough for `write_digits`.
+inline constexpr std::size_t longest_number = 32;
+
+/// The shortest text that reads back as a finite value.
+template <std::floating_point Real>
+char* write_real(char* out, Real value) {
+  // Left to choose, to_chars writes 100000 as 1e+05.
+  const Real size = value < 0 ? -value : value;
+  const bool ordinary = size == 0 || (size >= Real(1e-4) && size < Real(1e16));
+  const auto style = ordinary ? std::chars_format::fixed : std::chars_format::scientific;
+  return std::to_chars(out, out + longest_number, value, style).ptr;
+}
+
 }  // namespace hibana

@@ -22,11 +22,13 @@ struct TextFile {
   std::uint64_t version = 0;
 };
 
+inline constexpr std::uint64_t longest_text_line = std::uint64_t{1} << 28;
+
 /// The files behind a path, in order. Plan it on the driver; read it anywhere.
 struct TextSource {
   std::string name;
   std::vector<TextFile> files;
-  std::uint64_t longest_line = std::uint64_t{1} << 28;
+  std::uint64_t longest_line = longest_text_line;
 
   /// Bytes of text in all the files.
   [[nodiscard]] std::uint64_t size() const;

@@ -18,7 +18,8 @@ constexpr std::array<SeparatorText, 6> separators = {{{"double colon", "::"},
                                                       {"comma", ","},
                                                       {"space", " "}}};
 
-/// The position of the quote that closes the one at the start of `text`.
+}  // namespace
+
 std::size_t closing_quote(std::string_view text) {
   std::size_t quote = text.find('"', 1);
   while (quote != std::string_view::npos && text.substr(quote).starts_with("\"\"")) {
@@ -27,7 +28,12 @@ std::size_t closing_quote(std::string_view text) {
   return quote;
 }
 
-}  // namespace
+std::string_view unescape_quotes(std::string_view quoted, std::string& buffer) {
+  if (!quoted.contains('"')) return quoted;
+  const std::size_t start = buffer.size();
+  for (std::size_t i = 0; i < quoted.size(); i += quoted[i] == '"' ? 2U : 1U) buffer += quoted[i];
+  return std::string_view(buffer).substr(start);
+}
 
 std::string_view name_of(Separator separator) {
   return separators[std::to_underlying(separator)].name;
@@ -58,7 +64,7 @@ bool RowSplitter::split(std::string_view line) {
       end = close + 1 + find_separator(line.substr(close + 1));
       // In `"Weird Al" Yankovic` the quotes are part of the text.
       quoted = trim_blanks(line.substr(close + 1, end - close - 1)).empty();
-      if (quoted) fields_.push_back(unescape(line.substr(1, close - 1)));
+      if (quoted) fields_.push_back(unescape_quotes(line.substr(1, close - 1), unescaped_));
     }
     if (!quoted) {
       end = find_separator(line);
@@ -86,14 +92,6 @@ void RowSplitter::skip_blanks(std::string_view& text) const {
   while (text.starts_with(' ') || (text.starts_with('\t') && separator_ != Separator::tab)) {
     text.remove_prefix(1);
   }
-}
-
-std::string_view RowSplitter::unescape(std::string_view quoted) {
-  if (!quoted.contains('"')) return quoted;
-  const std::size_t start = unescaped_.size();
-  for (std::size_t i = 0; i < quoted.size(); i += quoted[i] == '"' ? 2U : 1U)
-    unescaped_ += quoted[i];
-  return std::string_view(unescaped_).substr(start);
 }
 
 }  // namespace hibana

@@ -17,6 +17,12 @@ namespace hibana {
   return text;
 }
 
+/// The position of the quote that closes the one at the start of `text`, or `npos`.
+[[nodiscard]] std::size_t closing_quote(std::string_view text);
+
+/// The inside of a quoted field with each `""` made one quote, appended to `buffer` if it has any.
+[[nodiscard]] std::string_view unescape_quotes(std::string_view quoted, std::string& buffer);
+
 /// The characters between two fields. For `spaces`, any run of spaces and tabs will do.
 [[nodiscard]] std::string_view spelling_of(Separator separator);
 
@@ -37,7 +43,6 @@ class RowSplitter {
  private:
   [[nodiscard]] std::size_t find_separator(std::string_view text) const;
   void skip_blanks(std::string_view& text) const;
-  [[nodiscard]] std::string_view unescape(std::string_view quoted);
 
   Separator separator_;
   std::string_view spelling_;

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "hibana/plan/node.hpp"
+#include "hibana/files/parts.hpp"
 
 namespace hibana::detail {
 
@@ -37,23 +37,19 @@ void append_text(std::string& line, const T& value) {
   }
 }
 
-/// Turns each batch into one string of whole lines.
 template <class T>
-struct ToLines {
-  static void operator()(Task& task, Sink sink) {
+struct WriteLines {
+  static void operator()(Task& task, ByteSink file) {
     std::string text;
-    task.read(0, [&](const Batch& batch) {
+    for_each_element<T>(task, 0, [&](const T& value) {
+      append_text(text, value);
+      text += '\n';
+      if (text.size() < worth_writing) return;
+      file(text);
       text.clear();
-      for_each_in<T>(batch, [&](const T& value) {
-        append_text(text, value);
-        text += '\n';
-      });
-      sink({.data = &text, .size = 1, .owner = nullptr});
     });
+    file(text);
   }
 };
-
-/// Writes a dataset of strings, end to end, as a folder of parts.
-void save_text(const NodePointer& text, const std::string& folder);
 
 }  // namespace hibana::detail

@@ -1,0 +1,68 @@
+// Every attempt of a task writes a draft under a name of its own, and the driver moves the one
+// whose result it took. Drafts lie in a hidden folder that is never committed, so an attempt that
+// lingers can reach nothing that is kept; once that folder is gone, it cannot make a file at all.
+#include "hibana/files/parts.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <random>
+#include <system_error>
+
+#include "hibana/errors.hpp"
+#include "hibana/io/atomic_output.hpp"
+
+namespace hibana::detail {
+namespace {
+
+/// All of a folder's names have one length, so that they sort as their numbers do.
+std::string part_name(int part, int parts) {
+  return fmt::format("/part-{:0{}}", part, fmt::formatted_size("{:05}", parts - 1));
+}
+
+/// The folder was writable when the job began, so a failure is no fault of the input.
+OutputFile create(const std::string& path, const std::string& name) try {
+  return OutputFile(path, name);
+} catch (const InputError& error) {
+  throw JobError(error.what());
+}
+
+Yield write_draft(Task& task, const WritePart& write, const std::string& drafts,
+                  const std::string& folder) {
+  const std::string part = part_name(task.partition(), task.partitions());
+  std::random_device random;
+  std::string draft = fmt::format("{}{}-{:x}-{:x}", drafts, part, random(), random());
+  OutputFile file = create(draft, folder + part);
+  try {
+    write(task, [&](std::string_view bytes) { file.write(bytes); });
+    file.close();
+  } catch (...) {
+    std::remove(draft.c_str());  // The next attempt may need the room.
+    throw;
+  }
+  return Yield::of(std::move(draft));
+}
+
+}  // namespace
+
+void save_parts(const NodePointer& node, std::string name, const std::string& folder,
+                WritePart write) {
+  AtomicFolder output(folder);
+  const AtomicFolder drafts(folder);
+  int next = 0;
+  const auto take = [&](std::vector<Parcel> result) {
+    const auto draft = std::move(result.at(0)).take<std::string>();
+    const std::string part = part_name(next++, partitions_of(*node));
+    if (std::rename(draft.c_str(), (output.staging() + part).c_str()) != 0) {
+      throw JobError(folder + part + ": cannot write: " + std::generic_category().message(errno));
+    }
+  };
+  run_action(node, std::move(name),
+             Produce::bind(fn<write_draft>, std::move(write), drafts.staging(), folder), false,
+             take);
+  create(output.staging() + "/_SUCCESS", folder + "/_SUCCESS").close();
+  output.commit();
+}
+
+}  // namespace hibana::detail

@@ -2,7 +2,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
+#include <thread>
 
 #include "fixture.hpp"
 
@@ -16,6 +18,13 @@ using ::testing::ThrowsMessage;
 bool is_first_to_make(const std::string& path) {
   const int file = open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600);
   return file >= 0 && close(file) == 0;
+}
+
+bool appears(const std::string& path) {
+  for (int tries = 0; tries < 2000 && !std::filesystem::exists(path); ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return std::filesystem::exists(path);
 }
 
 /// A disk that is full at 100,000 bytes a file, for this process and those that it starts.
@@ -93,6 +102,25 @@ TEST(Attempts, OneThatDiesHalfWayLeavesNothingInOrBesideTheFolder) {
   std::string expected;
   for (int n = 0; n < 50'000; ++n) expected += std::to_string(n) + "\n";
   EXPECT_TRUE(folder.read("out/part-00000") == expected);
+}
+
+TEST(Attempts, OneThatComesBackAfterTheJobChangesNothing) {
+  const ScratchFolder folder, marks;
+  Context context{Settings{.master = "local-cluster[2,1,1024]", .speculation = true}};
+  // The first attempt of the last part stalls with its file open, until the job is over.
+  const auto write = [](detail::Task& task, detail::ByteSink file, const std::string& marks_at) {
+    if (task.partition() < 7 || !is_first_to_make(marks_at + "stalled")) return file("taken\n");
+    file("stale\n");
+    if (appears(marks_at + "over")) file("and more of it\n");
+    is_first_to_make(marks_at + "resumed");
+  };
+  detail::save_parts(context.range(8, 8).node(), "save", folder.path("out"),
+                     detail::WritePart::bind(write, marks.path()));
+  marks.write("over", "");
+  ASSERT_TRUE(appears(marks.path("resumed")));
+  EXPECT_EQ(folder.read("out/part-00007"), "taken\n");
+  EXPECT_THAT(names_in(folder.path()), ElementsAre("out"));
+  EXPECT_EQ(names_in(folder.path("out")).size(), 9);
 }
 
 }  // namespace

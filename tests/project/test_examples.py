@@ -75,3 +75,8 @@ def test_mean_ratings_agrees_with_the_csv_module(example, root, tmp_path):
         {"item": item, "mean": pytest.approx(sum(each) / len(each)), "ratings": len(each)}
         for item, each in sorted(stars.items())
     ]
+
+
+def test_best_customers_ranks_totals_and_counts_stray_orders(example):
+    lines = example("best_customers").splitlines()
+    assert lines == ["north shop 55", "south shop 45", "2 orders match no customer"]

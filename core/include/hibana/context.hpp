@@ -96,6 +96,20 @@ class Context {
 
   /// The numbers from 0 up to `end`.
   [[nodiscard]] Dataset<std::int64_t> range(std::int64_t end, int partitions = 0);
+  /// `begin`, `begin + step`... while short of `end`. The step may be negative.
+  [[nodiscard]] Dataset<std::int64_t> range(std::int64_t begin, std::int64_t end, std::int64_t step,
+                                            int partitions = 0);
+
+  template <class T>
+  [[nodiscard]] Dataset<T> empty() {
+    return parallelize(std::vector<T>(), 1);
+  }
+
+  /// `union_with` for any number of datasets.
+  template <class T>
+  [[nodiscard]] Dataset<T> union_of(const std::vector<Dataset<T>>& datasets) {
+    return datasets.empty() ? empty<T>() : detail::union_of(datasets);
+  }
 
   template <class T>
   [[nodiscard]] Dataset<T> parallelize(std::vector<T> elements, int partitions = 0) {

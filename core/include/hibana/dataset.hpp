@@ -1,12 +1,21 @@
 #pragma once
 
+#include <string>
 #include <utility>
 
 #include "hibana/dataset/actions.hpp"
+#include "hibana/dataset/combining.hpp"
+#include "hibana/dataset/folding.hpp"
+#include "hibana/dataset/joining.hpp"
 #include "hibana/dataset/mapping.hpp"
+#include "hibana/dataset/pairs.hpp"
+#include "hibana/dataset/sampling.hpp"
 #include "hibana/dataset/saving.hpp"
 #include "hibana/dataset/shuffling.hpp"
+#include "hibana/dataset/statistics.hpp"
 #include "hibana/dataset/storing.hpp"
+#include "hibana/dataset/taking.hpp"
+#include "hibana/dataset/zipping.hpp"
 
 namespace hibana {
 
@@ -18,7 +27,15 @@ namespace hibana {
 /// follows the element in the call: `numbers.map([](int x, int k) { return x * k; }, k)`.
 template <class T>
 class Dataset : public detail::Mapping<T>,
+                public detail::Sampling<T>,
+                public detail::Combining<T>,
+                public detail::Zipping<T>,
+                public detail::Keyed<T>,
+                public detail::Joining<T>,
                 public detail::Actions<T>,
+                public detail::Taking<T>,
+                public detail::Folding<T>,
+                public detail::Measuring<T>,
                 public detail::Shuffling<T>,
                 public detail::ShufflingByKey<T>,
                 public detail::Saving<T>,
@@ -31,6 +48,13 @@ class Dataset : public detail::Mapping<T>,
   [[nodiscard]] Context& context() const { return detail::context_of(*node_); }
   [[nodiscard]] int partitions() const { return detail::partitions_of(*node_); }
   [[nodiscard]] const detail::NodePointer& node() const { return node_; }
+
+  /// What `explain` calls it: its operator, unless any handle has set a name.
+  [[nodiscard]] std::string name() const { return detail::name_of(*node_); }
+  Dataset set_name(std::string name) const {
+    detail::set_name(*node_, std::move(name));
+    return *this;
+  }
 
  private:
   detail::NodePointer node_;

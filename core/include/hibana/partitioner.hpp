@@ -34,11 +34,15 @@ class Partitioner {
   /// Puts a key in partition `place(key, args...)`, from 0 to below `partitions`.
   template <class F, class... Args>
   Partitioner(int partitions, F place, Args... args)
-      : partitions_(partitions), place_(Place::bind(place, std::move(args)...)) {
+      : partitions_(partitions),
+        place_(Place::bind(place, std::move(args)...)),
+        by_range_(requires { F::by_range; }) {
     detail::check_partition_count(partitions);
   }
 
   [[nodiscard]] int partitions() const { return partitions_; }
+  /// On the driver, whether each partition has one stretch of the sorted keys.
+  [[nodiscard]] bool by_range() const { return by_range_; }
 
   int operator()(const Key& key) const {
     const std::int64_t partition = place_(key);
@@ -66,6 +70,7 @@ class Partitioner {
 
   int partitions_ = 0;
   Place place_;
+  bool by_range_ = false;
 };
 
 template <class Key>

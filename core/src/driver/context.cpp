@@ -22,15 +22,29 @@ int Context::default_partitions() const {
 }
 
 Dataset<std::int64_t> Context::range(std::int64_t end, int partitions) {
-  const auto numbers = [](detail::Task& task, detail::Sink sink, std::int64_t size) {
+  return range(0, end, 1, partitions);
+}
+
+Dataset<std::int64_t> Context::range(std::int64_t begin, std::int64_t end, std::int64_t step,
+                                     int partitions) {
+  if (step == 0) throw InputError("a range's step cannot be 0");
+  const __int128_t size = (__int128_t{end} - begin + step - (step > 0 ? 1 : -1)) / step;
+  if (size > INT64_MAX) throw InputError("a range has too many numbers to count in 64 bits");
+  // Unsigned, since a product may wrap on the way to a number in the range.
+  const auto numbers = [](detail::Task& task, detail::Sink sink, std::uint64_t first,
+                          std::uint64_t stride, std::int64_t count) {
     detail::Output<std::int64_t> output(task, sink);
-    output.push_all(
-        std::views::iota(detail::slice_start(size, task.partition(), task.partitions()),
-                         detail::slice_start(size, task.partition() + 1, task.partitions())));
+    const auto start = [&](int part) {
+      return detail::slice_start(count, part, task.partitions());
+    };
+    for (const auto i : std::views::iota(start(task.partition()), start(task.partition() + 1))) {
+      output.push(static_cast<std::int64_t>(first + stride * i));
+    }
     output.flush();
   };
+  const auto count = static_cast<std::int64_t>(std::max<__int128_t>(size, 0));
   return Dataset<std::int64_t>(detail::make_node(
-      *this, "range", partitions, detail::Stream::bind(numbers, std::max<std::int64_t>(end, 0))));
+      *this, "range", partitions, detail::Stream::bind(numbers, begin, step, count)));
 }
 
 std::shared_ptr<void> Context::subscribe(Listener listener) {

@@ -26,7 +26,7 @@ Policy policy_of(const Settings& settings) {
   return {.attempts = std::min(attempts, 1000),
           .heartbeat_timeout = settings.heartbeat_timeout,
           .speculation = settings.speculation,
-          .result_limit = settings.result_limit > 0 ? settings.result_limit : machine_memory() / 3};
+          .result_limit = result_limit_of(settings)};
 }
 
 }  // namespace

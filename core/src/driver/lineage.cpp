@@ -76,6 +76,13 @@ class Node {
     redefine(std::move(known));
   }
 
+  void set_name(std::string name) {
+    const std::scoped_lock lock(mutex_);
+    Step changed = *step();
+    changed.name = std::move(name);
+    step_ = std::make_shared<const Step>(std::move(changed));
+  }
+
   void cut_lineage(Stream read, std::shared_ptr<void> files) {
     identify();  // The names of the files are new in every run.
     const std::scoped_lock lock(mutex_);
@@ -153,6 +160,8 @@ NodePointer make_node(Context& context, std::string name, int partitions, Operat
 Context& context_of(const Node& node) { return node.context(); }
 int partitions_of(const Node& node) { return node.step()->partitions; }
 const Parcel& partitioner_of(const Node& node) { return node.partitioner(); }
+std::string name_of(const Node& node) { return node.step()->name; }
+void set_name(Node& node, std::string name) { node.set_name(std::move(name)); }
 std::shared_ptr<const Step> step_of(const Node& node) { return node.step(); }
 std::vector<NodePointer> parents_of(const Node& node) { return node.parents(); }
 void set_caching(Node& node, std::optional<Caching> caching) {
@@ -190,19 +199,6 @@ void run_action(const NodePointer& node, std::string name, Produce action, bool 
   for (const auto wave : std::views::iota(0, partitions) | std::views::chunk(at_once)) {
     for (auto& pages : run_job(root, std::ranges::to<std::vector>(wave))) receive(std::move(pages));
   }
-}
-
-std::int64_t count_elements(const NodePointer& node) {
-  const auto count = [](Task& task) {
-    std::int64_t elements = 0;
-    task.read(0, [&](const Batch& batch) { elements += static_cast<std::int64_t>(batch.size); });
-    return Yield::of(elements);
-  };
-  std::int64_t total = 0;
-  run_action(node, "count", Produce::bind(count), false, [&](std::vector<Parcel> part) {
-    total += std::move(part.front()).take<std::int64_t>();
-  });
-  return total;
 }
 
 }  // namespace hibana::detail

@@ -48,4 +48,8 @@ std::uint64_t machine_memory() {
   return memory;
 }
 
+std::uint64_t result_limit_of(const Settings& settings) {
+  return settings.result_limit > 0 ? settings.result_limit : machine_memory() / 3;
+}
+
 }  // namespace hibana::detail

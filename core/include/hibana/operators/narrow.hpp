@@ -30,21 +30,35 @@ struct FlatMap {
 template <class T>
 struct Filter {
   static void operator()(Task& task, Sink sink, const auto& keep, const auto&... args) {
-    transform_stream<T, T>(task, sink, [&]<class V>(Output<T>& output, V&& value) {
-      if (keep(std::as_const(value), args...)) output.push(std::forward<V>(value));
+    Output<T> output(task, sink);
+    task.read(0, [&](const Batch& batch) {
+      for_each_in<T>(batch, [&]<class V>(V&& value) {
+        if (keep(std::as_const(value), args...)) output.push(std::forward<V>(value));
+      });
+      output.flush();  // `take` should not wait for a whole batch of rare matches.
     });
   }
 };
 
-template <class T, class U>
-struct MapPartitions {
-  static void operator()(Task& task, Sink sink, const auto& f, const auto&... args) {
-    Output<U> output(task, sink);
-    Claim claim(task);
-    output.push_all(f(read_all<T>(task, 0, claim), args...));
-    output.flush();
+template <class K, class T>
+struct KeyBy {
+  using Pair = std::pair<K, T>;
+
+  static void operator()(Task& task, Sink sink, const auto& key_of, const auto&... args) {
+    transform_stream<T, Pair>(task, sink, [&]<class V>(Output<Pair>& output, V&& value) {
+      K key = key_of(std::as_const(value), args...);
+      output.push(Pair(std::move(key), std::forward<V>(value)));
+    });
   }
 };
+
+/// Each element as a key, with the same value.
+template <class T, class V>
+Dataset<std::pair<T, V>> tag(const Dataset<T>& data, const char* name, V value) {
+  using Pair = std::pair<T, V>;
+  const auto with = [](T element, const V& same) { return Pair(std::move(element), same); };
+  return narrow<Pair>(data.node(), name, {}, Map<T, Pair>{}, with, value);
+}
 
 template <class T>
 struct Generate {

@@ -17,6 +17,8 @@ namespace hibana::detail {
 /// The number of bounds that precede the key, by a binary search with no unpredictable branch.
 template <class Key>
 struct ByRange {
+  static constexpr bool by_range = true;
+
   static std::int64_t operator()(const Key& key, const std::vector<Key>& bounds, KeyOrder order) {
     if (bounds.empty()) return 0;
     std::size_t first = 0;

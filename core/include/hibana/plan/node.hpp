@@ -106,6 +106,8 @@ NodePointer make_node(Context& context, std::string name, int partitions, Operat
 Context& context_of(const Node& node);
 int partitions_of(const Node& node);
 const Parcel& partitioner_of(const Node& node);
+std::string name_of(const Node& node);
+void set_name(Node& node, std::string name);
 /// With none, drops what was stored.
 void set_caching(Node& node, std::optional<Caching> caching);
 std::optional<StorageLevel> storage_level_of(const Node& node);
@@ -126,8 +128,14 @@ void run_action(const NodePointer& node, std::string name, Produce action, bool 
 template <class F, class T, class... Args>
 using ResultOf = std::remove_cvref_t<std::invoke_result_t<const F&, T, const Args&...>>;
 
+template <class T>
+struct Assignable : std::type_identity<T> {};
+template <class K, class V>
+struct Assignable<std::pair<const K, V>> : std::type_identity<std::pair<K, V>> {};
+
+/// A range's elements, without the `const` of a map's keys.
 template <class Range>
-using ElementOf = std::iter_value_t<decltype(std::begin(std::declval<Range&>()))>;
+using ElementOf = Assignable<std::iter_value_t<decltype(std::begin(std::declval<Range&>()))>>::type;
 
 /// A dataset with one partition for each of the parent's, made by `Stream::bind(parts...)`. Pass
 /// the parent's partitioner if the keys stay as they are, and else `{}`.

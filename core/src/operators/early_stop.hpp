@@ -1,0 +1,19 @@
+#pragma once
+
+namespace hibana::detail {
+
+/// Calls `read(stop)`, which ends where a sink calls `stop()`. Such calls may nest along a chain,
+/// and each catches only its own.
+template <class Read>
+void read_until_stopped(Read read) {
+  struct Stop {
+    const void* reader;
+  };
+  try {
+    read([&] { throw Stop{&read}; });
+  } catch (const Stop& stop) {
+    if (stop.reader != &read) throw;
+  }
+}
+
+}  // namespace hibana::detail

@@ -91,7 +91,7 @@ void StepTask::compute(Sink sink) {
   const Turn turn(*this);
   try {
     std::get<Stream>(step_.compute)(*this, sink);
-  } catch (...) {
+  } catch (const Enough&) {
     hand_in_tallies(false);
     throw;
   }

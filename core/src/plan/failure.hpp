@@ -68,4 +68,9 @@ struct Evicted {
 /// Thrown by a task that the driver has called off.
 struct Aborted {};
 
+/// Thrown through its parents by a step that needs no more of their elements.
+struct Enough {
+  const Task* reader = nullptr;
+};
+
 }  // namespace hibana::detail

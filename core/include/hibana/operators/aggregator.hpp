@@ -29,20 +29,23 @@ class Aggregator {
   Aggregator(Task& task, const Fold& fold, int level = 0)
       : task_(task), fold_(fold), claim_(task), room_(task.limits().working_bytes), level_(level) {}
 
+  /// A lookup misses the cache twice, so each is begun `2 * lead` elements before it is needed.
   void add(const Batch& batch) {
-    constexpr std::size_t stride = 256;
-    const std::span<const Input> all = slots_of<Input>(batch);
+    constexpr std::size_t lead = 32;
+    constexpr std::size_t ring = 4 * lead;
+    const std::span<const Input> inputs = slots_of<Input>(batch);
     const bool movable = !batch.owner;
-    std::array<std::uint64_t, stride> hashes;
-    std::array<std::uint32_t, stride> guesses;
-    for (std::size_t first = 0; first < all.size(); first += stride) {
-      const auto inputs = all.subspan(first, std::min(stride, all.size() - first));
-      for (std::size_t i = 0; i < inputs.size(); ++i) {
-        table_.prefetch_slot(hashes[i] = Hash{}(inputs[i].first));
+    std::array<std::uint64_t, ring> hashes;
+    std::array<std::uint32_t, ring> guesses;
+    for (std::size_t next = 0; next < inputs.size() + 2 * lead; ++next) {
+      if (next < inputs.size())
+        table_.prefetch_slot(hashes[next % ring] = Hash{}(inputs[next].first));
+      if (const std::size_t i = next - lead; i < inputs.size()) {
+        guesses[i % ring] = table_.guess(hashes[i % ring]);
       }
-      for (std::size_t i = 0; i < inputs.size(); ++i) guesses[i] = table_.guess(hashes[i]);
-      for (std::size_t i = 0; i < inputs.size(); ++i) {
-        add(inputs[i], hashes[i], table_.find(inputs[i].first, hashes[i], guesses[i]), movable);
+      if (const std::size_t i = next - 2 * lead; i < inputs.size()) {
+        const std::uint64_t hash = hashes[i % ring];
+        add(inputs[i], hash, table_.find(inputs[i].first, hash, guesses[i % ring]), movable);
       }
     }
   }

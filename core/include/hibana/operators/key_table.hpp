@@ -25,7 +25,9 @@ class KeyTable {
   [[gnu::always_inline]] std::uint32_t guess(std::uint64_t hash) const {
     std::size_t at = hash >> shift_;
     const std::uint32_t index = next_match(hash, at);
-    __builtin_prefetch(entries_.data() + (index == none ? 0 : index));
+    if (index == none) return none;
+    __builtin_prefetch(&entries_[index]);
+    __builtin_prefetch(reinterpret_cast<const char*>(&entries_[index] + 1) - 1);
     return index;
   }
 

@@ -87,6 +87,16 @@ Reply group(Context& ctx, const Input& input) {
   return reply;
 }
 
+Reply join(Context& ctx, const Input& input) {
+  const auto weigh = [](const std::pair<std::int64_t, Pair>& match) {
+    return tally(match.first, match.second.first + 3 * match.second.second);
+  };
+  const Timer timer;
+  const auto left = pairs(ctx, input, input.size / 2);
+  const auto right = pairs(ctx, input, input.size / 2, input.size / 4);
+  return left.join(right).map(weigh).reduce(std::plus{}).reply(timer);
+}
+
 }  // namespace
 
 Requests pair_requests(Context& ctx) {
@@ -103,6 +113,7 @@ Requests pair_requests(Context& ctx) {
       {"sort-cached", [=](const Words&) { return sort(cached->value()); }},
       {"sort", [=](const Words& w) { return sort(unsorted(w)); }},
       {"group", [&](const Words& w) { return group(ctx, Input::from(w)); }},
+      {"join", [&](const Words& w) { return join(ctx, Input::from(w)); }},
   };
 }
 

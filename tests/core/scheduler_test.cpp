@@ -186,6 +186,15 @@ TEST_F(Scheduling, TasksFollowTheirCacheThroughShiftsAndProducts) {
                                         "action:4@0", "action:5@0", "done"));
 }
 
+TEST_F(Scheduling, ACoalescedTaskGoesWhereMostOfItsCacheIs) {
+  const NodeId cached = cache(6);
+  submit(cached);
+  finish_all();
+  submit(add({.partitions = 4, .parents = {cached}}));  // They read {0}, {1, 2}, {3} and {4, 5}.
+  EXPECT_THAT(finish_all(),
+              ElementsAre("action:0@0", "action:1@1", "action:2@1", "action:3@1", "done"));
+}
+
 TEST_F(Scheduling, AReplicaStandsInForALostCacheAndAReplacementForItsSeat) {
   const NodeId cached = cache();
   submit(cached);

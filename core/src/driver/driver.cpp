@@ -148,6 +148,8 @@ void Driver::execute(Commands commands) {
       cluster_->stop(stop->executor);
     } else if (const auto* stale = std::get_if<command::DeleteCheckpoint>(&next)) {
       delete_checkpoint(config_.checkpoint_folder, stale->checkpoint);
+    } else if (const auto* sweep = std::get_if<command::SweepCheckpoints>(&next)) {
+      sweep_checkpoints(config_.checkpoint_folder, sweep->stage, sweep->except);
     } else {
       events_.publish(std::move(std::get<EventBody>(next)));
     }

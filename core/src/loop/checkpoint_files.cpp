@@ -110,6 +110,16 @@ void delete_checkpoint(const std::string& folder, CheckpointId id) {
   if (!folder.empty()) remove_tree(committed(folder, id));
 }
 
+void sweep_checkpoints(const std::string& folder, int stage, std::optional<CheckpointId> except) {
+  const std::string prefix = fmt::format("{}-", stage);
+  std::error_code absent;
+  for (fs::directory_iterator at(folder, absent), end; !absent && at != end; at.increment(absent)) {
+    const std::string name = at->path().filename();
+    if (except && name == name_of(*except)) continue;
+    if (name.starts_with(prefix) || name.starts_with('.' + prefix)) remove_tree(at->path());
+  }
+}
+
 void delete_checkpoints_for_good(const std::string& folder) {
   creation().lock();
   remove_tree(folder);

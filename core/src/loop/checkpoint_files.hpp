@@ -32,6 +32,8 @@ struct CheckpointFiles {
 };
 
 void delete_checkpoint(const std::string& folder, CheckpointId id);
+/// Removes all that a stage wrote, committed or not, but for one checkpoint.
+void sweep_checkpoints(const std::string& folder, int stage, std::optional<CheckpointId> except);
 /// For a process that is about to exit: its threads stall before they make another file.
 void delete_checkpoints_for_good(const std::string& folder);
 

@@ -95,7 +95,7 @@ void LoopPartition::require_memory(std::uint64_t bytes, std::string_view purpose
   // The partitions that have not spoken yet will need about as much as this one.
   const auto here = std::ranges::count(loop_.stage.placement, loop_.site.config.id);
   const std::uint64_t expected = std::max(needed, bytes * static_cast<std::uint64_t>(here));
-  throw JobError(
+  throw TooLarge(
       fmt::format("{} needs about {} MB on an executor that has {} MB; "
                   "give executors more memory, or use more of them",
                   purpose, (expected >> 20U) + 1, budget >> 20U));

@@ -46,7 +46,7 @@ Failure Failure::current(std::string_view stage, int partition) {
     return {.kind = Kind::aborted, .message = fmt::format("{} was called off", place)};
   } catch (const InputError& error) {
     return {.kind = Kind::input, .message = error.what(), .partition = partition};
-  } catch (const ResultTooLarge& error) {
+  } catch (const TooLarge& error) {
     return {.kind = Kind::too_large, .message = error.what(), .partition = partition};
   } catch (const TaskError& error) {  // From the executor that a page was fetched from.
     return failure_of(error);
@@ -62,7 +62,7 @@ Failure Failure::current(std::string_view stage, int partition) {
 }
 
 ResultTooLarge::ResultTooLarge(std::uint64_t limit)
-    : JobError(fmt::format(
+    : TooLarge(fmt::format(
           "the result is larger than the {} MB that a job may bring to the driver; save it, take a "
           "part, iterate over more partitions, or raise hibana.result.limit",
           limit >> 20U)) {}

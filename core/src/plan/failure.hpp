@@ -15,7 +15,7 @@ struct Failure {
     input,
     job,
     task,         ///< A user's exception.
-    too_large,    ///< `ResultTooLarge`.
+    too_large,    ///< `TooLarge`.
     cancelled,    ///< Of a whole job.
     unreachable,  ///< `executor` did not answer. The work is sound and will run again.
     evicted,      ///< `executor` no longer holds `partition` of `node`. The work will run again.
@@ -40,8 +40,14 @@ struct Failure {
   [[noreturn]] void raise() const;
 };
 
-/// A job would bring more than `limit` bytes to the driver. Trying again cannot help.
-class ResultTooLarge : public JobError {
+/// A job is past a stated limit, so trying again cannot help.
+class TooLarge : public JobError {
+ public:
+  using JobError::JobError;
+};
+
+/// A job would bring more than `limit` bytes to the driver.
+class ResultTooLarge : public TooLarge {
  public:
   explicit ResultTooLarge(std::uint64_t limit);
 };

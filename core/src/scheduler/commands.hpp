@@ -34,12 +34,17 @@ struct StopExecutor {
 struct DeleteCheckpoint {
   CheckpointId checkpoint;
 };
+/// A loop's stage has stopped everywhere, perhaps with checkpoints half written or never heard of.
+struct SweepCheckpoints {
+  int stage = 0;
+  std::optional<CheckpointId> except;
+};
 
 }  // namespace command
 
-using Command =
-    std::variant<command::Send, command::Deliver, command::EndJob, command::StartExecutor,
-                 command::StopExecutor, command::DeleteCheckpoint, EventBody>;
+using Command = std::variant<command::Send, command::Deliver, command::EndJob,
+                             command::StartExecutor, command::StopExecutor,
+                             command::DeleteCheckpoint, command::SweepCheckpoints, EventBody>;
 using Commands = std::vector<Command>;
 
 }  // namespace hibana::detail

@@ -1,7 +1,5 @@
 #include "scheduler/jobs.hpp"
 
-#include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "scheduler/action_run.hpp"
@@ -115,11 +113,13 @@ void Jobs::for_each_run(FunctionRef<void(StageRun&)> visit) {
   }
 }
 
-bool Jobs::keeps(CheckpointId checkpoint) const {
-  return std::ranges::any_of(jobs_ | std::views::values, [&](const Job& job) {
-    return std::ranges::any_of(job.checkpoints | std::views::values,
-                               [&](const auto& latest) { return latest->id() == checkpoint; });
-  });
+std::optional<CheckpointId> Jobs::checkpoint_kept(int stage) const {
+  for (const auto& [id, job] : jobs_) {
+    for (const auto& [loop, latest] : job.checkpoints) {
+      if (latest->id() && latest->id()->stage == stage) return latest->id();
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<int> Jobs::oldest() const {

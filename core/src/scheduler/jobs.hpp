@@ -29,7 +29,8 @@ class Jobs {
 
   /// Visits each run once.
   void for_each_run(FunctionRef<void(StageRun&)> visit);
-  [[nodiscard]] bool keeps(CheckpointId checkpoint) const;
+  /// The checkpoint of this stage that a job may go on from, if any.
+  [[nodiscard]] std::optional<CheckpointId> checkpoint_kept(int stage) const;
   [[nodiscard]] std::optional<int> oldest() const;
 
  private:

@@ -89,7 +89,7 @@ void Scheduler::lose_tasks(ExecutorId executor, const Loss& loss) {
     if (task.executor == executor) lost.push_back(id);
   }
   for (const TaskId id : lost) {
-    const Launched task = board_.retire(id);
+    const Launched task = retire(id);
     if (task.run != nullptr) task.run->task_lost(task, loss, lost.size() == 1);
   }
 }

@@ -46,7 +46,7 @@ Commands Scheduler::task_ended(ExecutorId executor, TaskReport report) {
     for (const Holding& gone : report.evicted) note_gone(gone);
     return {};
   }
-  Launched task = board_.retire(report.task);
+  Launched task = retire(report.task);
   const std::optional<Failure> failure = report.failure;
   board_.commands.emplace_back(event::TaskEnded{task.stage->id, task.partition, executor,
                                                 report.seconds, failure ? failure->message : ""});
@@ -72,7 +72,9 @@ Commands Scheduler::page_arrived(ResultPage page) {
 
 Commands Scheduler::checkpoint_committed(CheckpointId checkpoint) {
   jobs_.for_each_run([&](StageRun& run) { run.checkpoint_committed(checkpoint); });
-  if (!jobs_.keeps(checkpoint)) board_.commands.emplace_back(command::DeleteCheckpoint{checkpoint});
+  if (jobs_.checkpoint_kept(checkpoint.stage) != checkpoint) {
+    board_.commands.emplace_back(command::DeleteCheckpoint{checkpoint});
+  }
   return settle();
 }
 
@@ -80,6 +82,16 @@ bool Scheduler::winding_down(int job) const {
   return std::ranges::any_of(board_.tasks | std::views::values, [&](const Launched& task) {
     return task.job == job && task.run == nullptr;
   });
+}
+
+Launched Scheduler::retire(TaskId id) {
+  Launched task = board_.retire(id);
+  const auto of_same_stage = [&](const auto& other) { return other.second.stage == task.stage; };
+  if (!task.stage->placement.empty() && std::ranges::none_of(board_.tasks, of_same_stage)) {
+    const int stage = task.stage->id;
+    board_.commands.emplace_back(command::SweepCheckpoints{stage, jobs_.checkpoint_kept(stage)});
+  }
+  return task;
 }
 
 // A root's output is its run's business. This is for the caches that a task filled on the way.

@@ -49,6 +49,7 @@ class Scheduler {
 
  private:
   Commands settle();
+  Launched retire(TaskId id);
   void lose(ExecutorId executor, const Loss& loss);
   void lose_tasks(ExecutorId executor, const Loss& loss);
   void note_kept(const Launched& task, const Holding& kept);

@@ -5,7 +5,9 @@
 namespace hibana::detail {
 
 std::optional<Failure> Strikes::threw(const Failure& failure, int attempts) {
-  if (++failures_ < attempts && failure.kind != Failure::Kind::input) return std::nullopt;
+  const bool hopeless =
+      failure.kind == Failure::Kind::input || failure.kind == Failure::Kind::too_large;
+  if (++failures_ < attempts && !hopeless) return std::nullopt;
   return failure;
 }
 

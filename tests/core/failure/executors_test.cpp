@@ -48,14 +48,14 @@ TEST(Heartbeats, NoticeAnExecutorThatFreezesInALoop) {
 
 TEST(Heartbeats, GoOnWhileEveryCoreIsBusyAndOutlastTheDriversSleep) {
   Witness seen({.master = two_executors, .heartbeat_timeout = 1});
-  // A task stops the driver, and then is busy for longer than the timeout before it wakes it.
+  // The driver is stopped, and then the core is busy, each for longer than the timeout.
   const auto suspend_driver = [](std::int64_t x) {
     kill(getppid(), SIGSTOP);
+    pause_ms(1200);
+    kill(getppid(), SIGCONT);
     const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(1200);
     while (std::chrono::steady_clock::now() < until) {
     }
-    kill(getppid(), SIGCONT);
-    pause_ms(1200);
     return x;
   };
   EXPECT_EQ(seen.context.range(1, 1).map(suspend_driver).count(), 1);

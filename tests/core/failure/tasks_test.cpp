@@ -40,6 +40,18 @@ TEST(Retries, NeverFollowAnInputError) {
   EXPECT_EQ(marks(seen.folder.path("a")), 1);
 }
 
+TEST(Retries, DoNotDelayTheRefusalOfALoopThatCannotFit) {
+  Witness seen({.master = two_executors});
+  const auto body = [](Peer& peer, const std::string& path) -> Rounds<int> {
+    mark(path);
+    peer.require_memory(1U << 30U, "the table");
+    co_return 0;
+  };
+  EXPECT_THAT([&] { return resident_loop(seen.context, 1, body, seen.folder.path("a")).count(); },
+              ThrowsMessage<JobError>(HasSubstr("the table needs about")));
+  EXPECT_EQ(marks(seen.folder.path("a")), 1);
+}
+
 using Exceptions = OnEveryMaster;
 INSTANTIATE_TEST_SUITE_P(, Exceptions, every_master());
 

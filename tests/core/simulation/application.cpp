@@ -55,10 +55,9 @@ bool Application::wants_to_act() const { return jobs_left_ > 0 || changes_left_ 
 
 void Application::act() {
   for (const NodeId action : std::exchange(spent_actions_, {})) let_go(action);
-  const int recipe = dice_.one_in(2) ? handles_.back() : dice_.pick(handles_);
   if (jobs_left_ > 0 && (changes_left_ == 0 || jobs_.empty() || dice_.one_in(2))) {
     --jobs_left_;
-    submit(recipe);
+    submit(dice_.one_in(2) ? handles_.back() : dice_.pick(handles_));
   } else {
     --changes_left_;
     change(dice_.pick(handles_));

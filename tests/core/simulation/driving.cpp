@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "loop/checkpoint_files.hpp"
 #include "world.hpp"
@@ -40,8 +41,9 @@ void World::execute(Commands commands) {
       machine.given_up = lost_any_ = true;
       ++rig_.coverage[machine.dead ? "deaths noticed" : "freezes noticed"];
     } else if (const auto* stale = std::get_if<command::DeleteCheckpoint>(&next)) {
-      checkpoints_.erase({stale->checkpoint.stage, stale->checkpoint.number});
       delete_checkpoint(rig_.checkpoint_folder, stale->checkpoint);
+    } else if (const auto* sweep = std::get_if<command::SweepCheckpoints>(&next)) {
+      sweep_checkpoints(rig_.checkpoint_folder, sweep->stage, sweep->except);
     }
   }
 }
@@ -58,6 +60,10 @@ void World::send(const command::Send& send) {
   note("  launch task on", task->task, send.executor);
   note("    for node and partition", task->stage->root, task->partition);
   if (!machine.joined || machine.given_up) throw Violation{"a task went to an absent executor"};
+  if (const auto resume = task->stage->resume;
+      resume && !CheckpointFiles{.folder = rig_.checkpoint_folder}.read(*resume)) {
+    throw Violation{"a loop was to resume from a checkpoint that is gone"};
+  }
   const bool again = !launched_.emplace(task->stage->root, task->partition).second;
   if (again && calm_) throw Violation{"work was done twice with nothing amiss"};
   if (again && policy_.speculation && !lost_any_) ++rig_.coverage["copies and retries"];
@@ -84,7 +90,11 @@ void World::settle_down() {
 }
 
 void World::check_nothing_is_kept(bool even_in_caches) {
-  if (!checkpoints_.empty()) throw Violation{"a checkpoint has leaked"};
+  namespace fs = std::filesystem;
+  if (!ghosts_worked_ && fs::exists(rig_.checkpoint_folder) &&
+      !fs::is_empty(rig_.checkpoint_folder)) {
+    throw Violation{"a checkpoint has leaked"};
+  }
   // The driver does not hear of a lost task's replicas, which stay until their dataset goes.
   if (!even_in_caches && lost_any_) return;
   for (auto& [id, machine] : machines_) {

@@ -127,6 +127,7 @@ void World::make(const Move& move) {
 }
 
 void World::advance(Machine& machine, std::size_t index) {
+  ghosts_worked_ = ghosts_worked_ || machine.given_up;
   const std::size_t reports_before = machine.reports.size();
   if (!machine.running[index].work->advance()) {
     machine.running.erase(machine.running.begin() + static_cast<int>(index));
@@ -149,7 +150,6 @@ void World::hear(Machine& from, Report report) {
     execute(scheduler_.page_arrived(std::move(*page)));
   } else if (const auto* done =
                  std::get_if<event::CheckpointCommitted>(&std::get<EventBody>(report))) {
-    checkpoints_.emplace(done->stage, done->number);
     execute(scheduler_.checkpoint_committed({done->stage, done->number}));
   }
 }

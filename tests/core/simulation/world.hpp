@@ -80,8 +80,8 @@ class World {
   int failed_starts_left_ = 2;
   int other_faults_left_;
   bool lost_any_ = false;
+  bool ghosts_worked_ = false;  // What an executor writes once it is given up, no one tidies.
   std::set<std::pair<detail::NodeId, int>> launched_;
-  std::set<std::pair<int, int>> checkpoints_;  // Committed and not deleted.
 };
 
 }  // namespace hibana::simulation

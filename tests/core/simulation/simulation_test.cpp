@@ -3,7 +3,9 @@
 //     HIBANA_SIMULATION_SEED=1234 simulation_tests --gtest_filter='Simulation.Every*'
 
 #include <gmock/gmock.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 
@@ -16,11 +18,32 @@ namespace {
 using namespace detail;
 using ::testing::HasSubstr;
 
+/// While this lives, a crash of the engine prints a note before it takes its usual course.
+class LastWords {
+ public:
+  explicit LastWords(std::string note) {
+    words = std::move(note);
+    struct sigaction action{};
+    action.sa_handler = [](int signal) {
+      std::ignore = write(STDERR_FILENO, words.data(), words.size());
+      sigaction(signal, &usual, nullptr);
+    };
+    sigaction(SIGSEGV, &action, &usual);
+  }
+  ~LastWords() { sigaction(SIGSEGV, &usual, nullptr); }
+
+ private:
+  static inline std::string words;
+  static inline struct sigaction usual{};
+};
+
 class Simulation : public ::testing::Test {
  protected:
   /// The first violation among these seeds, or an empty string.
   std::string explore(std::uint64_t first, std::uint64_t count) {
     for (std::uint64_t seed = first; seed < first + count; ++seed) {
+      const std::string replay = "; replay with HIBANA_SIMULATION_SEED=" + std::to_string(seed);
+      const LastWords if_it_crashes("the engine crashed" + replay + "\n");
       std::string violation;
       try {
         World(seed, rig).run();
@@ -30,9 +53,7 @@ class Simulation : public ::testing::Test {
         violation = std::string("the engine threw ") + error.what();
       }
       std::filesystem::remove_all(rig.checkpoint_folder);
-      if (!violation.empty()) {
-        return violation + "; replay with HIBANA_SIMULATION_SEED=" + std::to_string(seed);
-      }
+      if (!violation.empty()) return violation + replay;
     }
     return "";
   }

@@ -7,12 +7,15 @@ namespace hibana::simulation {
 
 using namespace detail;
 
+// There may be one mishap or death fewer than would use up a task's attempts.
 World::World(std::uint64_t seed, Rig& rig)
     : rig_(rig),
       dice_(seed),
       calm_(dice_.one_in(20)),
-      hazards_{.dice = dice_, .mishaps = calm_ ? 0 : dice_.below(4)},
-      policy_{.attempts = 4, .heartbeat_timeout = 1, .speculation = !calm_ && dice_.one_in(2)},
+      policy_{.attempts = dice_.between(1, 4),
+              .heartbeat_timeout = 1,
+              .speculation = !calm_ && dice_.one_in(2)},
+      hazards_{.dice = dice_, .mishaps = calm_ ? 0 : dice_.below(policy_.attempts)},
       config_{.cores = dice_.between(1, 3),
               .memory = 1U << 30U,
               .checkpoint_folder = rig.checkpoint_folder,
@@ -20,7 +23,7 @@ World::World(std::uint64_t seed, Rig& rig)
               .result_limit = 1U << 30U},
       scheduler_(policy_),
       fault_odds_(dice_.between(5, 40)),
-      deaths_left_(calm_ ? 0 : dice_.below(6)),
+      deaths_left_(calm_ ? 0 : dice_.below(std::min(3 * policy_.attempts, 7))),
       other_faults_left_(calm_ ? 0 : dice_.below(12)) {
   Hazards::current = &hazards_;
 }

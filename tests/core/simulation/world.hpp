@@ -67,8 +67,8 @@ class World {
   Clock clock_;
   Dice dice_;
   bool calm_;
-  Hazards hazards_;
   detail::Policy policy_;
+  Hazards hazards_;
   detail::ExecutorConfig config_;
   detail::Scheduler scheduler_;
   Machines machines_;

@@ -1,7 +1,8 @@
-// Executors that freeze, die and are replaced.
+// Executors that freeze, die and are replaced, and what is sent to which.
 
 #include <filesystem>
 
+#include "cluster/order_stream.hpp"
 #include "hibana/loop.hpp"
 #include "witness.hpp"
 
@@ -105,6 +106,38 @@ TEST(Replacements, ThatCannotStartAreGivenUpAndTheSurvivorsGoOn) {
                   AllOf(HasSubstr("no executor is left"), HasSubstr("exited with status 3"))));
   EXPECT_THAT([] { Context({.master = two_executors}); },
               ThrowsMessage<JobError>(HasSubstr("did not start")));
+}
+
+TEST(Tasks, RunWhereTheirCacheIsThroughUnionCoalesceAndCartesian) {
+  Witness seen({.master = "local-cluster[3,1,512]"});
+  const auto who = [](int /*partition*/) { return std::array{getpid()}; };
+  const auto elsewhere = [](int maker) { return maker != getpid(); };
+  const auto makers = seen.context.generate(2, who).cache();
+  const auto maker = seen.context.generate(1, who).cache();
+  EXPECT_EQ(makers.count() + maker.count(), 3);
+  EXPECT_EQ(maker.union_with(makers, makers).filter(elsewhere).count(), 0);
+  EXPECT_EQ(makers.union_with(maker, maker).coalesce(2).filter(elsewhere).count(), 1);
+  const auto firsts =
+      makers.cartesian(seen.context.range(4, 4)).map([](auto both) { return both.first; });
+  EXPECT_EQ(firsts.filter(elsewhere).count(), 0);
+}
+
+TEST(Stages, CrossOnceThoughTheirTasksAlternateAndGoWhenTheDriverDropsThem) {
+  using namespace detail;
+  OrderEncoder encoder;
+  OrderDecoder decoder;
+  const auto cross = [&](const std::shared_ptr<const Stage>& stage) {
+    const auto order = decoder.decode(encoder.encode(RunTask{.stage = stage}));
+    return std::weak_ptr(std::get<RunTask>(std::get<Order>(order)).stage);
+  };
+  auto first = std::make_shared<const Stage>(Stage{.id = 1});
+  const auto second = std::make_shared<const Stage>(Stage{.id = 2});
+  const auto arrived = cross(first);
+  EXPECT_EQ(cross(second).lock()->id, 2);
+  EXPECT_EQ(cross(first).lock(), arrived.lock());
+  first.reset();
+  cross(second);
+  EXPECT_TRUE(arrived.expired());
 }
 
 }  // namespace

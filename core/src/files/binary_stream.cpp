@@ -156,7 +156,7 @@ std::vector<BinaryFile> plan_binary(const std::string& path, std::string_view sh
                                   path, due.part, parts));
   };
   for (const std::string& name : names) {
-    files.push_back({std::filesystem::absolute(name), name});
+    files.push_back({std::filesystem::absolute(name), name, InputFile(name, name).version()});
     const BinaryHeading found = BinaryReader(files.back(), shape).heading();
     if (name == path) break;
     if (due.part == 0) due.parts = found.parts;

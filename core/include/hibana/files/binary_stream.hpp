@@ -56,8 +56,9 @@ class BinaryWriter {
 };
 
 struct BinaryFile {
-  std::string path;  ///< Absolute.
-  std::string name;  ///< As the user would write it.
+  std::string path;           ///< Absolute.
+  std::string name;           ///< As the user would write it.
+  std::uint64_t version = 0;  ///< As a `TextFile`'s.
 };
 
 /// Hands out only bytes whose checksum is right. Any fault is an `InputError` that names the file.

@@ -32,6 +32,9 @@ foreach(library graph ml)
   hibana_tests(${library} ${library} ${sources})
 endforeach()
 
+hibana_tests(chaos ml chaos/chaos_test.cpp chaos/workloads.cpp)
+target_link_libraries(chaos_tests PRIVATE hibana::graph)
+
 # Core has one more for each sub-folder.
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 hibana_tests(core core ${sources})

@@ -17,6 +17,6 @@ inline bool long_tests() { return std::getenv("HIBANA_LONG_TESTS") != nullptr; }
 
 }  // namespace hibana::testing
 
-/// The first statement of a test that measures a process's memory.
+/// Comes before a test measures a process's memory.
 #define HIBANA_MEASURES_MEMORY() \
   if (::hibana::testing::sanitized) GTEST_SKIP() << "a sanitizer's own memory would be measured"

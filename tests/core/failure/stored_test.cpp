@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "support/build_kind.hpp"
 #include "witness.hpp"
 
 namespace hibana::testing {
@@ -70,7 +71,7 @@ TEST(LargeResults, CrossFromAnExecutorThatCouldNotHoldThem) {
   const auto all = seen.context.range(rows, 1).collect();
   ASSERT_EQ(std::ssize(all), rows);
   EXPECT_EQ(std::ranges::adjacent_find(all, [](auto a, auto b) { return b != a + 1; }), all.end());
-#ifndef __SANITIZE_ADDRESS__  // It holds on to what is freed.
+  HIBANA_MEASURES_MEMORY();
   std::ifstream status("/proc/" + std::to_string(seen.process(0)) + "/status");
   std::string word;
   while (status >> word && word != "VmHWM:") {
@@ -78,7 +79,6 @@ TEST(LargeResults, CrossFromAnExecutorThatCouldNotHoldThem) {
   std::int64_t peak_kb = 0;
   ASSERT_TRUE(status >> peak_kb);
   EXPECT_LT(peak_kb << 10U, rows * 8 * 3 / 4);
-#endif
 }
 
 }  // namespace

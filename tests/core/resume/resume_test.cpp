@@ -166,6 +166,29 @@ TEST_P(Resuming, AChangedInputStartsAfreshEvenWithItsOldSizeAndDate) {
   EXPECT_THAT(notices, IsEmpty());
 }
 
+TEST_P(Resuming, ABinaryInputResumesOnlyUntilItIsReplaced) {
+  const auto save = [&](std::uint64_t number) {
+    fs::remove_all(scratch.path("binary"));
+    Context({.master = "local[1]"})
+        .parallelize(std::vector{number})
+        .save_as_binary_file(scratch.path("binary"));
+  };
+  const auto read_and_stir = [&] {
+    Context context(settings());
+    return result_of(resident_loop(context, 2, fn<stir>,
+                                   context.binary_file<std::uint64_t>(scratch.path("binary")),
+                                   context.broadcast(0UL), scratch.path("trap")));
+  };
+  for (const bool replaced : {false, true}) {
+    save(1);
+    scratch.write("trap", "");
+    EXPECT_THROW(read_and_stir(), JobError);
+    fs::remove(scratch.path("trap"));
+    if (replaced) save(2);
+    EXPECT_EQ(read_and_stir().resumed, !replaced);
+  }
+}
+
 TEST_P(Resuming, ADamagedCheckpointIsIgnored) {
   const std::vector<std::function<void(const fs::path&)>> damages{
       [](const fs::path& file) { std::fstream(file).seekp(5).write("oops", 4); },

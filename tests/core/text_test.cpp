@@ -35,7 +35,8 @@ TEST(Texts, BehaveAsStringsOnBothSidesOfTheirInlineSize) {
     Text copy = "something to overwrite, on the heap";
     copy = detail::from_chunks<Text>(detail::to_chunks(Text(a)));
     const Text text = std::move(copy);
-    EXPECT_EQ(text.str(), a);
+    EXPECT_EQ((std::ostringstream() << text).str(), a);
+    EXPECT_TRUE(text == a && std::string_view(a) == text && text != "other");
     for (const std::string& b : strings) {
       EXPECT_EQ(text == Text(b), a == b);
       EXPECT_EQ(text < Text(b), a < b);

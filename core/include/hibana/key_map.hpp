@@ -8,6 +8,6 @@ namespace hibana {
 
 /// A standard hash map that takes every key that a dataset does, plain structs included.
 template <class Key, class Value>
-using KeyMap = std::unordered_map<Key, Value, Hash>;
+using KeyMap = std::unordered_map<Key, Value, Hash, SameKey>;
 
 }  // namespace hibana

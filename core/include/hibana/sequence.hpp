@@ -19,7 +19,7 @@ struct Tail {
 
   template <class Value>
   void add(Value&& value) {
-    heap += detail::heap_bytes(block.emplace_back(std::forward<Value>(value)));
+    heap += detail::heap_bytes<Pages::counted>(block.emplace_back(std::forward<Value>(value)));
   }
 
   [[nodiscard]] std::size_t bytes() const { return block.size() * sizeof(T) + heap; }
@@ -44,7 +44,8 @@ struct Tail {
 };
 
 /// Names the pages if they stay on their executor. Otherwise they go whole, or are refused.
-void encode_pages(Writer& out, const std::vector<Parcel>& pages);
+void encode_pages(Writer& out, const std::vector<Parcel>& pages, std::size_t bytes);
+/// Those that came whole join the budget of the task that is reading them, if one is.
 std::vector<Parcel> decode_pages(Reader& in);
 
 }  // namespace detail
@@ -115,12 +116,12 @@ class Sequence {
   void append(detail::Task& task, Value&& value) {
     tail_.add(std::forward<Value>(value));
     ++size_;
-    if (tail_.bytes() >= task.limits().page_bytes) pages_.push_back(task.store(tail_.turn()));
+    if (tail_.bytes() >= task.limits().page_bytes) add_page(task, tail_.turn());
   }
 
   /// Makes a page of the latest values, so that all can spill.
   void seal(detail::Task& task) {
-    if (!tail_.block.empty()) pages_.push_back(task.store(tail_.seal()));
+    if (!tail_.block.empty()) add_page(task, tail_.seal());
     tail_ = {};
   }
 
@@ -135,29 +136,56 @@ class Sequence {
   [[nodiscard]] std::size_t heap_bytes() const {
     return tail_.heap_bytes() + pages_.size() * sizeof(detail::Parcel);
   }
+  [[nodiscard]] std::size_t paged_bytes() const { return paged_bytes_; }
 
  private:
   friend struct Codec<Sequence>;
 
+  void add_page(detail::Task& task, detail::Sheet sheet) {
+    paged_bytes_ += sheet.bytes;
+    pages_.push_back(task.store(std::move(sheet)));
+  }
+
   std::vector<detail::Parcel> pages_;
   detail::Tail<T> tail_;
   std::size_t size_ = 0;
+  std::size_t paged_bytes_ = 0;
 };
+
+namespace detail {
+
+/// All that `make` streams to its sink.
+template <class T>
+Sequence<T> paged_of(Task& task, FunctionRef<void(Sink)> make) {
+  Sequence<T> all;
+  make([&](const Batch& batch) {
+    task.stop_if_cancelled();
+    for_each_in<T>(batch, [&]<class V>(V&& value) { all.append(task, std::forward<V>(value)); });
+  });
+  return all;
+}
+
+}  // namespace detail
 
 template <class T>
 struct Codec<Sequence<T>> {
   static void encode(Writer& out, const Sequence<T>& values) {
     hibana::encode(out, values.size_);
     hibana::encode(out, values.tail_.block);
-    if (values.size_ > values.tail_.block.size()) detail::encode_pages(out, values.pages_);
+    if (values.pages_.empty()) return;
+    hibana::encode(out, values.paged_bytes_);
+    detail::encode_pages(out, values.pages_, values.paged_bytes_);
   }
 
   static Sequence<T> decode(Reader& in) {
     Sequence<T> values;
     values.size_ = hibana::decode<std::size_t>(in);
     values.tail_.block = hibana::decode<detail::Block<T>>(in);
-    for (const auto& slot : values.tail_.block) values.tail_.heap += detail::heap_bytes(slot);
-    if (values.size_ > values.tail_.block.size()) values.pages_ = detail::decode_pages(in);
+    for (const auto& slot : values.tail_.block)
+      values.tail_.heap += detail::heap_bytes<detail::Pages::counted>(slot);
+    if (values.size_ == values.tail_.block.size()) return values;
+    values.paged_bytes_ = hibana::decode<std::size_t>(in);
+    values.pages_ = detail::decode_pages(in);
     return values;
   }
 };

@@ -2,8 +2,10 @@
 
 #include <bit>
 #include <compare>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -53,6 +55,20 @@ class Text {
   }
   friend std::strong_ordering operator<=>(const Text& a, const Text& b) {
     return a.view() <=> b.view();
+  }
+  template <std::convertible_to<std::string_view> Other>
+    requires(!std::same_as<Other, Text>)
+  friend bool operator==(const Text& a, const Other& b) {
+    return a.view() == std::string_view(b);
+  }
+  template <std::convertible_to<std::string_view> Other>
+    requires(!std::same_as<Other, Text>)
+  friend std::strong_ordering operator<=>(const Text& a, const Other& b) {
+    return a.view() <=> std::string_view(b);
+  }
+  template <class Traits>
+  friend auto& operator<<(std::basic_ostream<char, Traits>& out, const Text& text) {
+    return out << text.view();
   }
 
   [[nodiscard]] std::size_t heap_bytes() const {

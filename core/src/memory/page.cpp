@@ -1,13 +1,6 @@
 #include "memory/page.hpp"
 
-#include <fmt/format.h>
-
-#include <atomic>
 #include <utility>
-
-#include "hibana/broadcast.hpp"
-#include "hibana/errors.hpp"
-#include "hibana/sequence.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -137,27 +130,6 @@ bool Page::on_disk() const {
 void Page::drop_when_evicted(std::move_only_function<void()> drop) {
   const std::scoped_lock lock(mutex_);
   drop_ = std::make_unique<std::move_only_function<void()>>(std::move(drop));
-}
-
-void encode_pages(Writer& out, const std::vector<Parcel>& pages) {
-  if (const Page* first = Page::of(pages.front()); first && out.attachments() == nullptr) {
-    const std::uint64_t bytes = pages.size() * first->bytes();
-    if (bytes > first->budget().memory() / 4) {
-      throw JobError(fmt::format(
-          "one key's values take about {} MB, too much to leave an executor that has {} MB as one "
-          "element; reduce or flatten the groups first, with map_values or flat_map_values",
-          bytes >> 20U, first->budget().memory() >> 20U));
-    }
-  }
-  static std::atomic<std::uint64_t> last_name = std::uint64_t{1} << 63U;  // Apart from broadcasts'.
-  encode(out, pages.size());
-  for (const Parcel& page : pages) encode_broadcast(out, {++last_name, page});
-}
-
-std::vector<Parcel> decode_pages(Reader& in) {
-  std::vector<Parcel> pages(decode<std::size_t>(in));
-  for (Parcel& page : pages) page = decode_broadcast(in).parcel;
-  return pages;
 }
 
 }  // namespace hibana::detail

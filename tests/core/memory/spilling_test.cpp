@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
+#include <numeric>
 
 #include "small_executors.hpp"
 
@@ -108,6 +108,34 @@ TEST_P(Spilling, CogroupKeepsEachSidesOrder) {
     return std::pair(group.first, digest_in_order(ours) + 3 * digest_in_order(theirs));
   });
   EXPECT_TRUE(as_map(digests) == expected);
+}
+
+TEST_P(Spilling, NestedGroupingsOfOnePartitionerDoNotAddUp) {
+  const auto side =
+      context.range(100'000, 2).map([](std::int64_t i) { return Pair(i, 1); }).partition_by(2);
+  auto totals = side;
+  for (int day = 0; day < 12; ++day) {
+    totals = side.cogroup(totals).map_values(
+        [](const auto& both) { return *std::get<0>(both).begin() + *std::get<1>(both).begin(); });
+  }
+  EXPECT_EQ(totals.values().reduce(std::plus{}), 1'300'000);
+}
+
+TEST_P(Spilling, GroupsOfManyPagesCountInFullWhereverTheyGo) {
+  Settings settings = small();
+  settings.set("hibana.result.limit=8m");
+  Context modest(settings);
+  const auto groups = modest.range(2'000'000, 2)
+                          .map([](std::int64_t i) { return Pair(i / 50'000, i); })
+                          .group_by_key();
+  EXPECT_THAT([&] { return groups.collect().size(); },
+              ThrowsMessage<JobError>(HasSubstr("hibana.result.limit")));
+  const auto sums = groups.sort_by_key().values().map([](const Sequence<std::int64_t>& values) {
+    return std::accumulate(values.begin(), values.end(), 0L);
+  });
+  std::vector<std::int64_t> expected(40);
+  for (std::int64_t i = 0; i < 2'000'000; ++i) expected[i / 50'000] += i;
+  EXPECT_EQ(sums.collect(), expected);
 }
 
 TEST_P(Spilling, ASortOfMoreRunsThanOneMergeTakesIsStable) {

@@ -119,7 +119,9 @@ struct Keyed<std::pair<K, V>> {
 
   /// The values of one key, in order. With a partitioner it reads only that key's partition.
   [[nodiscard]] std::vector<V> lookup(this const Pairs& self, const K& key) {
-    const auto has_key = [](const Pair& pair, const K& wanted) { return pair.first == wanted; };
+    const auto has_key = [](const Pair& pair, const K& wanted) {
+      return same_key(pair.first, wanted);
+    };
     const Dataset<V> found = self.filter(has_key, key).values();
     const auto partitioner = self.partitioner();
     if (!partitioner) return gather_elements<V>(found.node(), "lookup");

@@ -35,14 +35,7 @@ struct Shuffling {
   template <class F, class... Args>
   [[nodiscard]] Dataset<T> sort_by(this const Dataset<T>& self, F key, SortOptions options = {},
                                    Args... args) {
-    using Entry = std::pair<ResultOf<F, const T&, Args...>, T>;
-    const auto with_key = [](T element, const F& key_of, const Args&... bound) {
-      typename Entry::first_type made = key_of(std::as_const(element), bound...);
-      return Entry(std::move(made), std::move(element));
-    };
-    return self.map(with_key, key, std::move(args)...).sort_by_key(options).map([](Entry entry) {
-      return std::move(entry.second);
-    });
+    return self.key_by(key, std::move(args)...).sort_by_key(options).values();
   }
 };
 
@@ -105,11 +98,12 @@ struct ShufflingByKey<std::pair<K, V>> {
   template <class... W>
   [[nodiscard]] auto cogroup(this const Pairs& self, const Partitioner<K>& by,
                              const Dataset<std::pair<K, W>>&... others) {
-    return Dataset<std::pair<K, std::tuple<Sequence<V>, Sequence<W>...>>>(
-        make_node(self.context(), "group", by.partitions(), Stream::bind(Cogroup<K, V, W...>{}),
-                  {partition_pairs<K, V>(self.node(), "cogroup", by),
-                   partition_pairs<K, W>(others.node(), "cogroup", by)...},
-                  Parcel::of(by)));
+    const std::vector<bool> computed{lies_by(self.node(), by), lies_by(others.node(), by)...};
+    return Dataset<std::pair<K, std::tuple<Sequence<V>, Sequence<W>...>>>(make_node(
+        self.context(), "group", by.partitions(), Stream::bind(Cogroup<K, V, W...>{}, computed),
+        {partition_pairs<K, V>(self.node(), "cogroup", by),
+         partition_pairs<K, W>(others.node(), "cogroup", by)...},
+        Parcel::of(by)));
   }
   template <class... W>
   [[nodiscard]] auto cogroup(this const Pairs& self, const Dataset<std::pair<K, W>>&... others) {

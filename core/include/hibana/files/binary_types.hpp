@@ -152,7 +152,7 @@ T read_binary(BinaryReader& in) {
     static_assert(Container<T>, "Read a list into a container such as std::vector.");
     T list;
     for (std::size_t left = in.length(); left > 0; --left) {
-      list.insert(list.end(), read_binary<typename Element<T>::type>(in));
+      list.insert(list.end(), read_binary<typename Assignable<typename T::value_type>::type>(in));
     }
     return list;
   }

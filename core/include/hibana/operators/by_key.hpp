@@ -2,10 +2,12 @@
 
 // Narrow operators that bring together the values of each key in a partition.
 
+#include <array>
 #include <cstddef>
 #include <tuple>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "hibana/operators/aggregator.hpp"
 
@@ -70,22 +72,36 @@ struct Group {
   }
 };
 
-/// Groups the values of several parents, each marked with the parent that it came from.
+/// Groups the values of several parents, each marked with the parent that it came from. A later
+/// parent that is `computed` in this task, and not just read from a shuffle, is first made into
+/// pages: otherwise each join in a nest of them would hold its table while the next was built.
 template <class Key, class... Values>
 struct Cogroup {
   using Marked = std::variant<Values...>;
   using Groups = std::tuple<Sequence<Values>...>;
 
-  static void operator()(Task& task, Sink sink) {
+  static void operator()(Task& task, Sink sink, const std::vector<bool>& computed) {
     [&]<std::size_t... Side>(std::index_sequence<Side...>) {
+      std::array<Sequence<std::pair<Key, Marked>>, sizeof...(Side)> paged;
+      const auto feed = [&](std::size_t side, Sink into) {
+        ((side == Side ? mark<Side>(task, into) : void()), ...);
+      };
+      for (std::size_t side = 1; side < paged.size(); ++side) {
+        if (computed[side])
+          paged[side] =
+              paged_of<std::pair<Key, Marked>>(task, [&](Sink into) { feed(side, into); });
+      }
       const auto append = [&](Groups& groups, Marked&& value) {
         ((value.index() == Side
               ? std::get<Side>(groups).append(task, std::get<Side>(std::move(value)))
               : void()),
          ...);
       };
-      gather_by_key<Key, Marked, Groups>(task, sink, append,
-                                         [&](Sink into) { (mark<Side>(task, into), ...); });
+      gather_by_key<Key, Marked, Groups>(task, sink, append, [&](Sink into) {
+        for (std::size_t side = 0; side < paged.size(); ++side) {
+          side > 0 && computed[side] ? paged[side].drain(into) : feed(side, into);
+        }
+      });
     }(std::index_sequence_for<Values...>{});
   }
 

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "hibana/serial/hash.hpp"
 #include "hibana/text.hpp"
 
 namespace hibana::detail {
@@ -31,6 +32,12 @@ bool precedes(const T& a, const T& b) {
              ...);
     }(std::make_index_sequence<std::tuple_size_v<decltype(ours)>>{});
     return before;
+  } else if constexpr (is_instance<T, std::optional>) {
+    return b && (!a || detail::precedes(*a, *b));
+  } else if constexpr (Positional<T>) {
+    return std::lexicographical_compare(
+        a.begin(), a.end(), b.begin(), b.end(),
+        [](const auto& x, const auto& y) { return detail::precedes(x, y); });
   } else {
     return a < b;
   }

@@ -16,10 +16,7 @@ namespace hibana::detail {
 
 template <class T>
 Sequence<T> read_paged(Task& task, int parent) {
-  Sequence<T> all;
-  for_each_element<T>(task, parent,
-                      [&]<class V>(V&& value) { all.append(task, std::forward<V>(value)); });
-  return all;
+  return paged_of<T>(task, [&](Sink into) { task.read(parent, into); });
 }
 
 /// A parent's partition, as a `std::vector` or a `Sequence`.

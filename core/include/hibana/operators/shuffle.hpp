@@ -48,8 +48,9 @@ class ShuffleWriter {
       for_each_in<T>(batch, [&]<class V>(V&& value) {
         const int reducer = reducer_of(std::as_const(value));
         Tail<T>& tail = tails_[reducer];
-        held += footprint(value);
+        held -= tail.bytes();
         tail.add(std::forward<V>(value));
+        held += tail.bytes();
         if (tail.bytes() >= limits.page_bytes) held -= add_page(reducer, tail.turn());
       });
       held_ = held;

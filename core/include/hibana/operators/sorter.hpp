@@ -72,13 +72,8 @@ class Sorter {
   }
 
   void add_run(FunctionRef<void(Sink)> make) {
-    Run& run = runs_.emplace_back();
-    make([&](const Batch& batch) {
-      task_.stop_if_cancelled();
-      for_each_in<Entry>(batch,
-                         [&]<class V>(V&& entry) { run.append(task_, std::forward<V>(entry)); });
-    });
-    run.seal(task_);
+    runs_.push_back(paged_of<Entry>(task_, make));
+    runs_.back().seal(task_);
   }
 
   void sort_held(Sink sink) {

@@ -64,7 +64,7 @@ struct Yield {
 
   template <class T>
   static Yield of(T value) {
-    const std::size_t size = footprint(value);
+    const std::size_t size = footprint<Pages::counted>(value);
     return {.pages = {Parcel::of(std::move(value))}, .pieces = {}, .bytes = size};
   }
 };
@@ -127,11 +127,6 @@ void run_action(const NodePointer& node, std::string name, Produce action, bool 
 
 template <class F, class T, class... Args>
 using ResultOf = std::remove_cvref_t<std::invoke_result_t<const F&, T, const Args&...>>;
-
-template <class T>
-struct Assignable : std::type_identity<T> {};
-template <class K, class V>
-struct Assignable<std::pair<const K, V>> : std::type_identity<std::pair<K, V>> {};
 
 /// A range's elements, without the `const` of a map's keys.
 template <class Range>

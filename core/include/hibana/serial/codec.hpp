@@ -41,16 +41,15 @@ consteval void refuse_to_serialise() {
   }
 }
 
-/// A map's elements have constant keys, which cannot be decoded in place.
+/// An element without the `const` of a map's keys.
 template <class T>
-struct Element {
-  using type = T::value_type;
-};
+struct Assignable : std::type_identity<T> {};
+template <class K, class V>
+struct Assignable<std::pair<const K, V>> : std::type_identity<std::pair<K, V>> {};
+
+/// A standard hash table, which puts each new element before its neighbours.
 template <class T>
-  requires requires { typename T::mapped_type; }
-struct Element<T> {
-  using type = std::pair<typename T::key_type, typename T::mapped_type>;
-};
+concept Bucketed = requires(const T& table) { table.bucket_size(0); };
 
 template <class Variant, std::size_t Index = 0>
 Variant decode_alternative(Reader& in, std::size_t index) {
@@ -77,14 +76,22 @@ T decode_record(Reader& in) {
 template <class T>
 T decode_container(Reader& in) {
   T container;
+  using Element = Assignable<typename T::value_type>::type;
   const auto size = decode<std::uint64_t>(in);
-  if constexpr (RawContainer<T>) {
+  if constexpr (Bucketed<T>) {
+    // It must be walked in the same order whether or not it was spilled or sent.
+    const auto buckets = decode<std::uint64_t>(in);
+    if (buckets != container.bucket_count()) container.rehash(buckets);
+    std::vector<Element> elements;
+    for (std::uint64_t i = 0; i < size; ++i) elements.push_back(decode<Element>(in));
+    for (auto at = elements.rbegin(); at != elements.rend(); ++at) container.insert(std::move(*at));
+  } else if constexpr (RawContainer<T>) {
     container.resize(size);
     in.read(container.data(), size * sizeof(typename T::value_type));
   } else {
     if constexpr (requires { container.reserve(size); }) container.reserve(size);
     for (std::uint64_t i = 0; i < size; ++i) {
-      container.insert(container.end(), decode<typename Element<T>::type>(in));
+      container.insert(container.end(), decode<Element>(in));
     }
   }
   return container;
@@ -116,6 +123,7 @@ void encode(Writer& out, const T& value) {
                detail::fields_of(value));
   } else if constexpr (detail::Container<T>) {
     hibana::encode(out, static_cast<std::uint64_t>(value.size()));
+    if constexpr (detail::Bucketed<T>) hibana::encode(out, std::uint64_t{value.bucket_count()});
     if constexpr (detail::RawContainer<T>) {
       out.write(value.data(), value.size() * sizeof(typename T::value_type));
     } else {

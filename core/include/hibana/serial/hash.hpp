@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <string_view>
@@ -9,6 +10,22 @@
 namespace hibana {
 
 class Text;
+template <class T>
+class Sequence;
+
+namespace detail {
+
+/// A range that is hashed and compared by its elements.
+template <class T>
+concept Elementwise =
+    is_instance<T, Sequence> || is_std_array<T> || (ContainerOfOthers<T> && !HasCodec<T>);
+
+/// One of those whose elements are compared by position, and may be or hold a NaN.
+template <class T>
+concept Positional = Elementwise<T> && !std::is_integral_v<typename T::value_type> &&
+                     !requires { typename T::key_type; };
+
+}  // namespace detail
 
 /// XXH3 of some bytes.
 std::uint64_t hash_bytes(std::string_view bytes, std::uint64_t seed = 0);
@@ -45,7 +62,7 @@ struct Hash {
       return key ? mix(Hash{}(*key) + 1) : 0;
     } else if constexpr (detail::is_instance<T, std::variant>) {
       return std::visit([&](const auto& held) { return mix(Hash{}(held) + key.index()); }, key);
-    } else if constexpr (!detail::DenseMatrix<T> && requires { key.begin(); }) {
+    } else if constexpr (detail::Elementwise<T>) {
       constexpr bool unordered = requires { typename T::hasher; };
       std::uint64_t hash = 0;
       for (const std::iter_value_t<decltype(key.begin())>& element : key) {
@@ -73,9 +90,21 @@ bool same_key(const T& a, const T& b) {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
       return (hibana::same_key(std::get<I>(ours), std::get<I>(theirs)) && ...);
     }(std::make_index_sequence<std::tuple_size_v<decltype(ours)>>{});
+  } else if constexpr (detail::is_instance<T, std::optional>) {
+    return a && b ? hibana::same_key(*a, *b) : !a && !b;
+  } else if constexpr (detail::Positional<T>) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](const auto& x, const auto& y) { return hibana::same_key(x, y); });
   } else {
     return a == b;
   }
 }
+
+struct SameKey {
+  template <class T>
+  static bool operator()(const T& a, const T& b) {
+    return hibana::same_key(a, b);
+  }
+};
 
 }  // namespace hibana

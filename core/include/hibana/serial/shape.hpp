@@ -56,6 +56,10 @@ concept Container = requires(T container, typename T::value_type element) {
   container.insert(container.end(), std::move(element));
 };
 
+/// Not a JSON value, say, which is its own element.
+template <class T>
+concept ContainerOfOthers = Container<T> && !std::same_as<T, typename T::value_type>;
+
 template <class T>
 concept TupleLike = is_instance<T, std::pair> || is_instance<T, std::tuple>;
 

@@ -1,17 +1,16 @@
 #pragma once
 
+#include "plan/failure.hpp"
+
 namespace hibana::detail {
 
 /// Calls `read(stop)`, which ends where a sink calls `stop()`. Such calls may nest along a chain,
 /// and each catches only its own.
 template <class Read>
 void read_until_stopped(Read read) {
-  struct Stop {
-    const void* reader;
-  };
   try {
-    read([&] { throw Stop{&read}; });
-  } catch (const Stop& stop) {
+    read([&] { throw Enough{&read}; });
+  } catch (const Enough& stop) {
     if (stop.reader != &read) throw;
   }
 }

@@ -76,7 +76,7 @@ struct Aborted {};
 
 /// Thrown through its parents by a step that needs no more of their elements.
 struct Enough {
-  const Task* reader = nullptr;
+  const void* reader = nullptr;
 };
 
 }  // namespace hibana::detail

@@ -7,7 +7,7 @@ namespace {
 
 Rounds<double> time_rounds(Peer& peer, int rounds) {
   co_await peer.all_gather(true);  // Every partition has started.
-  const Timer timer;
+  const Stopwatch timer;
   for (int round = 0; round < rounds; ++round) {
     co_await peer.exchange(std::vector<std::vector<int>>(peer.count()), round);
   }
@@ -15,7 +15,7 @@ Rounds<double> time_rounds(Peer& peer, int rounds) {
 }
 
 Reply empty_jobs(Context& ctx, int jobs) {
-  const Timer timer;
+  const Stopwatch timer;
   for (int job = 0; job < jobs; ++job) {
     if (ctx.range(ctx.cores()).count() != ctx.cores()) throw JobError("a job miscounted");
   }

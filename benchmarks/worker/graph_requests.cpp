@@ -60,7 +60,7 @@ class Graphs {
   /// As the named command, or else `distances`, reads a file when it is given no flags.
   Reply load(const Words& words) {
     network_.reset();
-    const Timer timer;
+    const Stopwatch timer;
     double read = 0;
     auto subscription = ctx_.subscribe([&](const Event& heard) {
       const auto* step = std::get_if<event::LoopStep>(&heard.body);
@@ -76,7 +76,7 @@ class Graphs {
   }
 
   Reply paths(const Words& words) {
-    const Timer timer;
+    const Stopwatch timer;
     const auto distances = network_.value().distances(words.at(0));
     const double seconds = timer.seconds();
     return tally_up(seconds, distances.map([](const graph::Distances& part) {
@@ -91,7 +91,7 @@ class Graphs {
   Reply own_paths(const Words& words) {
     const auto& links =
         std::get<graph::Graph<graph::None, std::uint32_t>>(network_.value().graph());
-    const Timer timer;
+    const Stopwatch timer;
     const auto routes = graph::pregel(links, OwnPaths{links.require(words.at(0))}).compute();
     const double seconds = timer.seconds();
     return tally_up(seconds, routes.values().map([](const Array<OwnPaths::Label>& labels) {
@@ -104,7 +104,7 @@ class Graphs {
   }
 
   Reply pagerank(const Words& words) {
-    const Timer timer;
+    const Stopwatch timer;
     const auto ranks = network_.value().pagerank({.iterations = std::stoi(words.at(0))});
     Reply reply{{"seconds", timer.seconds()}};
     double squares = 0;
@@ -122,7 +122,7 @@ class Graphs {
   }
 
   Reply components(const Words& /*words*/) {
-    const Timer timer;
+    const Stopwatch timer;
     const auto names = network_.value().components();
     const double seconds = timer.seconds();
     std::unordered_map<std::string, double> sizes;

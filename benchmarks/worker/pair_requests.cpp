@@ -52,7 +52,7 @@ Reply sort(const Dataset<Pair>& input) {
   const auto run_of = [](const Pair& p) {
     return Run{.all = tally(p.first, p.second), .first = p.first, .last = p.first};
   };
-  const Timer timer;
+  const Stopwatch timer;
   const Run whole = input.sort_by_key().map(run_of).reduce(std::plus{});
   Reply reply = whole.all.reply(timer);
   reply["descents"] = static_cast<double>(whole.descents);
@@ -79,7 +79,7 @@ Reply group(Context& ctx, const Input& input) {
     for (const std::int64_t value : entry.second) values = values + tally(entry.first, value);
     return Groups{values, 1, values.count};
   };
-  const Timer timer;
+  const Stopwatch timer;
   const auto groups = ctx.range(input.size).map(skewed, input).group_by_key();
   const Groups all = groups.map(walk).reduce(std::plus{});
   Reply reply = all.values.reply(timer);
@@ -91,7 +91,7 @@ Reply join(Context& ctx, const Input& input) {
   const auto weigh = [](const std::pair<std::int64_t, Pair>& match) {
     return tally(match.first, match.second.first + 3 * match.second.second);
   };
-  const Timer timer;
+  const Stopwatch timer;
   const auto left = pairs(ctx, input, input.size / 2);
   const auto right = pairs(ctx, input, input.size / 2, input.size / 4);
   return left.join(right).map(weigh).reduce(std::plus{}).reply(timer);

@@ -29,7 +29,7 @@ class Recommender {
 
   Reply load(const Words& words) {
     ratings_.reset();
-    const Timer timer;
+    const Stopwatch timer;
     const ml::RatingSummary& summary =
         ratings_.emplace(ml::Ratings::load(ctx_, words.at(0))).summary();
     const auto count = static_cast<double>(summary.ratings);
@@ -59,7 +59,7 @@ class Recommender {
         if (name == "seconds") iterations.push_back(value);
       }
     });
-    const Timer timer;
+    const Stopwatch timer;
     model_ = ml::train(ratings_.value(), folder + "/model", options);
     const double whole = timer.seconds();
     subscription.reset();
@@ -77,7 +77,7 @@ class Recommender {
   Reply top_ten(const Words& words) {
     std::vector<Id> users(std::stoul(words.at(0)));
     for (std::uint32_t row = 0; row < users.size(); ++row) users[row] = model_.value().user(row);
-    const Timer timer;
+    const Stopwatch timer;
     const auto lists = ml::recommend(ctx_, model_.value(), std::move(users), 10).collect();
     Reply reply{{"seconds", timer.seconds()}};
     double& total = reply["total_score"];

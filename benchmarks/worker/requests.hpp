@@ -1,12 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "hibana/context.hpp"
+#include "hibana/stopwatch.hpp"
 
 namespace hibana::benchmark {
 
@@ -27,15 +27,5 @@ Requests pair_requests(Context& ctx);
 
 /// Reads a request from each line of standard input, and answers with a line of JSON.
 void serve(std::vector<Requests> families);
-
-class Timer {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 }  // namespace hibana::benchmark

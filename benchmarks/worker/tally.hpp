@@ -15,7 +15,7 @@ struct Tally {
   Tally operator+(const Tally& other) const { return {count + other.count, digest + other.digest}; }
 
   /// The digest is cut to fit a double.
-  [[nodiscard]] Reply reply(const Timer& timer) const {
+  [[nodiscard]] Reply reply(const Stopwatch& timer) const {
     return {{"seconds", timer.seconds()}, {"count", count}, {"digest", digest >> 16U}};
   }
 };

@@ -34,7 +34,7 @@ Tally weigh(const std::pair<Word, long>& entry) {
 
 template <auto Count>
 Reply time_count(Context& ctx, const std::string& path) {
-  const Timer timer;
+  const Stopwatch timer;
   const auto counts = Count(ctx, path);
   const std::int64_t distinct = counts.count();
   const double seconds = timer.seconds();
@@ -53,7 +53,7 @@ Tally read_numeral(const std::pair<Text, long>& entry) {
 }
 
 Reply count_numerals(Context& ctx, const std::string& path) {
-  const Timer timer;
+  const Stopwatch timer;
   return count_words(ctx, path).map(fn<read_numeral>).reduce(std::plus{}).reply(timer);
 }
 

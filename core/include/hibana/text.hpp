@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <compare>
 #include <concepts>
@@ -95,8 +96,20 @@ class Text {
 
 template <>
 struct Codec<Text> {
-  static void encode(Writer& out, const Text& text);
-  static Text decode(Reader& in);
+  static void encode(Writer& out, const Text& text) {
+    hibana::encode(out, std::array{text.is_short() ? text.head_ : 0, text.rest_});
+    if (!text.is_short()) out.write(text.data(), text.size());
+  }
+
+  static Text decode(Reader& in) {
+    const auto [head, rest] = hibana::decode<std::array<std::uint64_t, 2>>(in);
+    Text text;
+    text.head_ =
+        rest < Text::on_heap ? head : std::bit_cast<std::uint64_t>(new char[rest - Text::on_heap]);
+    text.rest_ = rest;
+    if (!text.is_short()) in.read(const_cast<char*>(text.data()), text.size());
+    return text;
+  }
 };
 
 /// The words of a line: its runs of bytes between ASCII white space.

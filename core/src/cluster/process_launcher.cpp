@@ -21,7 +21,7 @@
 #include <vector>
 
 #include "cluster/launcher.hpp"
-#include "executor/stopwatch.hpp"
+#include "hibana/stopwatch.hpp"
 
 namespace hibana::detail {
 namespace {

@@ -9,7 +9,7 @@
 #include "cluster/outbox.hpp"
 #include "cluster/secret.hpp"
 #include "driver/cluster.hpp"
-#include "executor/stopwatch.hpp"
+#include "hibana/stopwatch.hpp"
 
 namespace hibana::detail {
 namespace {

@@ -4,8 +4,8 @@
 #include <mutex>
 #include <vector>
 
-#include "executor/stopwatch.hpp"
 #include "hibana/events.hpp"
+#include "hibana/stopwatch.hpp"
 
 namespace hibana::detail {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "driver/driver.hpp"
-#include "executor/stopwatch.hpp"
+#include "hibana/stopwatch.hpp"
 
 namespace hibana::detail {
 

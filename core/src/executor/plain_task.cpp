@@ -1,7 +1,7 @@
 #include "executor/plain_task.hpp"
 
 #include "executor/step_task.hpp"
-#include "executor/stopwatch.hpp"
+#include "hibana/stopwatch.hpp"
 #include "plan/stage_name.hpp"
 
 namespace hibana::detail {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "executor/site.hpp"
-#include "executor/stopwatch.hpp"
 #include "hibana/loop/peer.hpp"
+#include "hibana/stopwatch.hpp"
 #include "loop/checkpoint_files.hpp"
 
 namespace hibana::detail {

@@ -16,7 +16,7 @@ Limits limits_for(std::uint64_t memory, int cores, std::uint64_t result_bytes) {
   // slots within 32-bit numbers.
   const auto working = std::clamp<std::uint64_t>(memory / cores / 4, 1U << 16U, 1UL << 32U);
   return {.working_bytes = working,
-          .page_bytes = std::clamp<std::uint64_t>(working / 128, 1U << 14U, 1U << 18U),
+          .page_bytes = std::clamp<std::uint64_t>(working / 256, 1U << 14U, 1U << 18U),
           .result_bytes = result_bytes};
 }
 

@@ -1,6 +1,7 @@
 #include "hibana/serial/bytes.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "hibana/errors.hpp"
@@ -9,10 +10,18 @@ namespace hibana {
 
 void Writer::write_across_chunks(const char* data, std::size_t size) {
   while (size > 0) {
-    if (last_.size() == chunk_size) full_.push_back(std::exchange(last_, {}));
-    last_.reserve(chunk_size);
-    const std::size_t part = std::min(size, chunk_size - last_.size());
-    last_.append(data, part);
+    if (used_ == chunk_size) {
+      full_.push_back(std::exchange(last_, {}));
+      used_ = 0;
+    }
+    const std::size_t part = std::min(size, chunk_size - used_);
+    const std::size_t wanted = full_.empty() ? std::bit_ceil(used_ + part + 64) : chunk_size;
+    if (used_ + part > last_.size()) {
+      last_.resize_and_overwrite(std::min(wanted, chunk_size),
+                                 [](char* /*bytes*/, std::size_t room) { return room; });
+    }
+    std::memcpy(last_.data() + used_, data, part);
+    used_ += part;
     data += part;
     size -= part;
   }
@@ -26,6 +35,7 @@ void Writer::overwrite(std::size_t position, const void* data, std::size_t size)
 }
 
 Chunks Writer::finish() && {
+  last_.resize(used_);
   full_.push_back(std::move(last_));
   return std::move(full_);
 }

@@ -18,19 +18,4 @@ void Text::copy_to_heap(std::string_view text) {
   rest_ = on_heap + text.size();
 }
 
-void Codec<Text>::encode(Writer& out, const Text& text) {
-  hibana::encode(out, std::pair(text.is_short() ? text.head_ : 0, text.rest_));
-  if (!text.is_short()) out.write(text.data(), text.size());
-}
-
-Text Codec<Text>::decode(Reader& in) {
-  const auto [head, rest] = hibana::decode<std::pair<std::uint64_t, std::uint64_t>>(in);
-  Text text;
-  text.head_ =
-      rest < Text::on_heap ? head : std::bit_cast<std::uint64_t>(new char[rest - Text::on_heap]);
-  text.rest_ = rest;
-  if (!text.is_short()) in.read(const_cast<char*>(text.data()), text.size());
-  return text;
-}
-
 }  // namespace hibana

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "hibana/serial/hash.hpp"
+
 namespace hibana::graph {
 namespace {
 
@@ -22,12 +24,6 @@ std::uint64_t pair_of(std::uint32_t from, std::uint32_t to) {
 }
 
 std::uint64_t reverse_of(std::uint64_t pair) { return std::rotl(pair, 32); }
-
-std::uint64_t scramble(std::uint64_t value) {
-  value = (value ^ (value >> 29)) * odd_constant;
-  value = (value ^ (value >> 32)) * odd_constant;
-  return value ^ (value >> 29);
-}
 
 void for_each_pair(const LinkRows& rows, auto visit) {
   for (const EndsChunk& chunk : rows.chunks) {
@@ -59,7 +55,7 @@ Pairs sample_reverses(const LinkRows& rows) {
   auto chunk = rows.chunks.begin();
   std::uint64_t chunk_start = rows.first;
   for (std::uint64_t i = 0; i < sample_size; ++i) {
-    const std::uint64_t row = ((i * rows.total) + (scramble(i + 1) % rows.total)) / sample_size;
+    const std::uint64_t row = ((i * rows.total) + (mix(i + 1) % rows.total)) / sample_size;
     if (row < chunk_start) continue;
     for (; chunk != rows.chunks.end() && row - chunk_start >= chunk->from.size(); ++chunk) {
       chunk_start += chunk->from.size();
@@ -103,7 +99,7 @@ Rounds<PairCounts> count_pairs(Peer& peer, const LinkRows& rows) {
     if (pair == reverse_of(pair)) {
       ++loops;
     } else {
-      outgoing[scramble(std::min(pair, reverse_of(pair))) % outgoing.size()].push_back(pair);
+      outgoing[mix(std::min(pair, reverse_of(pair))) % outgoing.size()].push_back(pair);
     }
   });
   Pairs pairs;
@@ -117,8 +113,7 @@ Rounds<PairCounts> count_pairs(Peer& peer, const LinkRows& rows) {
 
 Rounds<bool> is_symmetric(Peer& peer, const LinkRows& rows) {
   std::uint64_t balance = 0;
-  for_each_pair(
-      rows, [&](std::uint64_t pair) { balance += scramble(pair) - scramble(reverse_of(pair)); });
+  for_each_pair(rows, [&](std::uint64_t pair) { balance += mix(pair) - mix(reverse_of(pair)); });
   co_return co_await peer.sum(balance) == 0;
 }
 

@@ -5,9 +5,9 @@
 #include "als/alternate.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "hibana/errors.hpp"
+#include "hibana/stopwatch.hpp"
 #include "parallel/global_sums.hpp"
 
 namespace hibana::ml::detail {
@@ -54,7 +54,7 @@ Rounds<AlsState> alternate(Peer& peer, const RatingBlocks& ratings, const Fit& f
   AlsState state = objective->start(ratings);
   peer.restore(state);
   while (state.iteration < fit.iterations) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     co_await half_step(peer, ratings, *objective, state, user_side);
     const double loss = co_await half_step(peer, ratings, *objective, state, item_side);
     if (!std::isfinite(loss)) {
@@ -62,10 +62,9 @@ Rounds<AlsState> alternate(Peer& peer, const RatingBlocks& ratings, const Fit& f
     }
     ++state.iteration;
 
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     if (peer.index() == 0) {
       peer.publish(
-          event::LoopStep{name, state.iteration, {{"loss", loss}, {"seconds", time.count()}}});
+          event::LoopStep{name, state.iteration, {{"loss", loss}, {"seconds", watch.seconds()}}});
     }
     co_await peer.checkpoint(state);
   }

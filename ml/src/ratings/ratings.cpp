@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
 
 #include "hibana/ids/numbering.hpp"
 #include "hibana/loop/width.hpp"
+#include "hibana/stopwatch.hpp"
 #include "ratings/shuffle.hpp"
 #include "ratings/values.hpp"
 
@@ -35,7 +35,7 @@ Rounds<RatingBlocks> arrange(Peer& peer, const Source& source, const ValueRules&
   constexpr std::uint64_t peak_bytes_a_rating = 28;
   Entries entries = read_entries(peer, source);
   peer.require_memory(count_rows(entries.runs) * peak_bytes_a_rating, "arranging the ratings");
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
 
   RatingBlocks blocks;
   auto& [users, items, summary] = blocks;
@@ -53,9 +53,8 @@ Rounds<RatingBlocks> arrange(Peer& peer, const Source& source, const ValueRules&
   co_await plan_imports(peer, users.ratings, items, item_cuts);
   co_await plan_imports(peer, items.ratings, users, user_cuts);
 
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   if (peer.index() == 0)
-    peer.publish(event::LoopStep{"arrange ratings", 1, {{"seconds", time.count()}}});
+    peer.publish(event::LoopStep{"arrange ratings", 1, {{"seconds", watch.seconds()}}});
   co_return blocks;
 }
 

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -98,6 +99,11 @@ TEST_P(Storage, UnpersistFreesTheBlocksAndAllowsAnotherLevel) {
 }
 
 TEST_P(Storage, ACheckpointFreesItsLineageAndItsFilesGoWithIt) {
+  const auto files = [&] {
+    return std::ranges::count_if(
+        std::filesystem::recursive_directory_iterator(folder.path()),
+        [](const auto& entry) { return entry.is_regular_file() && entry.file_size() > 0; });
+  };
   {
     const auto numbers = stamps(4, 500'000).repartition(3);
     const auto child = numbers.map([](std::int64_t x) { return x; });
@@ -108,9 +114,19 @@ TEST_P(Storage, ACheckpointFreesItsLineageAndItsFilesGoWithIt) {
     EXPECT_EQ(child.explain(),
               "stage 1\n  1. checkpointed shuffled (3 partitions)\n  2. map of 1 (3 partitions)\n");
     EXPECT_TRUE(child.collect() == before);
-    EXPECT_FALSE(std::filesystem::is_empty(folder.path()));
+    EXPECT_EQ(files(), 3);
   }
-  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  EXPECT_EQ(files(), 0);
+}
+
+TEST_P(Storage, AnAccumulatorCountsWhatWasReadBeforeAnEarlyStop) {
+  const auto seen = context.accumulator<long>();
+  const auto count = [](std::int64_t x, const Accumulator<long>& total) {
+    total.add(1);
+    return x;
+  };
+  EXPECT_EQ(context.range(10, 2).map(count, seen).take(5).size(), 5U);
+  EXPECT_EQ(seen.value(), 5);
 }
 
 TEST_P(Storage, AReplicaOutlivesItsFirstHolder) {

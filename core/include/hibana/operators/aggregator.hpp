@@ -125,7 +125,7 @@ class Aggregator {
   void account() {
     const std::size_t bytes = table_.bytes() + heap_ + growth_;
     if (!full() && level_ < deepest && bytes >= (states_grow ? room_ / 2 : room_ / 4 * 3)) {
-      buckets_.resize(std::clamp<std::size_t>(room_ / 4 / task_.limits().page_bytes, 8, 32));
+      buckets_.resize(std::clamp<std::size_t>(room_ / 4 / task_.limits().page_bytes, 8, 64));
     }
     claim_.cover(bytes + (full() ? room_ / 4 : 0));
   }

@@ -30,8 +30,9 @@ class Writer {
   explicit Writer(detail::Attachments* attachments = nullptr) : attachments_(attachments) {}
 
   void write(const void* data, std::size_t size) {
-    if (size <= chunk_size - last_.size()) {
-      last_.append(static_cast<const char*>(data), size);
+    if (size - 1 < last_.size() - used_) {  // An empty value may have no address.
+      std::memcpy(last_.data() + used_, data, size);
+      used_ += size;
     } else {
       write_across_chunks(static_cast<const char*>(data), size);
     }
@@ -40,7 +41,7 @@ class Writer {
   /// Replaces bytes already written, such as a length that was not yet known.
   void overwrite(std::size_t position, const void* data, std::size_t size);
 
-  [[nodiscard]] std::size_t size() const { return full_.size() * chunk_size + last_.size(); }
+  [[nodiscard]] std::size_t size() const { return full_.size() * chunk_size + used_; }
   [[nodiscard]] detail::Attachments* attachments() const { return attachments_; }
   void stop_attaching() { attachments_ = nullptr; }
   [[nodiscard]] Chunks finish() &&;
@@ -49,7 +50,8 @@ class Writer {
   void write_across_chunks(const char* data, std::size_t size);
 
   Chunks full_;
-  std::string last_;
+  std::string last_;  // Only its first `used_` bytes are written.
+  std::size_t used_ = 0;
   detail::Attachments* attachments_;
 };
 

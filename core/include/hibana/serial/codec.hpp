@@ -91,7 +91,11 @@ T decode_container(Reader& in) {
   } else {
     if constexpr (requires { container.reserve(size); }) container.reserve(size);
     for (std::uint64_t i = 0; i < size; ++i) {
-      container.insert(container.end(), decode<Element>(in));
+      if constexpr (requires { container.push_back(decode<Element>(in)); }) {
+        container.push_back(decode<Element>(in));
+      } else {
+        container.insert(container.end(), decode<Element>(in));
+      }
     }
   }
   return container;

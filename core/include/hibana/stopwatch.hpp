@@ -2,8 +2,9 @@
 
 #include <chrono>
 
-namespace hibana::detail {
+namespace hibana {
 
+/// The time since it was made.
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {
@@ -16,4 +17,4 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-}  // namespace hibana::detail
+}  // namespace hibana

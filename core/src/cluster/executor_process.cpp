@@ -16,6 +16,13 @@ namespace hibana {
 namespace detail {
 namespace {
 
+bool will_not_encode(const Tally& tally) try {
+  to_chunks(tally);
+  return false;
+} catch (...) {
+  return true;
+}
+
 /// Encoding a result runs users' codecs. If one throws, the task has failed; for a page that goes
 /// ahead, the task is still there to catch it.
 Chunks encode_report(Report report) {
@@ -25,7 +32,7 @@ Chunks encode_report(Report report) {
     auto* task = std::get_if<TaskReport>(&report);
     if (task == nullptr) throw;
     task->result = {};
-    task->tallies.clear();
+    std::erase_if(task->tallies, will_not_encode);  // The rest may be other tasks'.
     task->failure = Failure::current("a task's result", task->partition);
     return to_chunks(report);
   }

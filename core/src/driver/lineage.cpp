@@ -80,13 +80,15 @@ class Node {
     const std::scoped_lock lock(mutex_);
     Step changed = *step();
     changed.name = std::move(name);
-    step_ = std::make_shared<const Step>(std::move(changed));
+    redefine(std::move(changed));
   }
 
-  void cut_lineage(Stream read, std::shared_ptr<void> files) {
+  void cut_lineage(Stream read, std::shared_ptr<void> files, std::uint64_t contents) {
     identify();  // The names of the files are new in every run.
     const std::scoped_lock lock(mutex_);
+    if (files_) return;
     Step cut = *step();
+    if (cut.fingerprint) *cut.fingerprint ^= contents;  // The lineage may not be deterministic.
     cut.name = "checkpointed " + cut.name;
     cut.compute = std::move(read);
     cut.parents.clear();
@@ -95,6 +97,11 @@ class Node {
     context().driver()->keep_for_running_jobs(parents_);
     parents_.clear();
     files_ = std::move(files);
+  }
+
+  [[nodiscard]] bool is_cut() const {
+    const std::scoped_lock lock(mutex_);
+    return files_ != nullptr;
   }
 
   /// For an action. It may take several jobs, and cancelling all must stop it between two of them.
@@ -172,9 +179,11 @@ std::optional<StorageLevel> storage_level_of(const Node& node) {
   return node.step()->caching.transform([](const Caching& caching) { return caching.level; });
 }
 
-void cut_lineage(Node& node, Stream read, std::shared_ptr<void> files) {
-  node.cut_lineage(std::move(read), std::move(files));
+void cut_lineage(Node& node, Stream read, std::shared_ptr<void> files, std::uint64_t contents) {
+  node.cut_lineage(std::move(read), std::move(files), contents);
 }
+
+bool lineage_is_cut(const Node& node) { return node.is_cut(); }
 
 NodePointer make_action(const NodePointer& node, std::string name, Produce action) {
   Context& context = node->context();

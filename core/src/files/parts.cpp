@@ -7,9 +7,9 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <random>
 #include <system_error>
 
+#include "files/draft.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/io/atomic_output.hpp"
 
@@ -21,27 +21,12 @@ std::string part_name(int part, int parts) {
   return fmt::format("/part-{:0{}}", part, fmt::formatted_size("{:05}", parts - 1));
 }
 
-/// The folder was writable when the job began, so a failure is no fault of the input.
-OutputFile create(const std::string& path, const std::string& name) try {
-  return OutputFile(path, name);
-} catch (const InputError& error) {
-  throw JobError(error.what());
-}
-
-Yield write_draft(Task& task, const WritePart& write, const std::string& drafts,
-                  const std::string& folder) {
+Yield draft_part(Task& task, const WritePart& write, const std::string& drafts,
+                 const std::string& folder) {
   const std::string part = part_name(task.partition(), task.partitions());
-  std::random_device random;
-  std::string draft = fmt::format("{}{}-{:x}-{:x}", drafts, part, random(), random());
-  OutputFile file = create(draft, folder + part);
-  try {
+  return Yield::of(write_draft(drafts + part, folder + part, [&](OutputFile& file) {
     write(task, [&](std::string_view bytes) { file.write(bytes); });
-    file.close();
-  } catch (...) {
-    std::remove(draft.c_str());  // The next attempt may need the room.
-    throw;
-  }
-  return Yield::of(std::move(draft));
+  }));
 }
 
 }  // namespace
@@ -59,7 +44,7 @@ void save_parts(const NodePointer& node, std::string name, const std::string& fo
     }
   };
   run_action(node, std::move(name),
-             Produce::bind(fn<write_draft>, std::move(write), drafts.staging(), folder), false,
+             Produce::bind(fn<draft_part>, std::move(write), drafts.staging(), folder), false,
              take);
   create(output.staging() + "/_SUCCESS", folder + "/_SUCCESS").close();
   output.commit();

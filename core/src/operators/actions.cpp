@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "driver/driver.hpp"
 #include "driver/machine.hpp"
+#include "hibana/cancellation.hpp"
 #include "hibana/context.hpp"
 #include "operators/early_stop.hpp"
 #include "plan/failure.hpp"
@@ -60,6 +62,8 @@ void run_on_front(const NodePointer& node, const char* name, std::int64_t count,
                   const Produce& action, FunctionRef<std::int64_t(std::vector<Parcel>)> receive) {
   check_count(name, count);
   const int partitions = partitions_of(*node);
+  Context& context = context_of(*node);
+  const CancelScope across_waves(context, context.driver()->cancellations().of_all());
   std::int64_t found = 0;
   for (int read = 0; found < count && read < partitions;) {
     // Half as many again as the partitions so far suggest, and at most four times as many as those.
@@ -70,7 +74,7 @@ void run_on_front(const NodePointer& node, const char* name, std::int64_t count,
     std::ranges::iota(wave, read);
     read = wave.back() + 1;
     const auto front =
-        make_node(context_of(*node), "front", partitions,
+        make_node(context, "front", partitions,
                   Stream::bind(fn<pass_front>, static_cast<std::size_t>(count - found)), {node});
     for (auto& result : run_job(make_action(front, name, action), wave)) {
       if (found < count) found += receive(std::move(result));

@@ -8,6 +8,7 @@
 
 #include "cluster/secret.hpp"
 #include "driver/lineage.hpp"
+#include "files/draft.hpp"
 #include "hibana/context.hpp"
 #include "hibana/io/atomic_output.hpp"
 
@@ -16,32 +17,41 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Each attempt writes a file of its own, and the driver uses the one that it hears of.
+struct Written {
+  std::string path;
+  std::uint64_t size = 0;
+  std::uint64_t hash = 0;
+};
+
 Yield write_pages(Task& task, const Paging& paging, const std::string& folder) {
-  std::string name = fmt::format("{}-{}", task.partition(), random_token().substr(0, 16));
-  OutputFile file(folder + "/" + name);
-  paging.cut(
-      task, [&](Sink into) { task.read(0, into); },
-      [&](const Sheet& sheet) {
-        Writer out;
-        encode(out, sheet.block);
-        const std::uint64_t size = out.size();
-        file.write({reinterpret_cast<const char*>(&size), sizeof size});
-        for (const auto& chunk : std::move(out).finish()) file.write(chunk);
-      });
-  file.close();
-  return Yield::of(std::pair(name, fs::file_size(folder + "/" + name)));
+  Written written;
+  const std::string stem = fmt::format("{}/{}", folder, task.partition());
+  written.path = write_draft(stem, stem, [&](OutputFile& file) {
+    const auto write = [&](std::string_view bytes) {
+      file.write(bytes);
+      written.size += bytes.size();
+      written.hash = hash_bytes(bytes, written.hash);
+    };
+    paging.cut(
+        task, [&](Sink into) { task.read(0, into); },
+        [&](const Sheet& sheet) {
+          Writer out;
+          encode(out, sheet.block);
+          const std::uint64_t size = out.size();
+          write({reinterpret_cast<const char*>(&size), sizeof size});
+          for (const auto& chunk : std::move(out).finish()) write(chunk);
+        });
+  });
+  return Yield::of(std::move(written));
 }
 
-using Written = std::pair<std::string, std::uintmax_t>;
-
-void read_pages(Task& task, Sink sink, const Paging& paging, const std::string& folder,
-                const std::vector<Written>& files) {
-  auto [name, left] = files[task.partition()];
-  std::ifstream file(folder + "/" + name, std::ios::binary);
+void read_pages(Task& task, Sink sink, const Paging& paging, const std::vector<Written>& files) {
+  const std::string& path = files[task.partition()].path;
+  std::uint64_t left = files[task.partition()].size;
+  std::ifstream file(path, std::ios::binary);
   const auto read = [&](void* data, std::size_t size) {
     if (size > left || !file.read(static_cast<char*>(data), static_cast<std::streamsize>(size))) {
-      throw JobError(fmt::format("the checkpoint {}/{} is gone or cut short", folder, name));
+      throw JobError(fmt::format("the checkpoint {} is gone or cut short", path));
     }
     left -= size;
   };
@@ -61,6 +71,7 @@ void read_pages(Task& task, Sink sink, const Paging& paging, const std::string& 
 }  // namespace
 
 void checkpoint_dataset(const NodePointer& node, const Paging& paging) {
+  if (lineage_is_cut(*node)) return;
   const std::string& chosen = context_of(*node).settings().checkpoint_dir;
   // It is never committed, so it goes with its owner or when the program is stopped.
   auto folder = std::make_shared<AtomicFolder>(
@@ -68,12 +79,14 @@ void checkpoint_dataset(const NodePointer& node, const Paging& paging) {
   fs::permissions(folder->staging(), fs::perms::owner_all);
 
   std::vector<Written> files;
+  std::uint64_t contents = 0;
   run_action(node, "checkpoint", Produce::bind(fn<write_pages>, paging, folder->staging()), false,
              [&](std::vector<Parcel> result) {
                files.push_back(std::move(result.front()).take<Written>());
+               contents = mix(contents) + files.back().hash;
              });
-  auto read = Stream::bind(fn<read_pages>, paging, folder->staging(), std::move(files));
-  cut_lineage(*node, std::move(read), std::move(folder));
+  auto read = Stream::bind(fn<read_pages>, paging, std::move(files));
+  cut_lineage(*node, std::move(read), std::move(folder), contents);
 }
 
 }  // namespace hibana::detail

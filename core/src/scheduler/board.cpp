@@ -23,6 +23,7 @@ Launched Board::retire(TaskId id) {
 void Board::cancel(TaskId id) {
   Launched& task = tasks.at(id);
   task.run = nullptr;
+  task.started = now;
   task.pages.clear();
   commands.emplace_back(command::Send{task.executor, CancelTask{id}});
 }

@@ -23,7 +23,7 @@ struct Launched {
   int partition = 0;
   ExecutorId executor = nowhere;
   int cores = 1;
-  double started = 0;
+  double started = 0;         ///< Or, once it is cancelled, when that was.
   std::vector<Parcel> pages;  ///< Of its result, those that came ahead of its report.
 };
 

@@ -53,6 +53,12 @@ Commands Scheduler::clock_ticked(double seconds_passed, const std::vector<Execut
       silent.emplace_back(seat.executor, fmt::format("it did not join in {:g} s", time_to_join));
     }
   }
+  for (const auto& [id, task] : board_.tasks) {
+    const bool stuck = task.run == nullptr && board_.now - task.started > timeout;
+    if (stuck && board_.roster.find(task.executor)->reserved) {
+      silent.emplace_back(task.executor, "a cancelled task would not stop, and its core is needed");
+    }
+  }
   for (const auto& [executor, reason] : silent) lose(executor, {.reason = reason});
   jobs_.for_each_run([](StageRun& run) { run.clock_ticked(); });
   return settle();

@@ -153,6 +153,16 @@ TEST(Speculation, EndsAJobWhileItsStragglerIsStuckAndCountsItOnce) {
   EXPECT_EQ(rows.value(), 4);
 }
 
+TEST(Speculation, ALoserThatNeverStopsDoesNotHoldUpALoop) {
+  Witness seen({.master = two_executors, .heartbeat_timeout = 1, .speculation = true});
+  const auto gate = seen.folder.path("gate");
+  EXPECT_EQ(seen.context.range(4, 4).map(fn<straggle>, gate).count(), 4);
+  const auto meet = [](Peer& peer) -> Rounds<int> { co_return co_await peer.sum(1); };
+  EXPECT_THAT(resident_loop(seen.context, 2, meet).collect(), ElementsAre(2, 2));
+  EXPECT_EQ(marks(gate + "-passed"), 0);
+  EXPECT_GE(seen.losses(), 1);
+}
+
 TEST(Speculation, IsOffUnlessAskedFor) {
   Witness seen({.master = two_executors});
   const auto gate = seen.folder.path("gate");

@@ -109,7 +109,7 @@ TEST_P(Storage, ACheckpointFreesItsLineageAndItsFilesGoWithIt) {
     const auto child = numbers.map([](std::int64_t x) { return x; });
     const auto before = child.collect();
     EXPECT_GT(spilled(), 0U);
-    numbers.checkpoint();
+    numbers.checkpoint().checkpoint();
     EXPECT_TRUE(spill_files_go());
     EXPECT_EQ(child.explain(),
               "stage 1\n  1. checkpointed shuffled (3 partitions)\n  2. map of 1 (3 partitions)\n");

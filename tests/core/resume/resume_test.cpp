@@ -55,6 +55,7 @@ struct Program {
   std::uint64_t second_salt = 2;
   int partitions = 3;
   bool cut_lineage = false;
+  bool reads_clock = false;
 };
 
 struct Result {
@@ -76,8 +77,12 @@ class Resuming : public ::testing::TestWithParam<std::string> {
     const auto other = [](const std::string& line, std::uint64_t s) {
       return ~hash_bytes(line, s);
     };
-    const auto input =
+    auto input =
         program.other_function ? lines.map(other, program.seed) : lines.map(hash, program.seed);
+    const auto stamp = [](std::uint64_t x) -> std::uint64_t {
+      return x + fs::file_time_type::clock::now().time_since_epoch().count();
+    };
+    if (program.reads_clock) input = input.map(stamp);
     if (program.cut_lineage) input.checkpoint();
     const auto first = resident_loop(context, 2, fn<stir>, input,
                                      context.broadcast(program.first_salt), std::string());
@@ -156,6 +161,11 @@ TEST_P(Resuming, ACheckpointedDatasetStillStandsForItsLineage) {
   run_cut_short({.cut_lineage = true});
   EXPECT_FALSE(run({.seed = 2, .cut_lineage = true}).resumed);
   EXPECT_TRUE(run({.cut_lineage = true}).resumed);
+}
+
+TEST_P(Resuming, ACheckpointedDatasetThatCameOutDifferentlyStartsAfresh) {
+  run_cut_short({.cut_lineage = true, .reads_clock = true});
+  EXPECT_FALSE(run({.cut_lineage = true, .reads_clock = true}).resumed);
 }
 
 TEST_P(Resuming, AChangedInputStartsAfreshEvenWithItsOldSizeAndDate) {

@@ -22,6 +22,7 @@ class NetworkArguments {
   Argument weight_flag();
 
   [[nodiscard]] graph::NetworkOptions options() const;
+  [[nodiscard]] const std::string& path() const { return path_; }
 
   /// Reads and builds the network, and begins `Phase::compute`.
   graph::Network load(Invocation& invocation, const graph::NetworkOptions& options) const;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "argument.hpp"
+#include "commands/network_arguments.hpp"
+#include "hibana/graph/atlas/load.hpp"
+#include "invocation.hpp"
+
+namespace hibana::cli {
+
+/// What the route and traffic commands take: a network, how to read it, and what is down.
+/// Name a vertex with `rows.id(atlas.name(vertex))` and a link with `atlas.link_name(link)`.
+class AtlasArguments {
+ public:
+  /// GRAPH, then `own`, then `flags()`.
+  std::vector<Argument> around(std::vector<Argument> own);
+  /// --weight, --without, --directed and --undirected.
+  std::vector<Argument> flags();
+
+  [[nodiscard]] graph::AtlasOptions options() const;
+  [[nodiscard]] const std::string& path() const { return network_.path(); }
+  /// For a command that can also answer from a `Network`.
+  [[nodiscard]] const NetworkArguments& network() const { return network_; }
+
+  /// Reads GRAPH with `options()`.
+  [[nodiscard]] graph::Atlas load(Invocation& invocation) const;
+
+ private:
+  NetworkArguments network_;
+  std::vector<std::string> without_;
+};
+
+// Each counts as `Phase::read`, shows its notices, and then begins `Phase::compute`.
+[[nodiscard]] graph::Atlas load_atlas(Invocation& invocation, const std::string& path,
+                                      const graph::AtlasOptions& options);
+[[nodiscard]] std::vector<graph::Demand> load_demands(Invocation& invocation,
+                                                      const std::string& path,
+                                                      const graph::Atlas& atlas);
+
+/// Writes a cost exactly, or `inf`.
+void write_cost(RowWriter& rows, const graph::Atlas& atlas, graph::Cost cost);
+
+}  // namespace hibana::cli

@@ -5,10 +5,13 @@
 namespace hibana::cli {
 
 std::vector<Argument> NetworkArguments::around(std::vector<Argument> own) {
-  own.insert(own.begin(),
-             positional("GRAPH", path_, "A table of links, an edge list or a DIMACS file"));
+  own.insert(own.begin(), graph_argument());
   own.append_range(direction_flags());
   return own;
+}
+
+Argument NetworkArguments::graph_argument() {
+  return positional("GRAPH", path_, "A table of links, or a graph file such as GML or DIMACS");
 }
 
 std::vector<Argument> NetworkArguments::direction_flags() {
@@ -17,8 +20,9 @@ std::vector<Argument> NetworkArguments::direction_flags() {
 }
 
 Argument NetworkArguments::weight_flag() {
-  return option("--weight", "COLUMN|hops", weight_,
-                "The cost: a heading, a position from 1, or 1 for every link");
+  return option(
+      "--weight", "COLUMN|hops|km", weight_,
+      "The cost: a column or attribute, 1 for every link, or the distance between its ends");
 }
 
 graph::NetworkOptions NetworkArguments::options() const {

@@ -18,6 +18,7 @@ class NetworkArguments {
  public:
   /// The file, then `own`, then the direction flags.
   std::vector<Argument> around(std::vector<Argument> own);
+  Argument graph_argument();
   std::vector<Argument> direction_flags();
   Argument weight_flag();
 

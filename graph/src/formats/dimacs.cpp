@@ -13,9 +13,6 @@
 namespace hibana::graph {
 namespace {
 
-/// Declared vertices take memory even if no link touches them.
-constexpr std::uint64_t most_unlinked_vertices = 10'000'000;
-
 struct ProblemLine {
   std::vector<std::string> words;
   std::uint64_t number = 0;
@@ -41,14 +38,10 @@ void read_counts(LinkSource& source, const ProblemLine& problem, const std::stri
   const std::int64_t vertices = canonical_number(problem.words[2]).value_or(-1);
   const std::int64_t links = canonical_number(problem.words[3]).value_or(-1);
   if (vertices < 0 || links < 0 || problem.words.size() != 4) {
-    throw InputError(place + "the problem line must end with the counts of vertices and links");
+    throw InputError(place + ": the problem line must end with the counts of vertices and links");
   }
   source.declared_links = static_cast<std::uint64_t>(links);
-  if (vertices >= IdEncoder::first_interned ||
-      std::cmp_greater(vertices, (2 * source.declared_links) + most_unlinked_vertices)) {
-    throw InputError(place + problem.words[2] + " vertices are past the limit: 2147483647, and " +
-                     std::to_string(most_unlinked_vertices) + " more than twice the links");
-  }
+  check_declared_vertices(place, static_cast<std::uint64_t>(vertices), source.declared_links);
   source.declared_vertices = static_cast<std::uint32_t>(vertices);
 }
 
@@ -70,16 +63,17 @@ void lay_out(LinkSource& source, bool with_costs) {
 std::optional<LinkSource> plan_dimacs(const TextSource& text, const std::string& weight) {
   const auto problem = find_problem_line(text);
   if (!problem) return std::nullopt;
-  const std::string place = text.files[0].name + ":" + std::to_string(problem->number) + ": ";
+  const std::string place = text.files[0].name + ":" + std::to_string(problem->number);
   const std::string& kind = problem->words[1];
   if (kind != "sp" && kind != "tw") {
-    throw InputError(place + "of the DIMACS problems only sp and tw are supported, not " + kind);
+    throw InputError(place + ": of the DIMACS problems only sp and tw are supported, not " + kind);
   }
   if (!weight.empty() && weight != "hops") {
     throw InputError(text.name + ": a DIMACS file has no column " + excerpt(weight) +
                      "; drop --weight, or use --weight hops");
   }
   LinkSource source{.format = kind == "sp" ? LinkFormat::dimacs_arcs : LinkFormat::dimacs_edges};
+  source.direction = kind == "sp" ? Direction::directed : Direction::undirected;
   read_counts(source, *problem, place);
   source.table.source = text;
   source.table.source.files[0].start = problem->end;

@@ -86,14 +86,7 @@ Rounds<LinkRows> read_link_rows(Peer& peer, const LinkSource& source, const Othe
 }
 
 std::optional<Direction> stated_direction(const LinkSource& source, const NetworkOptions& options) {
-  if (source.format == LinkFormat::table) return options.direction;
-  const bool directed = source.format == LinkFormat::dimacs_arcs;
-  const Direction stated = directed ? Direction::directed : Direction::undirected;
-  if (options.direction.value_or(stated) != stated) {
-    throw InputError(source.table.source.name + ": the problem line says that the graph is " +
-                     (directed ? "directed; drop --undirected" : "undirected; drop --directed"));
-  }
-  return stated;
+  return agreed_direction(source.table.source.name, source.direction, options.direction);
 }
 
 std::size_t chunk_capacity(const LinkSource& source) {

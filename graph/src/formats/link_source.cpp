@@ -8,33 +8,6 @@
 namespace hibana::graph {
 namespace {
 
-std::vector<ColumnRequest> link_columns(const std::string& weight) {
-  const bool hops = weight == "hops";
-  const auto optional_column = [](std::string role, CellKind kind, std::vector<std::string> names) {
-    return ColumnRequest{std::move(role), kind, std::move(names), false, false};
-  };
-  return {
-      {.role = "start",
-       .names = {"from", "source", "src", "start", "origin", "tail", "node1", "nodea", "vertex1",
-                 "id1", "aend", "as0"}},
-      {.role = "end",
-       .names = {"to", "target", "dst", "end", "destination", "dest", "head", "node2", "nodeb",
-                 "vertex2", "id2", "bend", "zend", "as1"}},
-      {.role = "cost",
-       .kind = hops ? CellKind::unread : CellKind::number,
-       .names = {"cost", "weight", "metric"},
-       .required = false,
-       .positional = !hops,
-       .strict = !hops,
-       .chosen = hops ? "" : weight,
-       .cure = "choose the column with --weight, or count links with --weight hops"},
-      optional_column("link name", CellKind::text, {"name", "link", "linkname", "linkid"}),
-      optional_column("capacity", CellKind::unread, {"capacity"}),
-      optional_column("groups", CellKind::unread, {"groups", "srlg", "group", "srlgs"}),
-      optional_column("relationship", CellKind::unread, {"relationship", "type", "kind"}),
-  };
-}
-
 struct OtherFormat {
   std::string_view start;
   std::string_view name;
@@ -87,8 +60,51 @@ bool holds_as_relationships(const TablePlan& table) {
 
 }  // namespace
 
-LinkSource plan_links(const std::string& path, const std::string& weight) {
-  TextSource text = plan_text(path);
+std::vector<ColumnRequest> link_columns(const std::string& weight) {
+  const bool hops = weight == "hops";
+  const auto optional_column = [](std::string role, CellKind kind, std::vector<std::string> names) {
+    return ColumnRequest{std::move(role), kind, std::move(names), false, false};
+  };
+  return {
+      {.role = "start",
+       .names = {"from", "source", "src", "start", "origin", "tail", "node1", "nodea", "vertex1",
+                 "id1", "aend", "as0"}},
+      {.role = "end",
+       .names = {"to", "target", "dst", "end", "destination", "dest", "head", "node2", "nodeb",
+                 "vertex2", "id2", "bend", "zend", "as1"}},
+      {.role = "cost",
+       .kind = hops ? CellKind::unread : CellKind::number,
+       .names = {"cost", "weight", "metric"},
+       .required = false,
+       .positional = !hops,
+       .strict = !hops,
+       .chosen = hops ? "" : weight,
+       .cure = "choose the column with --weight, or count links with --weight hops"},
+      optional_column("link name", CellKind::text, {"name", "link", "linkname", "linkid"}),
+      optional_column("capacity", CellKind::unread, {"capacity"}),
+      optional_column("groups", CellKind::unread, {"groups", "srlg", "group", "srlgs"}),
+      optional_column("relationship", CellKind::unread, {"relationship", "type", "kind"}),
+  };
+}
+
+std::optional<Direction> agreed_direction(const std::string& name, std::optional<Direction> stated,
+                                          std::optional<Direction> asked) {
+  if (!stated || !asked || stated == asked) return stated ? stated : asked;
+  throw InputError(name + ": the file says that the graph is " +
+                   (stated == Direction::directed ? "directed; drop --undirected"
+                                                  : "undirected; drop --directed"));
+}
+
+void check_declared_vertices(const std::string& place, std::uint64_t vertices,
+                             std::uint64_t links) {
+  constexpr std::uint64_t most_unlinked = 10'000'000;
+  if (vertices < IdEncoder::first_interned && vertices <= (2 * links) + most_unlinked) return;
+  throw InputError(place + ": " + std::to_string(vertices) +
+                   " vertices are past the limit: 2147483647, and " +
+                   std::to_string(most_unlinked) + " more than twice the links");
+}
+
+LinkSource plan_links(TextSource text, const std::string& weight) {
   text.longest_line = longest_table_line;
   if (!text.files.empty()) {
     if (auto dimacs = plan_dimacs(text, weight)) return std::move(*dimacs);

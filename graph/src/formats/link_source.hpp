@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "hibana/graph/edge.hpp"
 #include "hibana/io/table_reader.hpp"
 
 namespace hibana::graph {
@@ -18,6 +19,8 @@ struct LinkSource {
 
   LinkFormat format = LinkFormat::table;
   TablePlan table;
+  /// Empty if the file does not say.
+  std::optional<Direction> direction;
   /// From a DIMACS problem line. Its vertices are the numbers from 1.
   std::uint32_t declared_vertices = 0;
   std::uint64_t declared_links = 0;
@@ -27,8 +30,22 @@ struct LinkSource {
   }
 };
 
+inline constexpr std::string_view no_costs_notice =
+    ": there is no cost column, so every link costs 1";
+
+/// The requests for the columns of `LinkSource`, with their usual names.
+[[nodiscard]] std::vector<ColumnRequest> link_columns(const std::string& weight);
+
+/// The direction that the file or the user gives, if either does. They may not disagree.
+[[nodiscard]] std::optional<Direction> agreed_direction(const std::string& name,
+                                                        std::optional<Direction> stated,
+                                                        std::optional<Direction> asked);
+
+/// Declared vertices take memory even if no link touches them, so their number has a limit.
+void check_declared_vertices(const std::string& place, std::uint64_t vertices, std::uint64_t links);
+
 /// `weight` is a heading, a position from 1, `hops`, or empty for the usual cost column.
-[[nodiscard]] LinkSource plan_links(const std::string& path, const std::string& weight);
+[[nodiscard]] LinkSource plan_links(TextSource text, const std::string& weight);
 
 /// Gives a DIMACS file's layout, or nothing if `text` has no problem line.
 [[nodiscard]] std::optional<LinkSource> plan_dimacs(const TextSource& text,

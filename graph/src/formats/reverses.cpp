@@ -9,19 +9,11 @@
 namespace hibana::graph {
 namespace {
 
-using Pairs = Array<std::uint64_t>;
-
 constexpr std::uint64_t sample_size = 4096;
 /// With at least a quarter of the sample left once loops are dropped, this is over six standard
 /// deviations of the sampled share.
 constexpr double safe_margin = 0.1;
 constexpr std::uint64_t odd_constant = 0x9E37'79B9'7F4A'7C15;
-
-std::uint64_t pair_of(std::uint32_t from, std::uint32_t to) {
-  return (std::uint64_t{from} << 32) | to;
-}
-
-std::uint64_t reverse_of(std::uint64_t pair) { return std::rotl(pair, 32); }
 
 std::uint64_t scramble(std::uint64_t value) {
   value = (value ^ (value >> 29)) * odd_constant;
@@ -34,23 +26,6 @@ void for_each_pair(const LinkRows& rows, auto visit) {
     const std::uint32_t* to = chunk.to.data();
     for (const std::uint32_t from : chunk.from) visit(pair_of(from, *to++));
   }
-}
-
-/// Counts within pairs that come with all their reverses and repeats.
-PairCounts count_among(Pairs pairs) {
-  const auto unordered = [](std::uint64_t pair) { return std::min(pair, reverse_of(pair)); };
-  std::ranges::sort(pairs, {}, unordered);
-  PairCounts counts{.others = pairs.size()};
-  for (auto run = pairs.begin(); run != pairs.end();) {
-    const auto end = std::find_if(
-        run, pairs.end(), [&](std::uint64_t pair) { return unordered(pair) != unordered(*run); });
-    const auto size = static_cast<std::uint64_t>(end - run);
-    const bool both_ways = std::find(run, end, reverse_of(*run)) != end;
-    counts.with_reverse += both_ways ? size : 0;
-    counts.parallel += size - (both_ways ? 2 : 1);
-    run = end;
-  }
-  return counts;
 }
 
 /// The reverses of this partition's sampled rows: one row from each of equal stretches of the file.
@@ -88,13 +63,6 @@ Array<std::uint8_t> find_pairs(const LinkRows& rows, const Pairs& wanted) {
 }
 
 }  // namespace
-
-void PairCounts::operator+=(const PairCounts& more) {
-  loops += more.loops;
-  others += more.others;
-  with_reverse += more.with_reverse;
-  parallel += more.parallel;
-}
 
 Rounds<PairCounts> count_pairs(Peer& peer, const LinkRows& rows) {
   std::vector<Pairs> outgoing(peer.count());

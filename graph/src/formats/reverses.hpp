@@ -5,19 +5,9 @@
 #include <cstdint>
 
 #include "formats/link_rows.hpp"
+#include "formats/pair_counts.hpp"
 
 namespace hibana::graph {
-
-struct PairCounts {
-  std::uint64_t loops = 0;
-  /// The other rows; and of those, how many have a reverse and how many repeat an earlier row.
-  std::uint64_t others = 0;
-  std::uint64_t with_reverse = 0;
-  std::uint64_t parallel = 0;
-
-  void operator+=(const PairCounts& more);
-  [[nodiscard]] bool look_directed() const { return 2 * with_reverse >= others; }
-};
 
 /// Exact, at the price of a shuffle and a sort.
 Rounds<PairCounts> count_pairs(Peer& peer, const LinkRows& rows);

@@ -119,7 +119,7 @@ Network::AnyGraph graph_of(const Dataset<Loaded>& loaded, std::size_t type) {
 }  // namespace
 
 Network Network::load(Context& context, const std::string& path, const NetworkOptions& options) {
-  const LinkSource source = plan_links(path, options.weight);
+  const LinkSource source = plan_links(plan_text(path), options.weight);
   const auto stated = stated_direction(source, options);
   for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
   const int wanted = options.partitions != 0 ? options.partitions : context.default_partitions();
@@ -128,7 +128,7 @@ Network Network::load(Context& context, const std::string& path, const NetworkOp
   const NetworkFacts facts =
       loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
   if (options.weight.empty() && !source.reads(LinkSource::cost)) {
-    context.publish(event::Notice{path + ": there is no cost column, so every link costs 1"});
+    context.publish(event::Notice{path + std::string(no_costs_notice)});
   }
   return {path, facts, graph_of(loaded, facts.cost_type),
           loaded.map([](const Loaded& part) { return part.links; })};

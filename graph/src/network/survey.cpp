@@ -43,11 +43,11 @@ Rounds<Counts> survey_partition(Peer& peer, const LinkSource& source) {
 
 LinkSource plan_despite_doubt(const std::string& path, const std::string& weight) {
   try {
-    return plan_links(path, weight);
+    return plan_links(plan_text(path), weight);
   } catch (const InputError& error) {
     if (!weight.empty()) throw;
     // A fault that has nothing to do with costs is thrown again here.
-    LinkSource source = plan_links(path, "hops");
+    LinkSource source = plan_links(plan_text(path), "hops");
     source.table.notices.emplace_back(error.what());
     return source;
   }

@@ -17,6 +17,8 @@ struct AtlasOptions {
   std::string weight = {};
   /// The links, vertices and groups that are down. See `Atlas::close`.
   std::vector<std::string> without = {};
+  /// Without them, a capacity that is no number is no error.
+  bool capacities = true;
 };
 
 /// Reads a network in any format, in this process. Throws `InputError` with the place and cause.

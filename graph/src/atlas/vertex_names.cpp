@@ -1,0 +1,59 @@
+#include "hibana/graph/atlas/vertex_names.hpp"
+
+#include <algorithm>
+
+#include "atlas/suggestions.hpp"
+#include "hibana/errors.hpp"
+#include "hibana/io/text_source.hpp"
+
+namespace hibana::graph {
+namespace {
+
+std::vector<VertexId> with_alias(const VertexNames& vertices, IdView alias) {
+  if (!alias.is_number() && alias.text().empty()) return {};
+  const auto found = std::ranges::equal_range(
+      vertices.by_alias, alias, {}, [&](VertexId vertex) { return vertices.aliases[vertex]; });
+  return {found.begin(), found.end()};
+}
+
+std::optional<VertexId> only(const std::vector<VertexId>& vertices) {
+  return vertices.size() == 1 ? std::optional(vertices[0]) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<VertexId> VertexNames::matches(IdView name) const {
+  if (const auto vertex = names.find_sorted(name)) return {static_cast<VertexId>(*vertex)};
+  return with_alias(*this, name);
+}
+
+std::optional<VertexId> VertexNames::find(IdView name) const { return only(matches(name)); }
+
+std::optional<VertexId> VertexNames::find_id(IdView id) const {
+  if (named_by_label) return only(with_alias(*this, id));
+  return names.find_sorted(id).transform([](std::size_t at) { return static_cast<VertexId>(at); });
+}
+
+std::string VertexNames::explain(const Id& name) const {
+  std::vector<VertexId> candidates = matches(name.view());
+  if (candidates.empty()) {
+    auto suggestions = suggest(names, name);
+    suggestions.append_range(suggest(aliases, name));
+    return describe_unknown("vertex", name, std::move(suggestions));
+  }
+  constexpr std::size_t most_listed = 20;
+  std::ranges::sort(candidates);
+  std::string message = std::to_string(candidates.size()) + " vertices have the label " +
+                        excerpt(name.str()) + "; use one of the ids ";
+  for (std::size_t i = 0; i < std::min(candidates.size(), most_listed); ++i) {
+    message += (i == 0 ? "" : ", ") + excerpt(names[candidates[i]].str());
+  }
+  return candidates.size() > most_listed ? message + ", ..." : message;
+}
+
+VertexId VertexNames::require(const Id& name, const std::string& place) const {
+  if (const auto vertex = find(name.view())) return *vertex;
+  throw InputError(place + ": " + explain(name));
+}
+
+}  // namespace hibana::graph

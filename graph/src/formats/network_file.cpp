@@ -1,0 +1,108 @@
+#include "formats/network_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <numbers>
+
+#include "formats/pair_counts.hpp"
+#include "hibana/errors.hpp"
+
+namespace hibana::graph {
+namespace {
+
+/// On a sphere of the Earth's mean radius, by the haversine formula.
+double metres_between(const Position& one, const Position& other) {
+  constexpr double radius = 6'371'008.8;
+  constexpr double degree = std::numbers::pi / 180;
+  const auto haversine = [](double degrees) { return std::pow(std::sin(degrees * degree / 2), 2); };
+  const double across = std::cos(one.y * degree) * std::cos(other.y * degree);
+  const double share = haversine(other.y - one.y) + (across * haversine(other.x - one.x));
+  return 2 * radius * std::asin(std::sqrt(std::min(1.0, share)));
+}
+
+void measure_links(AtlasDraft& draft) {
+  const auto position = [&](std::uint32_t vertex) {
+    const Position at = draft.positions.empty() ? Position{} : draft.positions[vertex];
+    if (std::abs(at.x) <= 180 && std::abs(at.y) <= 90) return at;
+    const std::string label = draft.labels.empty() ? "" : draft.labels[vertex].str();
+    throw InputError(
+        draft.source + ": vertex " + excerpt(draft.ids[vertex].str()) +
+        (label.empty() ? "" : " (" + excerpt(label) + ")") +
+        " has no longitude and latitude, which --weight km needs; choose another cost");
+  };
+  for (std::size_t link = 0; link < draft.from.size(); ++link) {
+    const Position from = position(draft.from[link]);
+    const double metres = metres_between(from, position(draft.to[link]));
+    draft.costs.push_back({.mantissa = std::llround(metres), .scale = 3});
+  }
+}
+
+Direction direction_of(const NetworkFile& file) {
+  const AtlasDraft& draft = file.draft;
+  if (const auto stated = agreed_direction(draft.source, file.direction, file.options.direction)) {
+    return *stated;
+  }
+  Pairs pairs;
+  for (std::size_t link = 0; link < draft.from.size(); ++link) {
+    if (draft.from[link] != draft.to[link])
+      pairs.push_back(pair_of(draft.from[link], draft.to[link]));
+  }
+  if (!count_among(std::move(pairs)).look_directed()) ask_for_direction(draft.source);
+  return Direction::directed;
+}
+
+}  // namespace
+
+std::optional<std::size_t> NetworkFile::cost_column(const std::vector<std::string>& columns,
+                                                    std::optional<std::size_t> usual) const {
+  const std::string& weight = options.weight;
+  if (weight.empty()) return usual;
+  if (weight == "hops") return std::nullopt;
+  auto found = std::ranges::find(columns, weight);
+  if (found == columns.end()) found = std::ranges::find(columns, name_key(weight), name_key);
+  if (found != columns.end()) return found - columns.begin();
+  if (weight == "km") return std::nullopt;
+  constexpr std::size_t most_listed = 20;
+  std::string choices;
+  for (std::size_t i = 0; i < std::min(columns.size(), most_listed); ++i) {
+    choices += excerpt(columns[i]) + ", ";
+  }
+  place().fail("the links have no " + excerpt(weight) + "; --weight takes " + choices +
+               "hops or km");
+}
+
+void NetworkFile::number_vertices(const Place& declaration, std::uint64_t count) {
+  check_declared_vertices(declaration.str(), count, draft.from.size());
+  for (std::int64_t id = 1; std::cmp_less_equal(id, count); ++id) {
+    draft.ids.push_back(IdView::of_number(id));
+  }
+}
+
+std::optional<TextSource> NetworkFile::sibling(std::string_view own_ending,
+                                               std::string_view ending) const {
+  std::string_view stem = text.files[0].name;
+  if (stem.ends_with(".gz")) stem.remove_suffix(3);
+  if (!stem.ends_with(own_ending)) return std::nullopt;
+  stem.remove_suffix(own_ending.size());
+  for (const char* packing : {"", ".gz"}) {
+    const std::string name = std::string(stem) + std::string(ending) + packing;
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(name, ignored)) return plan_text(name);
+  }
+  return std::nullopt;
+}
+
+Atlas finish(NetworkFile file) {
+  AtlasDraft& draft = file.draft;
+  draft.source = file.text.name;
+  if (draft.ids.empty()) throw InputError(draft.source + ": there are no links");
+  draft.direction = direction_of(file);
+  if (draft.costs.empty() && file.options.weight == "km") measure_links(draft);
+  if (draft.costs.empty() && file.options.weight.empty()) {
+    file.notices.push_back(draft.source + std::string(no_costs_notice));
+  }
+  return assemble(std::move(draft), file.notices);
+}
+
+}  // namespace hibana::graph

@@ -1,0 +1,37 @@
+#include "formats/pair_counts.hpp"
+
+#include <algorithm>
+
+#include "hibana/errors.hpp"
+
+namespace hibana::graph {
+
+void PairCounts::operator+=(const PairCounts& more) {
+  loops += more.loops;
+  others += more.others;
+  with_reverse += more.with_reverse;
+  parallel += more.parallel;
+}
+
+PairCounts count_among(Pairs pairs) {
+  const auto unordered = [](std::uint64_t pair) { return std::min(pair, reverse_of(pair)); };
+  std::ranges::sort(pairs, {}, unordered);
+  PairCounts counts{.others = pairs.size()};
+  for (auto run = pairs.begin(); run != pairs.end();) {
+    const auto end = std::find_if(
+        run, pairs.end(), [&](std::uint64_t pair) { return unordered(pair) != unordered(*run); });
+    const auto size = static_cast<std::uint64_t>(end - run);
+    const bool both_ways = std::find(run, end, reverse_of(*run)) != end;
+    counts.with_reverse += both_ways ? size : 0;
+    counts.parallel += size - (both_ways ? 2 : 1);
+    run = end;
+  }
+  return counts;
+}
+
+void ask_for_direction(const std::string& name) {
+  throw InputError(name + std::string(direction_doubt) +
+                   "; say which with --directed or --undirected");
+}
+
+}  // namespace hibana::graph

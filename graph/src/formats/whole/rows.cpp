@@ -1,0 +1,76 @@
+// A table or a DIMACS file, read in one process by the plan that executors would follow.
+
+#include <algorithm>
+
+#include "formats/network_file.hpp"
+
+namespace hibana::graph {
+namespace {
+
+std::optional<std::string> check_capacities(const TableBatch& batch) {
+  for (const std::string_view text : batch.columns[LinkSource::capacity].texts) {
+    if (text.empty()) continue;
+    if (const auto fault = number_fault(text, "capacity", false)) {
+      return *fault + "; write it in the unit of the demands, or leave it empty";
+    }
+  }
+  return std::nullopt;
+}
+
+void append(const TableBatch& batch, AtlasDraft& draft) {
+  auto link = static_cast<LinkId>(draft.from.size());
+  draft.from.append_range(batch.columns[LinkSource::start].ids);
+  draft.to.append_range(batch.columns[LinkSource::end].ids);
+  draft.costs.append_range(batch.columns[LinkSource::cost].numbers);
+  for (const auto name : batch.columns[LinkSource::name].texts)
+    draft.link_names.push_back(IdView(name));
+  for (const auto text : batch.columns[LinkSource::capacity].texts) {
+    draft.capacities.push_back(parse_decimal(text).value_or(Decimal{}).to_double());
+  }
+  for (const auto groups : batch.columns[LinkSource::groups].texts)
+    draft.join_groups(link++, groups);
+}
+
+/// Turns the encoder's codes into positions in the draft's ids.
+void place_vertices(IdEncoder& ids, AtlasDraft& draft) {
+  // Small numbers are looked up only when they are first met.
+  Array<std::uint32_t> known(2 * draft.from.size(), 0);
+  for (Array<std::uint32_t>* column : {&draft.from, &draft.to}) {
+    for (std::uint32_t& code : *column) {
+      if (code < std::min<std::size_t>(known.size(), IdEncoder::first_interned)) {
+        if (known[code] == 0) known[code] = ids.intern(IdView::of_number(code));
+        code = known[code];
+      } else if (code < IdEncoder::first_interned) {
+        code = ids.intern(IdView::of_number(code));
+      }
+      code -= IdEncoder::first_interned;
+    }
+  }
+  draft.ids = ids.take_interned();
+}
+
+}  // namespace
+
+void read_rows(const LinkSource& source, NetworkFile& file) {
+  TablePlan table = source.table;
+  if (file.options.capacities) table.columns[LinkSource::capacity].kind = CellKind::text;
+  table.columns[LinkSource::groups].kind = CellKind::text;
+  file.notices.append_range(table.notices);
+  file.direction = source.direction;
+
+  const bool numbered = source.format != LinkFormat::table;
+  AtlasDraft& draft = file.draft;
+  IdEncoder ids;
+  const auto check = [&](const TableBatch& batch) {
+    return numbered ? check_dimacs_rows(source, batch, ids) : check_capacities(batch);
+  };
+  read_table(table, 0, 1, {{&ids, &ids}, check},
+             [&](const TableBatch& batch) { append(batch, draft); });
+  if (!numbered) return place_vertices(ids, draft);
+  check_dimacs_count(source, draft.from.size());
+  file.number_vertices(file.place(), source.declared_vertices);
+  for (std::uint32_t& vertex : draft.from) --vertex;
+  for (std::uint32_t& vertex : draft.to) --vertex;
+}
+
+}  // namespace hibana::graph

@@ -5,7 +5,7 @@
 namespace hibana::graph {
 namespace {
 
-Adjacency group_by(const Atlas& atlas, VertexId Arc::* own, VertexId Arc::* other) {
+Adjacency group_by(const Atlas& atlas, VertexId AtlasArc::* own, VertexId AtlasArc::* other) {
   Adjacency adjacency;
   auto& starts = adjacency.starts;
   starts.assign(atlas.vertices.size() + 1, 0);
@@ -16,7 +16,7 @@ Adjacency group_by(const Atlas& atlas, VertexId Arc::* own, VertexId Arc::* othe
   adjacency.steps.resize(starts.back());
   // Filling from the back turns each vertex's end into its start.
   for (auto id = static_cast<ArcId>(atlas.arcs.size()); id-- > 0;) {
-    const Arc& arc = atlas.arcs[id];
+    const AtlasArc& arc = atlas.arcs[id];
     if (atlas.closed_arcs[id] == 0)
       adjacency.steps[--starts[arc.*own]] = {arc.*other, id, arc.cost};
   }
@@ -26,8 +26,8 @@ Adjacency group_by(const Atlas& atlas, VertexId Arc::* own, VertexId Arc::* othe
 }  // namespace
 
 void index_arcs(Atlas& atlas) {
-  atlas.out = group_by(atlas, &Arc::from, &Arc::to);
-  atlas.in = group_by(atlas, &Arc::to, &Arc::from);
+  atlas.out = group_by(atlas, &AtlasArc::from, &AtlasArc::to);
+  atlas.in = group_by(atlas, &AtlasArc::to, &AtlasArc::from);
 }
 
 }  // namespace hibana::graph

@@ -10,8 +10,8 @@ namespace {
 /// Ties the arcs that `order` ranks equal, from two lists that it sorts. Tied arcs are passed over.
 void tie_equals(Atlas& atlas, std::span<const Step> there, std::span<const Step> back, auto order) {
   while (!there.empty() && !back.empty()) {
-    Arc& one = atlas.arcs[there[0].arc];
-    Arc& other = atlas.arcs[back[0].arc];
+    AtlasArc& one = atlas.arcs[there[0].arc];
+    AtlasArc& other = atlas.arcs[back[0].arc];
     const std::strong_ordering rank = one.opposite != no_arc     ? std::strong_ordering::less
                                       : other.opposite != no_arc ? std::strong_ordering::greater
                                                                  : order(there[0], back[0]);

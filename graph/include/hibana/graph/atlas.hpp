@@ -27,7 +27,7 @@ using ArcId = std::uint32_t;
 inline constexpr ArcId no_arc = std::numeric_limits<ArcId>::max();
 
 /// One direction of a link.
-struct Arc {
+struct AtlasArc {
   VertexId from;
   VertexId to;
   LinkId link;
@@ -86,9 +86,9 @@ struct Atlas {
   /// For each vertex, 1 if routes may start or end there but not pass through.
   Array<std::uint8_t> zones;
 
-  Array<Link> links;  ///< In file order.
-  IdList link_names;  ///< For each link, or empty. See `link_name`.
-  Array<Arc> arcs;    ///< In the order of their links, so the earlier arc has the earlier link.
+  Array<Link> links;     ///< In file order.
+  IdList link_names;     ///< For each link, or empty. See `link_name`.
+  Array<AtlasArc> arcs;  ///< In the order of their links, so the earlier arc has the earlier link.
   std::vector<RiskGroup> groups;  ///< In natural order.
   std::int32_t scale = 0;
   bool has_negative_costs = false;

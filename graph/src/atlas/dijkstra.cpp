@@ -35,7 +35,7 @@ void Dijkstra::run(std::span<const VertexId> sources, const SearchOptions& optio
   const Adjacency& adjacency = backward_ ? atlas_->in : atlas_->out;
   while (!heap_.empty()) {
     const VertexId vertex = settled_.emplace_back(pop());
-    if (vertex == options.target) break;
+    if (vertex == options.target || (options.enough && options.enough(vertex))) break;
     const Label label = labels_[vertex];
     if (label.via != no_arc && atlas_->zones[vertex] != 0) continue;
     for (const Step& step : adjacency[vertex]) {

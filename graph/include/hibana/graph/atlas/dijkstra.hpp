@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct SearchOptions {
   /// Empty, or for each vertex a value such that `cost + potentials[from] - potentials[to]` is
   /// negative on no arc. An atlas with negative costs needs them. Results are still true costs.
   std::span<const Cost> potentials = {};
+  /// If given, it hears of each vertex that is settled, and stops the search by returning true.
+  std::function<bool(VertexId)> enough = {};
 };
 
 /// Cheapest routes over an atlas, which must outlive it. Keep one for each thread and reuse it: a

@@ -53,7 +53,7 @@ Format format_of(const std::string& path, bool plain_allowed) {
 }
 
 void protect_inputs(const CLI::App& command, const std::string& output) {
-  for (const char* name : {"FILE", "GRAPH", "RATINGS", "PAIRS", "TEST"}) {
+  for (const char* name : {"FILE", "GRAPH", "OLD", "NEW", "DEMANDS", "RATINGS", "PAIRS", "TEST"}) {
     if (const CLI::Option* input = command.get_option_no_throw(name)) {
       for (const std::string& path : input->results()) refuse_to_replace(path, output);
     }

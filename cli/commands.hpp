@@ -11,6 +11,9 @@ namespace hibana::cli {
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> distances_command();
 std::unique_ptr<Command> route_command();
+std::unique_ptr<Command> traffic_command();
+std::unique_ptr<Command> failures_command();
+std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> pagerank_command();
 std::unique_ptr<Command> components_command();
 
@@ -29,6 +32,9 @@ inline Commands all_commands() {
   commands.push_back(info_command());
   commands.push_back(distances_command());
   commands.push_back(route_command());
+  commands.push_back(traffic_command());
+  commands.push_back(failures_command());
+  commands.push_back(compare_command());
   commands.push_back(pagerank_command());
   commands.push_back(components_command());
 

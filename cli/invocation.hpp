@@ -37,6 +37,10 @@ class Invocation {
   /// Tells the user something that is no error. Libraries' `event::Notice`s are shown likewise.
   void notice(std::string text) { context_.publish(event::Notice{std::move(text)}); }
 
+  /// Makes the command end with this error and exit status 3, once its table is written.
+  void fail_check(std::string reason) { failed_check_ = std::move(reason); }
+  const std::optional<std::string>& failed_check() const { return failed_check_; }
+
   /// Names the columns of the result. Call it once, before `write`.
   const RowFormat& table(std::vector<std::string> columns);
 
@@ -56,6 +60,7 @@ class Invocation {
   Context context_;
   Stopwatch stopwatch_;
   std::optional<Table> table_;
+  std::optional<std::string> failed_check_;
 };
 
 }  // namespace hibana::cli

@@ -13,22 +13,33 @@
 namespace hibana::cli {
 namespace {
 
-enum Status : std::uint8_t { done = 0, job_failed = 1, bad_input = 2 };
+enum Status : std::uint8_t { done = 0, job_failed = 1, bad_input = 2, check_failed = 3 };
 
-/// Returns the timings, once the executors have stopped and can print nothing after them.
-std::string carry_out(const Request& request) {
+struct Outcome {
+  std::string timings;
+  std::optional<std::string> failed_check;
+};
+
+/// Returns once the executors have stopped, so that they print nothing after the outcome.
+Outcome carry_out(const Request& request) {
   Invocation invocation(request.flags);
-  request.command->run(invocation);
-  invocation.finish();
-  return invocation.stopwatch().report();
+  try {
+    request.command->run(invocation);
+    invocation.finish();
+  } catch (const ClosedPipe&) {
+    if (!invocation.failed_check()) throw;  // `| head` must not pass a check.
+  }
+  return {invocation.stopwatch().report(), invocation.failed_check()};
 }
 
 Status run(int argc, char** argv) {
   try {
     const Commands commands = all_commands();
     if (const auto request = parse_command_line(argc, argv, commands)) {
-      const std::string timings = carry_out(*request);
+      const auto [timings, failed_check] = carry_out(*request);
+      if (failed_check) tell("error", "check failed: " + *failed_check);
       if (request->flags.timings) std::fprintf(stderr, "%s\n", timings.c_str());
+      if (failed_check) return check_failed;
     }
     return done;
   } catch (const ClosedPipe&) {

@@ -60,3 +60,12 @@ def test_cheapest_route_goes_round_the_dearer_direct_link(example):
 
 def test_widest_path_goes_round_the_narrow_direct_link(example):
     assert example("widest_path").splitlines() == ["a 400", "b 40", "c 100", "d 40", "e 0"]
+
+
+def test_capacity_study_rejects_the_network_and_accepts_the_plan(example, root):
+    files = [root / f"datasets/samples/metro-{name}.csv" for name in ("demands", "links", "plan")]
+    today, plan = example("capacity_study", "", *files).splitlines()
+    # Without ring-1, the 30 for Mill and the 25 for Harbour all take a link that holds 40.
+    assert "without ring-1, link cross from Centre to Mill has a utilization of 1.375" in today
+    assert today.endswith("without spur, a volume of 28 has no route")
+    assert plan.endswith(": survives every failure")

@@ -1,0 +1,89 @@
+#include <limits>
+
+#include "commands.hpp"
+#include "commands/atlas_arguments.hpp"
+#include "commands/traffic_arguments.hpp"
+#include "hibana/graph/traffic/compare.hpp"
+
+namespace hibana::cli {
+namespace {
+
+using graph::ArcId;
+using graph::Atlas;
+
+enum class RowPer : std::uint8_t { demand, link };
+
+class CompareCommand : public Command {
+ public:
+  Description describe() override {
+    std::vector<Argument> arguments{
+        positional("OLD", old_path_, "The network before the change"),
+        positional("NEW", new_path_, "The network after it. --without and the check apply to this"),
+        traffic_.demands_argument(),
+        choice("--by", by_, {{"demand", RowPer::demand}, {"link", RowPer::link}},
+               "A row for each demand that moved (the default), or each direction of a link"),
+        traffic_.check_flag(),
+        option("--old-without", "NAME", old_without_, "As --without, for OLD")};
+    arguments.append_range(network_.flags());
+    return {.name = "compare",
+            .summary = "Find the demands and loads that a change to the network moves",
+            .example = "hibana compare links.csv plan.csv demands.csv --undirected",
+            .arguments = std::move(arguments)};
+  }
+
+  void run(Invocation& invocation) override {
+    graph::AtlasOptions old_options = network_.options();
+    old_options.without = old_without_;
+    const Atlas before = load_atlas(invocation, old_path_, old_options);
+    const Atlas after = load_atlas(invocation, new_path_, network_.options());
+    invocation.stopwatch().begin(Phase::read);
+    graph::Notices notices;
+    const auto demands = graph::load_named_demands(traffic_.demands(), before, after, notices);
+    for (std::string& notice : notices) invocation.notice(std::move(notice));
+    invocation.stopwatch().begin(Phase::compute);
+    const auto change = graph::compare(invocation.context(), before, after, demands);
+    traffic_.check(invocation, after, change.after);
+
+    if (by_ == RowPer::link) return write_links(invocation, before, after, change);
+    write_table(invocation, {"from", "to", "volume", "old_cost", "new_cost"}, change.moved.size(),
+                [&](RowWriter& rows, std::size_t row) {
+                  const std::size_t demand = change.moved[row];
+                  rows.id(demands[demand].from).id(demands[demand].to).real(demands[demand].volume);
+                  write_cost(rows, before, change.before.costs[demand]);
+                  write_cost(rows, after, change.after.costs[demand]);
+                });
+  }
+
+ private:
+  static void write_links(Invocation& invocation, const Atlas& before, const Atlas& after,
+                          const graph::Comparison& change) {
+    const auto load_of = [](const graph::Loads& loads, ArcId arc) {
+      constexpr graph::ArcLoad absent{0, std::numeric_limits<double>::quiet_NaN()};
+      return arc == graph::no_arc ? absent : loads.arcs[arc];
+    };
+    write_table(
+        invocation,
+        {"link", "from", "to", "old_load", "new_load", "old_utilization", "new_utilization"},
+        change.arcs.size(), [&](RowWriter& rows, std::size_t row) {
+          const auto [old_arc, new_arc] = change.arcs[row];
+          const graph::ArcLoad was = load_of(change.before, old_arc);
+          const graph::ArcLoad now = load_of(change.after, new_arc);
+          old_arc == graph::no_arc ? write_arc(rows, after, new_arc)
+                                   : write_arc(rows, before, old_arc);
+          rows.real(was.load).real(now.load).real(was.utilization).real(now.utilization);
+        });
+  }
+
+  AtlasArguments network_;
+  TrafficArguments traffic_;
+  std::string old_path_;
+  std::string new_path_;
+  std::vector<std::string> old_without_;
+  RowPer by_ = RowPer::demand;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> compare_command() { return std::make_unique<CompareCommand>(); }
+
+}  // namespace hibana::cli

@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <ranges>
+
+#include "commands.hpp"
+#include "commands/atlas_arguments.hpp"
+#include "commands/traffic_arguments.hpp"
+#include "hibana/graph/traffic/failures.hpp"
+
+namespace hibana::cli {
+namespace {
+
+using graph::ArcId;
+using graph::Atlas;
+
+enum class RowPer : std::uint8_t { link, failure };
+
+class FailuresCommand : public Command {
+ public:
+  Description describe() override {
+    return {.name = "failures",
+            .summary = "Reroute demands under every failure, and find each link's worst load",
+            .example = "hibana failures links.csv demands.csv --undirected --fail links,groups",
+            .arguments = network_.around(
+                {traffic_.demands_argument(),
+                 option("--fail", "KINDS", kinds_,
+                        "Any of links (the default), nodes and groups, with commas between"),
+                 choice("--depth", depth_, {{"1", 1}, {"2", 2}}, "2 also fails every pair"),
+                 choice("--by", by_, {{"link", RowPer::link}, {"failure", RowPer::failure}},
+                        "A row for each direction of a link (the default), or for each failure"),
+                 traffic_.check_flag()})};
+  }
+
+  void run(Invocation& invocation) override {
+    const graph::SweepOptions wanted = options();
+    const Atlas atlas = network_.load(invocation);
+    const auto demands = load_demands(invocation, traffic_.demands(), atlas);
+    const auto sweep = graph::sweep_failures(invocation.context(), atlas, demands, wanted);
+    if (wanted.groups && atlas.groups.empty()) {
+      invocation.notice(atlas.source + " has no shared-risk groups to fail");
+    }
+    traffic_.check(invocation, atlas, sweep);
+
+    if (by_ == RowPer::failure) {
+      write_table(invocation, {"failure", "max_utilization", "unrouted"}, sweep.failures.size(),
+                  [&](RowWriter& rows, std::size_t row) {
+                    const graph::Failure& failure = sweep.failures[row];
+                    rows.text(sweep.name(failure)).real(failure.max_utilization);
+                    rows.real(failure.unrouted);
+                  });
+      return;
+    }
+    tell_of_stranding(invocation, sweep);
+    write_table(invocation,
+                {"link", "from", "to", "load", "worst_load", "worst_utilization", "worst_failure"},
+                atlas.arcs.size(), [&](RowWriter& rows, std::size_t arc) {
+                  const auto& [load, utilization, failure] = sweep.worst[arc];
+                  write_arc(rows, atlas, static_cast<ArcId>(arc)).real(sweep.normal.arcs[arc].load);
+                  rows.real(load).real(utilization);
+                  failure == graph::no_failure ? rows.empty()
+                                               : rows.text(sweep.name(sweep.failures[failure]));
+                });
+  }
+
+ private:
+  [[nodiscard]] graph::SweepOptions options() const {
+    graph::SweepOptions options{.links = kinds_.empty(), .depth = depth_};
+    for (const std::string& list : kinds_) {
+      for (const auto word : std::views::split(list, ',')) {
+        const std::string kind(std::from_range, word);
+        if (kind == "links") {
+          options.links = true;
+        } else if (kind == "nodes" || kind == "vertices") {
+          options.vertices = true;
+        } else if (kind == "groups") {
+          options.groups = true;
+        } else {
+          detail::refuse("--fail", kind, "one of links, nodes and groups");
+        }
+      }
+    }
+    return options;
+  }
+
+  /// Traffic with no route loads nothing, so the table of links alone would look reassuring.
+  static void tell_of_stranding(Invocation& invocation, const graph::Sweep& sweep) {
+    const auto count = std::ranges::count_if(sweep.failures, [&](const graph::Failure& failure) {
+      return failure.unrouted > sweep.normal.unrouted;
+    });
+    if (count == 0) return;
+    invocation.notice("traffic is stranded by " + std::to_string(count) + " of " +
+                      std::to_string(sweep.failures.size()) + " failures; see --by failure");
+  }
+
+  AtlasArguments network_;
+  TrafficArguments traffic_;
+  std::vector<std::string> kinds_;
+  int depth_ = 1;
+  RowPer by_ = RowPer::link;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> failures_command() { return std::make_unique<FailuresCommand>(); }
+
+}  // namespace hibana::cli

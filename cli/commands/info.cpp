@@ -26,14 +26,30 @@ void write_oddity(RowWriter& rows, std::string_view name, std::uint64_t count) {
   if (count > 0) rows.text(name).integer(count);
 }
 
+void write_shape(RowWriter& rows, const graph::ShapeSurvey& shape) {
+  if (shape.labelled) rows.text("vertices named by").text(shape.named_by_label ? "label" : "id");
+  write_oddity(rows, "isolated vertices", shape.isolated);
+  write_oddity(rows, "zones", shape.zones);
+  write_oddity(rows, "risk groups", shape.groups);
+  rows.text("bridges").integer(shape.bridges.size());
+  rows.text("cut vertices").integer(shape.cut_vertices.size());
+}
+
+void list_weak_points(RowWriter& rows, const graph::ShapeSurvey& shape) {
+  for (const std::string& link : shape.bridges) rows.text("bridge").text(link);
+  for (const std::string& vertex : shape.cut_vertices) rows.text("cut vertex").text(vertex);
+}
+
 void write_links(RowWriter& rows, const graph::LinkSurvey& links) {
   if (links.format == "table") write_columns(rows, links.layout);
+  if (!links.has_layout && links.costs) rows.text("cost column").text(links.cost_name);
   rows.text("vertices").integer(links.vertices).text("links").integer(links.links);
   const bool directed = links.direction == graph::Direction::directed;
   rows.text("direction").text(!links.direction ? "unclear" : directed ? "directed" : "undirected");
   rows.text("links with a reverse").integer(links.with_reverse);
   write_oddity(rows, "parallel links", links.parallel);
   write_oddity(rows, "loops", links.loops);
+  if (links.shape) write_shape(rows, *links.shape);
   if (!links.costs) return;
   rows.text("lowest cost").decimal(links.costs->lowest);
   rows.text("highest cost").decimal(links.costs->highest);
@@ -64,7 +80,9 @@ auto if_readable(Read read) -> std::optional<decltype(read())> {
 class Info : public Command {
  public:
   Description describe() override {
-    std::vector arguments = {positional("FILE", path_, "Links or ratings"), network_.weight_flag()};
+    std::vector arguments = {
+        positional("FILE", path_, "A network, or a table of ratings"), network_.weight_flag(),
+        flag("--list", list_, "Add a row for each bridge and each cut vertex")};
     arguments.append_range(network_.direction_flags());
     return {.name = "info",
             .summary = "Show how a file is read, its counts and its oddities",
@@ -85,18 +103,24 @@ class Info : public Command {
 
     const graph::LinkSurvey links = graph::survey_links(context, path_, network_.options());
     for (const std::string& notice : links.layout.notices) invocation.notice(notice);
-    write_format(rows, links.format, links.layout);
+    if (links.has_layout) {
+      write_format(rows, links.format, links.layout);
+    } else {
+      rows.text("format").text(links.format);
+    }
     write_links(rows, links);
     // With no header to say what it holds, a table could be either.
     if (as_ratings && links.format == "table" && !links.layout.names_columns) {
       if (const auto ratings = if_readable(summarise_ratings))
         write_ratings(rows, *as_ratings, *ratings);
     }
+    if (list_ && links.shape) list_weak_points(rows, *links.shape);
     invocation.write(rows);
   }
 
  private:
   std::string path_;
+  bool list_ = false;
   NetworkArguments network_;
 };
 

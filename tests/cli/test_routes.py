@@ -153,7 +153,7 @@ def test_dimacs_files_give_their_direction_and_unlinked_vertices(hibana, write):
         ("p sp 2 2\na 1 2 1\n", "g.txt:1: declares 2 links, but the file has 1"),
         ("p sp 2 1\na 1 3 1\n", 'g.txt:2: vertex "3" is not a number from 1 to 2'),
         ("p sp 2000000000 1\na 1 2 1\n", "past the limit"),
-        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1\n", "Matrix Market"),
+        ("%%MatrixMarket matrix coordinate real general\n2 3 1\n1 2 1\n", "must be square"),
     ],
 )
 def test_bad_input_is_named_and_leaves_no_output(hibana, write, tmp_path, text, message):

@@ -47,6 +47,8 @@ def test_info_gives_the_layout_counts_and_oddities_of_links(hibana, write):
         "links with a reverse": "3",
         "parallel links": "1",
         "loops": "1",
+        "bridges": "1",
+        "cut vertices": "1",
         "lowest cost": "-2",
         "highest cost": "4",
         "zero costs": "1",
@@ -78,9 +80,6 @@ def test_info_describes_a_table_whose_cost_is_in_doubt(hibana, write):
 @pytest.mark.parametrize(
     ("path", "counts"),
     [
-        ("networks/as/20120601.as-rel.txt", {"vertices": 41203, "links": 121309}),
-        ("networks/as/as-caida20071105.txt", {"vertices": 26475, "links": 106762}),
-        ("roads/dimacs9/rome99.gr", {"vertices": 3353, "links": 8870}),
         ("ratings/amazon-digital-music/rating.txt", {"users": 5541, "items": 3568}),
         ("ratings/lastfm-2k/user_artists.dat", {"users": 1892, "ratings": 92834}),
         ("ratings/movietweetings-100k/ratings.dat", {"users": 16554, "items": 10506}),

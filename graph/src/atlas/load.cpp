@@ -1,14 +1,15 @@
 #include "hibana/graph/atlas/load.hpp"
 
-#include "formats/demand_list.hpp"
-#include "formats/network_file.hpp"
+#include "formats/recognise.hpp"
 
 namespace hibana::graph {
 
 Atlas load_atlas(const std::string& path, const AtlasOptions& options, Notices& notices) {
   const TextSource text = plan_text(path);
   NetworkFile file{text, options, notices};
-  read_rows(plan_links(text, options.weight), file);
+  if (!read_whole(file)) read_rows(plan_links(text, options.weight), file);
+  if (options.weight.empty() && !file.has_costs())
+    notices.push_back(path + std::string(no_costs_notice));
   Atlas atlas = finish(std::move(file));
   atlas.close(options.without);
   return atlas;
@@ -17,7 +18,7 @@ Atlas load_atlas(const std::string& path, const AtlasOptions& options, Notices& 
 std::vector<Demand> load_demands(const std::string& path, const Atlas& atlas, Notices& notices) {
   const TextSource text = plan_text(path);
   DemandList list{text, atlas, notices};
-  read_demand_table(list);
+  read_demands(list);
   return std::move(list.demands);
 }
 

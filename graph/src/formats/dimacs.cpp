@@ -4,6 +4,7 @@
 //     p tw VERTICES EDGES    FROM TO            undirected, with no costs
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "formats/link_source.hpp"
@@ -70,9 +71,10 @@ std::optional<LinkSource> plan_dimacs(const TextSource& text, const std::string&
   }
   if (!weight.empty() && weight != "hops") {
     throw InputError(text.name + ": a DIMACS file has no column " + excerpt(weight) +
-                     "; drop --weight, or use --weight hops");
+                     "; drop --weight, or use --weight hops or km");
   }
   LinkSource source{.format = kind == "sp" ? LinkFormat::dimacs_arcs : LinkFormat::dimacs_edges};
+  source.format_name = "DIMACS " + kind;
   source.direction = kind == "sp" ? Direction::directed : Direction::undirected;
   read_counts(source, *problem, place);
   source.table.source = text;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "formats/whole_source.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/graph/links.hpp"
 #include "hibana/ids/numbering.hpp"
@@ -10,14 +11,18 @@
 namespace hibana::graph {
 namespace {
 
+std::string negative_cost(const Decimal& cost) {
+  return "cost " + cost.str() +
+         " is negative, and routes need costs from 0 up; choose another column with --weight, or "
+         "count links with --weight hops";
+}
+
 std::optional<std::string> check_costs(const TableBatch& batch) {
   const auto costs = batch.columns[LinkSource::cost].numbers;
   std::int64_t signs = 0;
   for (const Decimal& cost : costs) signs |= cost.mantissa;
   if (signs >= 0) return std::nullopt;
-  return "cost " + std::ranges::min(costs, {}, &Decimal::mantissa).str() +
-         " is negative, and routes need costs from 0 up; choose another column with --weight, or "
-         "count links with --weight hops";
+  return negative_cost(std::ranges::min(costs, {}, &Decimal::mantissa));
 }
 
 void append(Array<std::uint32_t>& column, std::span<const std::uint32_t> codes) {
@@ -30,8 +35,7 @@ std::vector<EndsChunk> read_part(const Peer& peer, const LinkSource& source,
                                  const OtherColumns& others, IdEncoder& ids) {
   const auto check = [&](const TableBatch& batch) {
     auto fault = others.allow_negative_costs ? std::nullopt : check_costs(batch);
-    return fault || source.format == LinkFormat::table ? fault
-                                                       : check_dimacs_rows(source, batch, ids);
+    return fault || !source.is_dimacs() ? fault : check_dimacs_rows(source, batch, ids);
   };
   const std::size_t capacity = chunk_capacity(source);
   std::vector<EndsChunk> chunks;
@@ -48,17 +52,31 @@ std::vector<EndsChunk> read_part(const Peer& peer, const LinkSource& source,
       row += rows;
     }
   };
-  read_table(source.table, peer.index(), peer.count(), {{&ids, &ids}, check}, keep);
+  if (source.format != LinkFormat::whole) {
+    read_table(source.table, peer.index(), peer.count(), {{&ids, &ids}, check}, keep);
+    return chunks;
+  }
+  if (source.atlas->has_negative_costs && !others.allow_negative_costs) {
+    const AtlasArc& arc = *std::ranges::min_element(source.atlas->arcs, {}, &AtlasArc::cost);
+    throw InputError(source.atlas->source + ": link " + excerpt(source.atlas->link_name(arc.link)) +
+                     ": " + negative_cost(source.atlas->decimal(arc.cost)));
+  }
+  read_whole_part(source, peer.index(), peer.count(), ids, keep);
   return chunks;
 }
 
 /// This partition's share of the vertices that exist whether or not a row names them.
-Array<std::uint32_t> declared_share(const Peer& peer, std::uint64_t declared) {
+Array<std::uint32_t> declared_share(const Peer& peer, const LinkSource& source, IdEncoder& ids) {
+  const std::uint64_t declared = source.declared_vertices;
   const auto start = [&](int part) {
     return static_cast<std::uint32_t>(1 + (declared * part / peer.count()));
   };
-  return std::views::iota(start(peer.index()), start(peer.index() + 1)) |
-         std::ranges::to<Array<std::uint32_t>>();
+  auto share = std::views::iota(start(peer.index()), start(peer.index() + 1)) |
+               std::ranges::to<Array<std::uint32_t>>();
+  if (source.format == LinkFormat::whole) {
+    for (std::uint32_t& vertex : share) vertex = ids.encode(source.atlas->name(vertex - 1));
+  }
+  return share;
 }
 
 }  // namespace
@@ -73,12 +91,12 @@ Rounds<LinkRows> read_link_rows(Peer& peer, const LinkSource& source, const Othe
     if (part == peer.index()) rows.first = rows.total;
     rows.total += *counts[part];
   }
-  if (source.format != LinkFormat::table) check_dimacs_count(source, rows.total);
+  if (source.is_dimacs()) check_dimacs_count(source, rows.total);
   if (rows.total == 0 && source.declared_vertices == 0) {
     throw InputError(source.table.source.name + ": there are no links");
   }
 
-  Array<std::uint32_t> declared = declared_share(peer, source.declared_vertices);
+  Array<std::uint32_t> declared = declared_share(peer, source, ids);
   IdColumns columns = {declared};
   for (EndsChunk& chunk : rows.chunks) columns.insert(columns.end(), {chunk.from, chunk.to});
   rows.vertices = co_await number_ids(peer, ids, std::move(columns));

@@ -1,45 +1,11 @@
 #include "formats/link_source.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "hibana/errors.hpp"
 
 namespace hibana::graph {
 namespace {
-
-struct OtherFormat {
-  std::string_view start;
-  std::string_view name;
-};
-
-/// Graph formats that would otherwise pass for a table, or fail with a puzzling message.
-constexpr std::array other_formats = {
-    OtherFormat{"%%MatrixMarket", "Matrix Market"},
-    OtherFormat{"graph [", "GML"},
-    OtherFormat{"Creator \"", "GML"},
-    OtherFormat{"<NUMBER OF ", "TNTP"},
-    OtherFormat{"?SNDlib", "SNDlib"},
-    OtherFormat{"*Vertices", "Pajek"},
-    OtherFormat{"digraph ", "DOT"},
-    OtherFormat{"graph {", "DOT"},
-};
-
-void refuse_other_formats(const TextSource& text) {
-  const std::string& name = text.files[0].name;
-  std::string_view format;
-  if (name.ends_with(".graph") || name.ends_with(".graph.gz")) format = "METIS or REPETITA";
-  read_head(text, 0, [&](const NumberedLine& line) {
-    for (const OtherFormat& other : other_formats) {
-      if (line.text.starts_with(other.start)) format = other.name;
-    }
-    return false;
-  });
-  if (!format.empty()) {
-    throw InputError(name + ": " + std::string(format) +
-                     " files are not supported; save the links as a table of start, end and cost");
-  }
-}
 
 /// CAIDA's files have no header, and their rows are `provider|customer|-1` or `peer|peer|0`.
 bool holds_as_relationships(const TablePlan& table) {
@@ -108,7 +74,6 @@ LinkSource plan_links(TextSource text, const std::string& weight) {
   text.longest_line = longest_table_line;
   if (!text.files.empty()) {
     if (auto dimacs = plan_dimacs(text, weight)) return std::move(*dimacs);
-    refuse_other_formats(text);
   }
   LinkSource source{.table = plan_table(std::move(text), link_columns(weight))};
   auto& columns = source.table.columns;

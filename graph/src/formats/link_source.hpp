@@ -5,12 +5,13 @@
 #include <optional>
 #include <string>
 
-#include "hibana/graph/edge.hpp"
+#include "hibana/broadcast.hpp"
+#include "hibana/graph/atlas.hpp"
 #include "hibana/io/table_reader.hpp"
 
 namespace hibana::graph {
 
-enum class LinkFormat : std::uint8_t { table, dimacs_arcs, dimacs_edges };
+enum class LinkFormat : std::uint8_t { table, dimacs_arcs, dimacs_edges, whole };
 
 /// How to read a file of links. Every format is a table to the reader.
 struct LinkSource {
@@ -18,12 +19,21 @@ struct LinkSource {
   enum Column : std::uint8_t { start, end, cost, name, capacity, groups, relationship, tag };
 
   LinkFormat format = LinkFormat::table;
-  TablePlan table;
+  std::string format_name = "table";
+  TablePlan table = {};
   /// Empty if the file does not say.
-  std::optional<Direction> direction;
+  std::optional<Direction> direction = {};
   /// From a DIMACS problem line. Its vertices are the numbers from 1.
   std::uint32_t declared_vertices = 0;
   std::uint64_t declared_links = 0;
+  /// For `LinkFormat::whole`: the network, whose vertices are all declared, and the vertex at which
+  /// routes start. If that is given, no link leaves any other zone.
+  Broadcast<Atlas> atlas = {};
+  std::optional<VertexId> origin = {};
+
+  [[nodiscard]] bool is_dimacs() const {
+    return format == LinkFormat::dimacs_arcs || format == LinkFormat::dimacs_edges;
+  }
 
   [[nodiscard]] bool reads(Column column) const {
     return table.has(column) && table.columns[column].kind != CellKind::unread;

@@ -55,8 +55,9 @@ Direction direction_of(const NetworkFile& file) {
 }  // namespace
 
 std::optional<std::size_t> NetworkFile::cost_column(const std::vector<std::string>& columns,
-                                                    std::optional<std::size_t> usual) const {
+                                                    std::optional<std::size_t> usual) {
   const std::string& weight = options.weight;
+  cost_name = weight.empty() && usual ? columns[*usual] : weight;
   if (weight.empty()) return usual;
   if (weight == "hops") return std::nullopt;
   auto found = std::ranges::find(columns, weight);
@@ -70,6 +71,10 @@ std::optional<std::size_t> NetworkFile::cost_column(const std::vector<std::strin
   }
   place().fail("the links have no " + excerpt(weight) + "; --weight takes " + choices +
                "hops or km");
+}
+
+bool NetworkFile::reads_sole_cost(bool present, const std::string& name) {
+  return (present ? cost_column({name}, 0) : cost_column({}, std::nullopt)).has_value();
 }
 
 void NetworkFile::number_vertices(const Place& declaration, std::uint64_t count) {
@@ -99,9 +104,6 @@ Atlas finish(NetworkFile file) {
   if (draft.ids.empty()) throw InputError(draft.source + ": there are no links");
   draft.direction = direction_of(file);
   if (draft.costs.empty() && file.options.weight == "km") measure_links(draft);
-  if (draft.costs.empty() && file.options.weight.empty()) {
-    file.notices.push_back(draft.source + std::string(no_costs_notice));
-  }
   return assemble(std::move(draft), file.notices);
 }
 

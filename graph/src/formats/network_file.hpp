@@ -19,6 +19,8 @@ struct NetworkFile {
   const AtlasOptions& options;
   Notices& notices;
 
+  std::string format = {};
+  std::string cost_name = {};
   AtlasDraft draft = {};
   /// Empty if the file does not say.
   std::optional<Direction> direction = {};
@@ -28,7 +30,11 @@ struct NetworkFile {
   /// Which of a format's `columns` holds the cost: the one that `--weight` names, or else `usual`.
   /// None does for `hops` and `km`.
   [[nodiscard]] std::optional<std::size_t> cost_column(const std::vector<std::string>& columns,
-                                                       std::optional<std::size_t> usual) const;
+                                                       std::optional<std::size_t> usual);
+  /// The same for a format with at most one value to a link: whether that value is the cost.
+  bool reads_sole_cost(bool present, const std::string& name);
+  /// Once the file is read: false if every link is to cost 1.
+  [[nodiscard]] bool has_costs() const { return !draft.costs.empty() || options.weight == "km"; }
 
   /// Once the links are read, makes the vertices the numbers from 1 to `count`.
   void number_vertices(const Place& declaration, std::uint64_t count);

@@ -1,10 +1,12 @@
 // One resident loop reads a file, agrees on the type of its costs, and builds the shards.
 
+#include <algorithm>
 #include <limits>
 #include <ranges>
 
 #include "formats/cost_column.hpp"
 #include "formats/reverses.hpp"
+#include "formats/whole_source.hpp"
 #include "hibana/graph/network.hpp"
 #include "hibana/loop/width.hpp"
 
@@ -118,20 +120,43 @@ Network::AnyGraph graph_of(const Dataset<Loaded>& loaded, std::size_t type) {
 
 }  // namespace
 
+Network::Network(std::shared_ptr<const LinkSource> source, NetworkOptions options,
+                 NetworkFacts facts, AnyGraph graph, Dataset<SharedNames> links)
+    : name_(source->table.source.name),
+      source_(std::move(source)),
+      options_(std::move(options)),
+      facts_(facts),
+      graph_(std::move(graph)),
+      links_(std::move(links)) {}
+
 Network Network::load(Context& context, const std::string& path, const NetworkOptions& options) {
-  const LinkSource source = plan_links(plan_text(path), options.weight);
-  const auto stated = stated_direction(source, options);
+  LinkSource source = plan_network(context, path, options);
   for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
+  const bool has_costs = source.reads(LinkSource::cost);
+  Network network = build(context, std::move(source), options);
+  if (options.weight.empty() && !has_costs)
+    context.publish(event::Notice{path + std::string(no_costs_notice)});
+  return network;
+}
+
+Network Network::build(Context& context, LinkSource source, const NetworkOptions& options) {
+  const auto stated = stated_direction(source, options);
   const int wanted = options.partitions != 0 ? options.partitions : context.default_partitions();
   const auto loaded = resident_loop(context, loop_width(context, wanted), fn<load_partition>,
                                     source, stated, options.both_ways);
   const NetworkFacts facts =
       loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
-  if (options.weight.empty() && !source.reads(LinkSource::cost)) {
-    context.publish(event::Notice{path + std::string(no_costs_notice)});
-  }
-  return {path, facts, graph_of(loaded, facts.cost_type),
+  return {std::make_shared<const LinkSource>(std::move(source)), options, facts,
+          graph_of(loaded, facts.cost_type),
           loaded.map([](const Loaded& part) { return part.links; })};
+}
+
+Network::AnyGraph Network::graph_from(const Id& start) const {
+  if (source_->format != LinkFormat::whole || !std::ranges::contains(source_->atlas->zones, 1))
+    return graph_;
+  LinkSource source = *source_;
+  source.origin = source.atlas->require(start);
+  return build(links_.context(), std::move(source), options_).graph_;
 }
 
 }  // namespace hibana::graph

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "atlas/suggestions.hpp"
+#include "formats/link_source.hpp"
 #include "formats/pair_counts.hpp"
 #include "hibana/graph/network.hpp"
 
@@ -32,8 +33,10 @@ void Network::notice_direction() const {
                                          "; without --undirected it is read as directed"});
 }
 
-void Network::require_vertex(const Id& id) const {
-  if (std::visit([&](const auto& graph) { return graph.find(id); }, graph_)) return;
+Id Network::require_vertex(const Id& id) const {
+  if (source_->format == LinkFormat::whole)
+    return source_->atlas->name(source_->atlas->require(id));
+  if (std::visit([&](const auto& graph) { return graph.find(id); }, graph_)) return id;
   auto suggestions = std::visit(
       [&]<class E>(const Graph<None, E>& graph) {
         const auto in_shard = [](const SharedShard<E>& shard, const Id& asked) {

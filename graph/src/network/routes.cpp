@@ -95,28 +95,28 @@ std::string RouteCost::str() const {
 
 Dataset<Distances> Network::distances(const Id& source) const {
   require_direction();
-  require_vertex(source);
+  const Id start = require_vertex(source);
   return std::visit(
       [&]<class E>(const Graph<None, E>& graph) {
-        const auto paths = shortest_paths(graph, source).compute();
+        const auto paths = shortest_paths(graph, start).compute();
         return resident_loop(graph.context(), graph.partitions(), fn<order_distances<E>>,
                              paths.shards(), paths.values(), facts_.scale);
       },
-      graph_);
+      graph_from(start));
 }
 
 NetworkRoute Network::route(const Id& start, const Id& end) const {
   require_direction();
-  require_vertex(start);
-  require_vertex(end);
+  const Id from = require_vertex(start);
+  const Id to = require_vertex(end);
   return std::visit(
       [&](const auto& graph) {
-        auto found = route_to(shortest_paths(graph, start), end);
+        auto found = route_to(shortest_paths(graph, from), to);
         if (!found) return NetworkRoute{};
         return NetworkRoute{Arrivals::decode(bits_of(found->cost), facts_.scale),
                             std::move(found->vertices), name_links(found->links)};
       },
-      graph_);
+      graph_from(from));
 }
 
 }  // namespace hibana::graph

@@ -1,15 +1,17 @@
 #include "hibana/graph/network/survey.hpp"
 
-#include <array>
-#include <utility>
+#include <algorithm>
 
+#include "formats/network_file.hpp"
 #include "formats/reverses.hpp"
+#include "formats/whole_source.hpp"
+#include "hibana/graph/atlas/weak_points.hpp"
 #include "hibana/loop.hpp"
 
 namespace hibana::graph {
 namespace {
 
-constexpr std::array format_names = {"table", "DIMACS sp", "DIMACS tw"};
+constexpr std::uint64_t most_links_for_shape = 10'000'000;
 
 struct Counts {
   std::uint64_t vertices = 0;
@@ -41,25 +43,52 @@ Rounds<Counts> survey_partition(Peer& peer, const LinkSource& source) {
   co_return counts;
 }
 
-LinkSource plan_despite_doubt(const std::string& path, const std::string& weight) {
+LinkSource plan_despite_doubt(Context& context, const std::string& path, NetworkOptions options) {
   try {
-    return plan_links(plan_text(path), weight);
+    return plan_network(context, path, options);
   } catch (const InputError& error) {
-    if (!weight.empty()) throw;
+    if (!options.weight.empty()) throw;
     // A fault that has nothing to do with costs is thrown again here.
-    LinkSource source = plan_links(plan_text(path), "hops");
+    options.weight = "hops";
+    LinkSource source = plan_network(context, path, options);
     source.table.notices.emplace_back(error.what());
     return source;
   }
 }
 
+ShapeSurvey shape_of(const Atlas& atlas) {
+  ShapeSurvey shape{.zones = static_cast<std::uint64_t>(std::ranges::count(atlas.zones, 1)),
+                    .groups = atlas.groups.size(),
+                    .labelled = !atlas.vertices.aliases.empty(),
+                    .named_by_label = atlas.vertices.named_by_label};
+  for (VertexId vertex = 0; vertex < atlas.vertex_count(); ++vertex) {
+    shape.isolated += atlas.out[vertex].empty() && atlas.in[vertex].empty() ? 1 : 0;
+  }
+  const WeakPoints weak = find_weak_points(atlas);
+  for (const LinkId link : weak.bridges) shape.bridges.push_back(atlas.link_name(link));
+  for (const VertexId cut : weak.cut_vertices) shape.cut_vertices.push_back(atlas.name(cut).str());
+  return shape;
+}
+
+Atlas read_without_costs(LinkSource source, Direction direction) {
+  source.table.columns[LinkSource::cost].kind = CellKind::unread;
+  const AtlasOptions options{.direction = direction, .weight = "hops", .capacities = false};
+  Notices shown_already;
+  NetworkFile file{source.table.source, options, shown_already};
+  read_rows(source, file);
+  return finish(std::move(file));
+}
+
 }  // namespace
 
 LinkSurvey survey_links(Context& context, const std::string& path, const NetworkOptions& options) {
-  const LinkSource source = plan_despite_doubt(path, options.weight);
-  LinkSurvey survey{.format = format_names[std::to_underlying(source.format)],
+  const LinkSource source = plan_despite_doubt(context, path, options);
+  LinkSurvey survey{.format = source.format_name,
                     .layout = source.table,
+                    .has_layout = source.format != LinkFormat::whole,
                     .direction = stated_direction(source, options)};
+  if (source.reads(LinkSource::cost))
+    survey.cost_name = source.table.label(*source.table.columns[LinkSource::cost].field);
   const auto parts =
       resident_loop(context, options.partitions, fn<survey_partition>, source).collect();
   const PairCounts& pairs = parts.front().pairs;
@@ -71,6 +100,15 @@ LinkSurvey survey_links(Context& context, const std::string& path, const Network
   if (!survey.direction && pairs.look_directed()) survey.direction = Direction::directed;
   for (const Counts& part : parts) {
     if (part.costs) add(survey.costs, *part.costs);
+  }
+  if (source.format == LinkFormat::whole) {
+    survey.shape = shape_of(*source.atlas);
+  } else if (survey.links <= most_links_for_shape) {
+    survey.shape =
+        shape_of(read_without_costs(source, survey.direction.value_or(Direction::directed)));
+  } else {
+    survey.layout.notices.push_back(path + ": past " + std::to_string(most_links_for_shape) +
+                                    " links, bridges and cut vertices are not counted");
   }
   return survey;
 }

@@ -13,6 +13,9 @@
 #include "hibana/graph/pagerank.hpp"
 
 namespace hibana::graph {
+
+struct LinkSource;
+
 namespace detail {
 
 /// The names of one partition's rows, if the file has a column of them.
@@ -49,8 +52,9 @@ class Network {
   /// building.
   static constexpr std::string_view rows_read = "read links";
 
-  /// Reads a table of links, an edge list or a DIMACS file. Guesses are published as notices.
-  /// Throws `InputError`, with file and line for a bad row or a negative cost.
+  /// Reads a table or a DIMACS file in parallel, and any other format on the driver. Vertices are
+  /// called by their labels if all have one of their own. Guesses are published as notices. Throws
+  /// `InputError`, with file and line for a bad row or a negative cost.
   [[nodiscard]] static Network load(Context& context, const std::string& path,
                                     const NetworkOptions& options = {});
 
@@ -70,15 +74,23 @@ class Network {
  private:
   using SharedNames = std::shared_ptr<const detail::LinkNames>;
 
-  Network(std::string name, detail::NetworkFacts facts, AnyGraph graph, Dataset<SharedNames> links)
-      : name_(std::move(name)), facts_(facts), graph_(std::move(graph)), links_(std::move(links)) {}
+  Network(std::shared_ptr<const LinkSource> source, NetworkOptions options,
+          detail::NetworkFacts facts, AnyGraph graph, Dataset<SharedNames> links);
+
+  [[nodiscard]] static Network build(Context& context, LinkSource source,
+                                     const NetworkOptions& options);
+  /// The graph in which no route from `start` can pass through a zone.
+  [[nodiscard]] AnyGraph graph_from(const Id& start) const;
 
   void require_direction() const;
   void notice_direction() const;
-  void require_vertex(const Id& id) const;
+  /// What the graph calls the vertex with this id or label.
+  [[nodiscard]] Id require_vertex(const Id& id) const;
   [[nodiscard]] std::vector<std::string> name_links(const std::vector<LinkId>& links) const;
 
   std::string name_;
+  std::shared_ptr<const LinkSource> source_;
+  NetworkOptions options_;
   detail::NetworkFacts facts_;
   AnyGraph graph_;
   Dataset<SharedNames> links_;

@@ -57,8 +57,10 @@ void read_rows(const LinkSource& source, NetworkFile& file) {
   table.columns[LinkSource::groups].kind = CellKind::text;
   file.notices.append_range(table.notices);
   file.direction = source.direction;
+  if (source.reads(LinkSource::cost))
+    file.cost_name = table.label(*table.columns[LinkSource::cost].field);
 
-  const bool numbered = source.format != LinkFormat::table;
+  const bool numbered = source.is_dimacs();
   AtlasDraft& draft = file.draft;
   IdEncoder ids;
   const auto check = [&](const TableBatch& batch) {

@@ -11,7 +11,7 @@ struct NetworkOptions {
   /// By default the format decides, and a table is directed if at least half of its rows have a
   /// reverse. Any other table is read as directed, but has no routes until this is given.
   std::optional<Direction> direction = {};
-  /// The cost column, by heading or by position from 1; or `hops`, to ignore costs.
+  /// The cost: a column or attribute, `hops`, or `km` for the distance between the ends.
   std::string weight = {};
   /// Lets every link carry both ways whatever the file means, which spares `components` a second
   /// copy of the graph.

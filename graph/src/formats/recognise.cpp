@@ -1,0 +1,170 @@
+// Tells formats apart by their first lines, and by name only where content cannot.
+
+#include "formats/recognise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "formats/whole/readers.hpp"
+#include "formats/whole/xml.hpp"
+#include "hibana/errors.hpp"
+
+namespace hibana::graph {
+namespace {
+
+using NetworkReader = void (*)(NetworkFile&);
+
+struct Head {
+  /// The first line, and the lines that are no comments: one space between words, cut if long.
+  std::string first;
+  std::string text;
+  /// For lines that all hold whole numbers alone: their widths, and whether their first ascend.
+  std::set<std::size_t> widths;
+  bool ascending = true;
+
+  [[nodiscard]] bool starts(std::initializer_list<std::string_view> starts) const {
+    return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
+  }
+};
+
+Head head_of(const TextSource& text) {
+  constexpr std::size_t most_lines = 200;
+  constexpr std::size_t most_bytes = 1024;
+  Head head;
+  std::size_t lines = 0;
+  bool numbers = true;
+  std::int64_t last = -1;
+  scan_lines(text, [&](const Line& line) {
+    if (head.first.empty() && !line.words.empty()) head.first = line.words[0].substr(0, most_bytes);
+    if (line.is_idle('#') || line.is_idle('%') || line.is_idle('~')) return true;
+    for (const std::string_view word : line.words) {
+      if (head.text.size() < most_bytes) (head.text += word.substr(0, most_bytes)) += ' ';
+      numbers = numbers && canonical_number(word).value_or(-1) >= 0;
+    }
+    head.text.back() = '\n';
+    head.widths.insert(line.words.size());
+    const std::int64_t leader = canonical_number(line.words[0]).value_or(-1);
+    head.ascending &= std::exchange(last, leader) < leader;
+    return ++lines < most_lines;
+  });
+  if (!numbers) head.widths.clear();
+  return head;
+}
+
+bool is_named(const TextSource& text, std::string_view ending) {
+  const std::string& name = text.files[0].name;
+  return name.ends_with(ending) || name.ends_with(std::string(ending) + ".gz");
+}
+
+bool is_counted(const Head& head, std::string_view section) {
+  return head.text.starts_with(section) &&
+         canonical_number(head.text.substr(section.size(), head.text.find('\n') - section.size()));
+}
+
+void read_xml_network(NetworkFile& file) {
+  const XmlElement root = parse_xml(file.text);
+  if (root.name == "graphml") return read_graphml(root, file);
+  if (root.name == "network") return read_sndlib_xml(root, file);
+  root.place.fail("XML with the root " + excerpt(root.name) + " is neither GraphML nor SNDlib");
+}
+
+/// A format with a mark of its own. It may hold a network, demands or both.
+struct Format {
+  NetworkReader network = nullptr;
+  void (*demands)(DemandList&) = nullptr;
+};
+
+std::optional<Format> marked_format(const Head& head) {
+  if (head.first.starts_with('%') && name_key(head.first) == "matrixmarket") {
+    return Format{read_matrix_market};
+  }
+  if (head.starts({"?SNDlib", "NODES (\n", "META (\n"}))
+    return Format{read_sndlib, read_sndlib_demands};
+  if (is_counted(head, "NODES ")) return Format{read_repetita};
+  if (is_counted(head, "DEMANDS ")) return Format{nullptr, read_repetita_demands};
+  if (head.starts({"<NUMBER OF ", "<FIRST THRU ", "<TOTAL OD ", "<END OF METADATA"})) {
+    if (head.text.contains("<NUMBER OF LINKS>") || head.text.contains("<NUMBER OF NODES>")) {
+      return Format{read_tntp};
+    }
+    return Format{nullptr, read_tntp_trips};
+  }
+  if (head.starts({"<?xml", "<!--", "<!DOCTYPE", "<graphml", "<network ", "<network>"})) {
+    return Format{read_xml_network, read_sndlib_xml_demands};
+  }
+  if (head.starts({"{\"", "{ \"", "{\n"})) return Format{read_node_link, read_node_link_demands};
+  const auto opens_graph = [&](const char* opening) { return head.text.contains(opening); };
+  if (head.starts({"graph", "Creator ", "Version ", "comment "}) &&
+      std::ranges::any_of(std::array{"graph [", "graph\n[", "graph["}, opens_graph)) {
+    return Format{read_gml};
+  }
+  return std::nullopt;
+}
+
+void refuse_unread_formats(const Head& head, const NetworkFile& file) {
+  if (head.starts({"*Vertices", "*vertices", "digraph ", "graph {", "strict digraph "})) {
+    file.place().fail(std::string(head.starts({"*"}) ? "Pajek" : "DOT") +
+                      " files are not supported; save the links as a table of start, end and cost");
+  }
+  if (is_named(file.text, ".tntp") && name_key(head.first) == "node") {
+    file.place().fail("the file holds coordinates; the network is in the one that ends _net.tntp");
+  }
+}
+
+/// METIS has no mark, but few other files keep all its rules.
+bool passes_as_metis(const TextSource& text) {
+  const AtlasOptions options;
+  Notices notices;
+  NetworkFile trial{text, options, notices};
+  try {
+    read_metis(trial);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+NetworkReader unmarked_reader(const Head& head, const NetworkFile& file) {
+  const TextSource& text = file.text;
+  if (file.options.weight == "km" && plan_dimacs(text, "hops")) return read_dimacs_with_coordinates;
+  if (file.sibling(".e", ".v") || file.sibling(".v", ".e") || file.sibling(".properties", ".e")) {
+    return read_graphalytics;
+  }
+  const bool counts_first =
+      !head.text.empty() && canonical_number(head.text.substr(0, head.text.find(' ')));
+  if (counts_first && (is_named(text, ".graph") || is_named(text, ".metis"))) return read_metis;
+  if (head.widths.size() > 1 && passes_as_metis(text)) return read_metis;
+  // Two widths are more likely an edge list with a field missing.
+  return head.widths.size() > 2 && head.ascending ? read_adjacency_list : nullptr;
+}
+
+void require_one_file(const TextSource& text) {
+  if (text.files.size() == 1) return;
+  throw InputError(text.name + ": only tables can be read in parts, and " + text.files[0].name +
+                   " is no table; name one file");
+}
+
+}  // namespace
+
+bool read_whole(NetworkFile& file) {
+  if (file.text.files.empty()) return false;
+  const Head head = head_of(file.text);
+  const auto format = marked_format(head);
+  if (format && format->network == nullptr) file.place().fail("the file holds demands, not links");
+  if (!format) refuse_unread_formats(head, file);
+  const auto read = format ? format->network : unmarked_reader(head, file);
+  if (read == nullptr) return false;
+  require_one_file(file.text);
+  read(file);
+  return true;
+}
+
+void read_demands(DemandList& list) {
+  const auto format = list.text.files.empty() ? std::nullopt : marked_format(head_of(list.text));
+  if (!format) return read_demand_table(list);
+  require_one_file(list.text);
+  if (format->demands != nullptr) format->demands(list);
+  if (list.demands.empty()) throw InputError(list.text.name + ": the file holds no demands");
+}
+
+}  // namespace hibana::graph

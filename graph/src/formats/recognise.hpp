@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "formats/demand_list.hpp"
+#include "formats/network_file.hpp"
+
+namespace hibana::graph {
+
+/// Reads the file if it is in a format that is read whole, and says whether it was. If not, it is
+/// for `plan_links`.
+[[nodiscard]] bool read_whole(NetworkFile& file);
+
+/// Reads demands in any format.
+void read_demands(DemandList& list);
+
+}  // namespace hibana::graph

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "formats/network_file.hpp"
+
+namespace hibana::graph {
+
+using Attributes = std::vector<std::pair<std::string, std::string>>;
+
+/// Collects vertices and links that have named attributes, in any order, and gives the attributes
+/// the roles that the same headings have in a table.
+class AttributedGraph {
+ public:
+  explicit AttributedGraph(NetworkFile& file) : file_(file) {}
+
+  void add_vertex(const Place& place, std::string_view id, const Attributes& attributes);
+  void add_link(const Place& place, std::string_view from, std::string_view to,
+                Attributes attributes);
+
+  /// Fills the file's draft. If `guess_cost`, any attribute that is a number on every link could be
+  /// the cost, which is an error unless one has a usual name.
+  void finish(bool guess_cost = true);
+
+ private:
+  struct Vertex {
+    Place place;  // Of its declaration, or until then of its first mention.
+    bool declared = false;
+    std::string label = {};
+    Position position = {};
+  };
+  /// The links that have an attribute, ascending, with their values.
+  using Column = std::vector<std::pair<LinkId, std::string>>;
+
+  std::uint32_t mention(const Place& place, std::string_view id);
+  [[nodiscard]] const Column* column(const std::vector<std::string>& names) const;
+  [[nodiscard]] std::optional<std::size_t> usual_cost(const std::vector<std::string>& names,
+                                                      bool guess) const;
+  void take_vertices();
+  void take_costs(bool guess);
+  void take_names();
+
+  NetworkFile& file_;
+  IdEncoder ids_;
+  std::vector<Vertex> vertices_;
+  std::vector<Place> links_;
+  std::map<std::string, Column> columns_;
+};
+
+}  // namespace hibana::graph

@@ -18,7 +18,8 @@ class AtlasFiles : public ::testing::Test {
   }
 
   std::vector<std::string> demands(const std::string& text) {
-    const Atlas atlas = load("NODES 3\nlabel x y\nc 0 0\nb 0 0\na 0 0\nEDGES 0\n");
+    const Atlas atlas =
+        load("NODES 3\nlabel x y\nc 0 0\nb 0 0\na 0 0\nEDGES 0\n", {.weight = "hops"});
     std::vector<std::string> found;
     for (const Demand& demand : load_demands(folder.write("d", text), atlas, notices)) {
       found.push_back(atlas.name(demand.from).str() + atlas.name(demand.to).str() +

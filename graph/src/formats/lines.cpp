@@ -83,8 +83,8 @@ void Line::require_words(std::size_t least, std::size_t most, std::string_view s
   fail("expected " + std::string(shape) + ", not " + excerpt(text));
 }
 
-void scan_lines(const TextSource& text, const std::function<bool(const Line&)>& visit,
-                std::string_view separators, std::string_view marks) {
+void for_each_line(const TextSource& text, const std::function<void(const Line&)>& visit,
+                   std::string_view separators, std::string_view marks) {
   enum Kind : std::uint8_t { letter, blank, mark };
   std::array<Kind, 256> kinds{};
   kinds[' '] = kinds['\t'] = blank;
@@ -101,17 +101,9 @@ void scan_lines(const TextSource& text, const std::function<bool(const Line&)>& 
       while (kind(start) == letter && end < line.text.size() && kind(end) == letter) ++end;
       words.push_back(line.text.substr(start, end - start));
     }
-    return visit({{text.files[0].name, line.number}, line.text, words});
-  });
-}
-
-void for_each_line(const TextSource& text, const std::function<void(const Line&)>& visit,
-                   std::string_view separators, std::string_view marks) {
-  const auto always = [&](const Line& line) {
-    visit(line);
+    visit({{text.files[0].name, line.number}, line.text, words});
     return true;
-  };
-  scan_lines(text, always, separators, marks);
+  });
 }
 
 std::string whole_text(const TextSource& text) {

@@ -53,12 +53,8 @@ struct Line : Place {
   void require_words(std::size_t least, std::size_t most, std::string_view shape) const;
 };
 
-/// Shows `visit` the lines of the first file until it returns false. Words are parted by blanks
-/// and by the characters of `separators`; each character of `marks` is a word by itself.
-void scan_lines(const TextSource& text, const std::function<bool(const Line&)>& visit,
-                std::string_view separators = "", std::string_view marks = "");
-
-/// The same for every line.
+/// Shows `visit` the lines of the first file. Words are parted by blanks and by the characters of
+/// `separators`; each character of `marks` is a word by itself.
 void for_each_line(const TextSource& text, const std::function<void(const Line&)>& visit,
                    std::string_view separators = "", std::string_view marks = "");
 

@@ -9,6 +9,7 @@
 #include "formats/whole/readers.hpp"
 #include "formats/whole/xml.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/text.hpp"
 
 namespace hibana::graph {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 using NetworkReader = void (*)(NetworkFile&);
 
 struct Head {
-  /// The first line, and the lines that are no comments: one space between words, cut if long.
+  /// The first word, and the lines that are no comments: one space between words, cut if long.
   std::string first;
   std::string text;
   /// For lines that all hold whole numbers alone: their widths, and whether their first ascend.
@@ -35,16 +36,18 @@ Head head_of(const TextSource& text) {
   std::size_t lines = 0;
   bool numbers = true;
   std::int64_t last = -1;
-  scan_lines(text, [&](const Line& line) {
-    if (head.first.empty() && !line.words.empty()) head.first = line.words[0].substr(0, most_bytes);
-    if (line.is_idle('#') || line.is_idle('%') || line.is_idle('~')) return true;
-    for (const std::string_view word : line.words) {
-      if (head.text.size() < most_bytes) (head.text += word.substr(0, most_bytes)) += ' ';
-      numbers = numbers && canonical_number(word).value_or(-1) >= 0;
+  read_head(text, 0, [&](const NumberedLine& line) {
+    const std::vector<std::string> words = split(line.text.substr(0, most_bytes));
+    if (words.empty()) return true;
+    if (head.first.empty()) head.first = words[0];
+    if (std::string_view("#%~").contains(words[0][0])) return true;
+    for (const std::string& word : words) {
+      (head.text += word) += ' ';
+      numbers = numbers && word.find_first_not_of("0123456789") == std::string::npos;
     }
     head.text.back() = '\n';
-    head.widths.insert(line.words.size());
-    const std::int64_t leader = canonical_number(line.words[0]).value_or(-1);
+    head.widths.insert(words.size());
+    const std::int64_t leader = canonical_number(words[0]).value_or(-1);
     head.ascending &= std::exchange(last, leader) < leader;
     return ++lines < most_lines;
   });

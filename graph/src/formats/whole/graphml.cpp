@@ -10,6 +10,9 @@
 namespace hibana::graph {
 namespace {
 
+/// Each default is copied to every element.
+constexpr std::size_t most_defaults = 100;
+
 class Keys {
  public:
   explicit Keys(const XmlElement& root) {
@@ -19,6 +22,8 @@ class Keys {
           key.attribute("attr.name").empty() ? id : key.attribute("attr.name");
       names_[id] = name;
       if (const std::string& value = key.child("default").text; !value.empty()) {
+        if (defaults_.size() == most_defaults)
+          key.place.fail("the keys with defaults are past the limit of 100");
         defaults_.push_back({key.attribute("for"), name, value});
       }
     }

@@ -58,6 +58,10 @@ void protect_inputs(const CLI::App& command, const std::string& output) {
       for (const std::string& path : input->results()) refuse_to_replace(path, output);
     }
   }
+  for (const CLI::Option* input : command.get_options()) {
+    if (input->get_type_name() != "FILE") continue;
+    for (const std::string& path : input->results()) refuse_to_replace(path, output);
+  }
   for (const char* name : {"MODEL", "--model"}) {
     if (const CLI::Option* model = command.get_option_no_throw(name)) {
       for (const std::string& path : model->results()) {

@@ -11,6 +11,7 @@ namespace hibana::cli {
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> distances_command();
 std::unique_ptr<Command> route_command();
+std::unique_ptr<Command> matrix_command();
 std::unique_ptr<Command> traffic_command();
 std::unique_ptr<Command> failures_command();
 std::unique_ptr<Command> compare_command();
@@ -32,6 +33,7 @@ inline Commands all_commands() {
   commands.push_back(info_command());
   commands.push_back(distances_command());
   commands.push_back(route_command());
+  commands.push_back(matrix_command());
   commands.push_back(traffic_command());
   commands.push_back(failures_command());
   commands.push_back(compare_command());

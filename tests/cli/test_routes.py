@@ -148,7 +148,7 @@ def test_dimacs_files_give_their_direction_and_unlinked_vertices(hibana, write):
     ("text", "message"),
     [
         ("from,to,cost\n1,2,1\n2,3,fast\n", 'g.txt:3: cost "fast" is not a number'),
-        ("1 2 1\n2 3 -0.5\n", "g.txt:2: cost -0.5 is negative"),
+        ("1 2 -1\n2 3 x\n", 'g.txt:2: cost "x" is not a number'),
         ("from,to,cost\n", "g.txt: there are no links"),
         ("p sp 2 2\na 1 2 1\n", "g.txt:1: declares 2 links, but the file has 1"),
         ("p sp 2 1\na 1 3 1\n", 'g.txt:2: vertex "3" is not a number from 1 to 2'),

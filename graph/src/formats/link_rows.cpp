@@ -6,14 +6,15 @@
 #include "formats/whole_source.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/graph/links.hpp"
+#include "hibana/graph/network/negative_costs.hpp"
 #include "hibana/ids/numbering.hpp"
 
 namespace hibana::graph {
 namespace {
 
 std::string negative_cost(const Decimal& cost) {
-  return "cost " + cost.str() +
-         " is negative, and routes need costs from 0 up; choose another column with --weight, or "
+  return "cost " + cost.str() + std::string(negative_cost_fault) +
+         "; choose another column with --weight, or "
          "count links with --weight hops";
 }
 

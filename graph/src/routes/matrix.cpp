@@ -1,0 +1,117 @@
+// The atlas and the question are broadcast, and each task fills a block of consecutive rows.
+
+#include "hibana/graph/routes/matrix.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "hibana/errors.hpp"
+#include "routes/cost_table.hpp"
+
+namespace hibana::graph {
+namespace {
+
+constexpr std::uint64_t most_blocks = 100'000;
+/// The rows of a block. It is larger where the blocks would repeat each other's searches.
+constexpr std::uint64_t usual_rows = 1U << 18U;
+constexpr std::uint64_t large_rows = 1U << 22U;
+
+struct Question {
+  std::vector<VertexId> from;
+  std::vector<VertexId> to;
+  std::vector<VertexPair> pairs;  ///< In place of the two above.
+  Potentials potentials;
+  Cost limit = unreachable;
+  bool backward = false;
+  std::uint64_t blocks = 1;
+};
+
+template <class T>
+std::span<const T> share(const std::vector<T>& all, std::uint64_t block, std::uint64_t blocks) {
+  return {all.data() + (all.size() * block / blocks),
+          all.data() + (all.size() * (block + 1) / blocks)};
+}
+
+std::array<std::vector<PairCost>, 1> fill_block(int block, const Broadcast<Atlas>& atlas,
+                                                const Broadcast<Question>& question) {
+  const auto& [from, to, pairs, potentials, limit, backward, blocks] = *question;
+  CostTable table(*atlas, potentials, limit);
+  return {pairs.empty() ? table.block(share(from, block, blocks), to, backward)
+                        : table.pairs(share(pairs, block, blocks))};
+}
+
+Dataset<std::vector<PairCost>> spread(Context& context, const Broadcast<Atlas>& atlas,
+                                      Question question) {
+  const auto blocks = static_cast<int>(question.blocks);
+  return context.generate(blocks, fn<fill_block>, atlas, context.broadcast(std::move(question)));
+}
+
+Cost limit_of(const Atlas& atlas, const DistanceOptions& options) {
+  return options.limit ? atlas.cost_at_most(*options.limit) : unreachable;
+}
+
+/// At least `wanted` blocks, and enough for `rows`, but no more than there are `items` to share.
+std::uint64_t count_blocks(std::uint64_t rows, std::uint64_t block_rows, std::uint64_t wanted,
+                           std::uint64_t items) {
+  const std::uint64_t needed = (rows + block_rows - 1) / block_rows;
+  return std::max<std::uint64_t>(1, std::min({std::max(needed, wanted), items, most_blocks}));
+}
+
+std::uint64_t estimate_rows(const Atlas& atlas, const Question& question) {
+  constexpr std::size_t samples = 16;
+  const std::uint64_t cells = question.from.size() * question.to.size();
+  if (question.limit == unreachable || cells <= large_rows || question.from.size() <= 8 * samples) {
+    return cells;
+  }
+  const auto sample = question.from | std::views::stride(question.from.size() / samples) |
+                      std::ranges::to<std::vector>();
+  CostTable table(atlas, question.potentials, question.limit);
+  std::uint64_t rows = 0;
+  for (const VertexId start : sample) rows += table.block({&start, 1}, question.to, false).size();
+  return rows * question.from.size() / sample.size();
+}
+
+}  // namespace
+
+Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<Atlas>& atlas,
+                                           std::vector<VertexId> from, std::vector<VertexId> to,
+                                           const DistanceOptions& options) {
+  const std::uint64_t sources = from.size();
+  const std::uint64_t targets = to.size();
+  Question question{.from = std::move(from), .to = std::move(to)};
+  question.potentials = find_potentials(*atlas, question.from);
+  question.limit = limit_of(*atlas, options);
+  const std::uint64_t rows = estimate_rows(*atlas, question);
+  if (rows > most_matrix_rows) {
+    throw InputError(atlas->source + ": a matrix of " + std::to_string(sources) + " by " +
+                     std::to_string(targets) + " vertices passes the limit of " +
+                     std::to_string(most_matrix_rows) +
+                     " rows; narrow it with --from, --to or --limit");
+  }
+
+  // Backwards, every block searches once for each target, which pays only if they are few.
+  const auto cores = static_cast<std::uint64_t>(context.cores());
+  const auto asked = static_cast<std::uint64_t>(context.settings().partitions);
+  const std::uint64_t large_blocks = count_blocks(sources * targets, large_rows, asked, sources);
+  question.backward = std::max(large_blocks, cores) * targets < sources;
+  question.blocks = question.backward
+                        ? large_blocks
+                        : count_blocks(rows, usual_rows, asked > 0 ? asked : 4 * cores, sources);
+  return spread(context, atlas, std::move(question));
+}
+
+Dataset<std::vector<PairCost>> pair_costs(Context& context, const Broadcast<Atlas>& atlas,
+                                          std::vector<VertexPair> pairs,
+                                          const DistanceOptions& options) {
+  const auto starts =
+      pairs | std::views::transform(&VertexPair::from) | std::ranges::to<std::vector>();
+  return spread(context, atlas,
+                {.pairs = std::move(pairs),
+                 .potentials = find_potentials(*atlas, starts),
+                 .limit = limit_of(*atlas, options),
+                 .blocks = count_blocks(starts.size(), large_rows, context.default_partitions(),
+                                        starts.size())});
+}
+
+}  // namespace hibana::graph

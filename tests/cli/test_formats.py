@@ -21,7 +21,7 @@ graph
 <edge source="2" target="3"><data key="k">3</data></edge><edge source="1" target="3"/>
 </graph></graphml>""",
     "METIS": "% comment\n4 3 001\n2 2 3 10\n1 2 3 3\n2 3 1 10\n\n",
-    "Matrix Market": "%%MatrixMarket matrix coordinate real symmetric\n%\n4 4 3\n"
+    "Matrix Market": "% saved again\n%%MatrixMarket matrix coordinate real symmetric\n4 4 3\n"
     "2 1 2\n3 2 3\n3 1 10\n",
     "node-link JSON": """{"directed": false, "nodes": [{"id": 1}, {"id": 2}, {"id": 3}, {"id": 4}],
 "links": [{"source": 1, "target": 2, "weight": 2}, {"source": 2, "target": 3, "weight": 3.0},
@@ -88,6 +88,13 @@ def test_a_broken_file_gets_its_place_and_cause(hibana, write, text, message):
 def test_a_metis_edge_must_be_listed_at_both_ends(hibana, write):
     write("g.graph", "3 2\n2\n1 3\n\n")
     assert "g.graph:3: vertex 2 lists 3, but line 4" in hibana("info g.graph", status=2).stderr
+
+
+def test_a_metis_file_may_lose_its_final_blank_lines_but_no_others(hibana, write):
+    write("g.graph", "4 1\n2\n1")
+    assert properties(hibana("info g.graph"))["isolated vertices"] == "2"
+    write("g.graph", "4 2\n2\n1 3")
+    assert "g.graph:1: declares 4 vertices" in hibana("info g.graph", status=2).stderr
 
 
 def cities(third):

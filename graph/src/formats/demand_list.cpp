@@ -47,6 +47,7 @@ void read_demand_table(DemandList& list) {
       list.demands.push_back({end(0), end(1), batch.columns[2].numbers[row].to_double()});
     }
   });
+  if (list.demands.empty()) list.notices.push_back(list.text.name + ": there are no demands");
 }
 
 }  // namespace hibana::graph

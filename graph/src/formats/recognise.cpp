@@ -17,9 +17,9 @@ namespace {
 using NetworkReader = void (*)(NetworkFile&);
 
 struct Head {
-  /// The first word, and the lines that are no comments: one space between words, cut if long.
-  std::string first;
+  /// The lines that are no comments: one space between words, cut if long.
   std::string text;
+  bool matrix_market = false;
   /// For lines that all hold whole numbers alone: their widths, and whether their first ascend.
   std::set<std::size_t> widths;
   bool ascending = true;
@@ -39,7 +39,7 @@ Head head_of(const TextSource& text) {
   read_head(text, 0, [&](const NumberedLine& line) {
     const std::vector<std::string> words = split(line.text.substr(0, most_bytes));
     if (words.empty()) return true;
-    if (head.first.empty()) head.first = words[0];
+    head.matrix_market |= lines == 0 && is_matrix_market_banner(words[0]);
     if (std::string_view("#%~").contains(words[0][0])) return true;
     for (const std::string& word : words) {
       (head.text += word) += ' ';
@@ -79,9 +79,7 @@ struct Format {
 };
 
 std::optional<Format> marked_format(const Head& head) {
-  if (head.first.starts_with('%') && name_key(head.first) == "matrixmarket") {
-    return Format{read_matrix_market};
-  }
+  if (head.matrix_market) return Format{read_matrix_market};
   if (head.starts({"?SNDlib", "NODES (\n", "META (\n"}))
     return Format{read_sndlib, read_sndlib_demands};
   if (is_counted(head, "NODES ")) return Format{read_repetita};
@@ -109,7 +107,7 @@ void refuse_unread_formats(const Head& head, const NetworkFile& file) {
     file.place().fail(std::string(head.starts({"*"}) ? "Pajek" : "DOT") +
                       " files are not supported; save the links as a table of start, end and cost");
   }
-  if (is_named(file.text, ".tntp") && name_key(head.first) == "node") {
+  if (is_named(file.text, ".tntp") && name_key(head.text).starts_with("nodexy")) {
     file.place().fail("the file holds coordinates; the network is in the one that ends _net.tntp");
   }
 }

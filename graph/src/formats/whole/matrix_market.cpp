@@ -27,6 +27,10 @@ bool read_banner(const Line& line, NetworkFile& file) {
 
 }  // namespace
 
+bool is_matrix_market_banner(std::string_view word) {
+  return word.starts_with('%') && name_key(word) == "matrixmarket";
+}
+
 void read_matrix_market(NetworkFile& file) {
   file.format = "Matrix Market";
   AtlasDraft& draft = file.draft;
@@ -37,11 +41,11 @@ void read_matrix_market(NetworkFile& file) {
   std::uint64_t entries = 0;
   for_each_line(file.text, [&](const Line& line) {
     const Words words = line.words;
-    if (!file.direction && !words.empty()) {
+    if (!file.direction && !words.empty() && is_matrix_market_banner(words[0])) {
       has_values = read_banner(line, file);
       reads_values = file.reads_sole_cost(has_values, "value");
     }
-    if (line.is_idle('%')) return;
+    if (!file.direction || line.is_idle('%')) return;
     if (!sizes) {
       line.require_words(3, 3, "the counts of rows, columns and entries");
       sizes = static_cast<const Place&>(line);

@@ -98,7 +98,11 @@ void read_metis(NetworkFile& file) {
     }
   });
   if (!header) file.place().fail("there are no links");
-  header->place.expect(header->vertices, lines.size(), "vertices");
+  // Editors drop blank lines from the end, which loses nothing if all the edges are there.
+  if (draft.from.size() != header->edges || header->leading_words > 0 ||
+      std::ranges::any_of(draft.to, [&](std::uint32_t to) { return to >= lines.size(); })) {
+    header->place.expect(header->vertices, lines.size(), "vertices");
+  }
   require_both_ends(by_low, by_high, lines, file.place());
   header->place.expect(header->edges, draft.from.size(), "edges");
   file.number_vertices(header->place, header->vertices);

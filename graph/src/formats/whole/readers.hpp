@@ -9,6 +9,9 @@ namespace hibana::graph {
 
 struct XmlElement;
 
+/// Whether a line that starts with this word opens a Matrix Market file.
+[[nodiscard]] bool is_matrix_market_banner(std::string_view word);
+
 void read_adjacency_list(NetworkFile& file);
 void read_dimacs_with_coordinates(NetworkFile& file);
 void read_gml(NetworkFile& file);

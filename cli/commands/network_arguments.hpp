@@ -18,10 +18,12 @@ class NetworkArguments {
  public:
   /// The file, then `own`, then the direction flags.
   std::vector<Argument> around(std::vector<Argument> own);
+  Argument graph_argument();
   std::vector<Argument> direction_flags();
   Argument weight_flag();
 
   [[nodiscard]] graph::NetworkOptions options() const;
+  [[nodiscard]] const std::string& path() const { return path_; }
 
   /// Reads and builds the network, and begins `Phase::compute`.
   graph::Network load(Invocation& invocation, const graph::NetworkOptions& options) const;

@@ -80,3 +80,12 @@ def test_mean_ratings_agrees_with_the_csv_module(example, root, tmp_path):
 def test_best_customers_ranks_totals_and_counts_stray_orders(example):
     lines = example("best_customers").splitlines()
     assert lines == ["north shop 55", "south shop 45", "2 orders match no customer"]
+
+
+def test_capacity_study_rejects_the_network_and_accepts_the_plan(example, root):
+    files = [root / f"datasets/samples/metro-{name}.csv" for name in ("demands", "links", "plan")]
+    today, plan = example("capacity_study", "", *files).splitlines()
+    # Without ring-1, the 30 for Mill and the 25 for Harbour all take a link that holds 40.
+    assert "without ring-1, link cross from Centre to Mill has a utilization of 1.375" in today
+    assert today.endswith("without spur, a volume of 28 has no route")
+    assert plan.endswith(": survives every failure")

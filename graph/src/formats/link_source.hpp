@@ -5,11 +5,13 @@
 #include <optional>
 #include <string>
 
+#include "hibana/broadcast.hpp"
+#include "hibana/graph/atlas.hpp"
 #include "hibana/io/table_reader.hpp"
 
 namespace hibana::graph {
 
-enum class LinkFormat : std::uint8_t { table, dimacs_arcs, dimacs_edges };
+enum class LinkFormat : std::uint8_t { table, dimacs_arcs, dimacs_edges, whole };
 
 /// How to read a file of links. Every format is a table to the reader.
 struct LinkSource {
@@ -17,18 +19,43 @@ struct LinkSource {
   enum Column : std::uint8_t { start, end, cost, name, capacity, groups, relationship, tag };
 
   LinkFormat format = LinkFormat::table;
-  TablePlan table;
+  std::string format_name = "table";
+  TablePlan table = {};
+  /// Empty if the file does not say.
+  std::optional<Direction> direction = {};
   /// From a DIMACS problem line. Its vertices are the numbers from 1.
   std::uint32_t declared_vertices = 0;
   std::uint64_t declared_links = 0;
+  /// For `LinkFormat::whole`: the network, whose vertices are all declared, and the vertex at which
+  /// routes start. If that is given, no link leaves any other zone.
+  Broadcast<Atlas> atlas = {};
+  std::optional<VertexId> origin = {};
+
+  [[nodiscard]] bool is_dimacs() const {
+    return format == LinkFormat::dimacs_arcs || format == LinkFormat::dimacs_edges;
+  }
 
   [[nodiscard]] bool reads(Column column) const {
     return table.has(column) && table.columns[column].kind != CellKind::unread;
   }
 };
 
+inline constexpr std::string_view no_costs_notice =
+    ": there is no cost column, so every link costs 1";
+
+/// The requests for the columns of `LinkSource`, with their usual names.
+[[nodiscard]] std::vector<ColumnRequest> link_columns(const std::string& weight);
+
+/// The direction that the file or the user gives, if either does. They may not disagree.
+[[nodiscard]] std::optional<Direction> agreed_direction(const std::string& name,
+                                                        std::optional<Direction> stated,
+                                                        std::optional<Direction> asked);
+
+/// Declared vertices take memory even if no link touches them, so their number has a limit.
+void check_declared_vertices(const std::string& place, std::uint64_t vertices, std::uint64_t links);
+
 /// `weight` is a heading, a position from 1, `hops`, or empty for the usual cost column.
-[[nodiscard]] LinkSource plan_links(const std::string& path, const std::string& weight);
+[[nodiscard]] LinkSource plan_links(TextSource text, const std::string& weight);
 
 /// Gives a DIMACS file's layout, or nothing if `text` has no problem line.
 [[nodiscard]] std::optional<LinkSource> plan_dimacs(const TextSource& text,

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_info
 
-from . import als_rows, engine_rows, graph_rows, pair_rows, report, word_rows
+from . import als_rows, engine_rows, graph_rows, pair_rows, report, traffic_rows, word_rows
 from .bench import CORES, EXECUTORS, INPUTS, PROGRAMS, ROOT, THREADS, Bench, hibana
 from .measure import DisagreementError, MissingPeerError, Result
 
@@ -31,6 +31,7 @@ ROWS: dict[str, Callable[[Bench], Result]] = {
     "own-program-social": partial(graph_rows.own_program, name="social"),
     "pagerank": graph_rows.pagerank,
     "components": graph_rows.components,
+    "failures": traffic_rows.failures,
     "als-32": partial(als_rows.iteration, rank=32, target=4),
     "als-64": partial(als_rows.iteration, rank=64, target=5),
     "als-128": partial(als_rows.iteration, rank=128, target=4),

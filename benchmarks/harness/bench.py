@@ -23,7 +23,7 @@ GENERATED = {
     "ratings": ("ratings", 20_000_000, "csv"),
     "text": ("text", 500_000_000, "txt"),
 }
-INPUTS = (*GENERATED, "ny")
+INPUTS = (*GENERATED, "ny", "backbone", "demands")
 
 
 def hibana(*words: object) -> str:

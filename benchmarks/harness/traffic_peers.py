@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import netgraph_core as netgraph  # type: ignore[import-not-found, unused-ignore]
+import netgraph_core as netgraph
 import numpy as np
 from numpy.typing import NDArray
 

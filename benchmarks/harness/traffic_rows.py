@@ -1,20 +1,17 @@
 """Time every single-link failure of a REPETITA network, such as rf1239, beside its peers."""
 
-import argparse
 import csv
 import json
 import statistics
 import subprocess
 import time
 from collections.abc import Callable
-from dataclasses import astuple, replace
+from dataclasses import replace
 from importlib.metadata import version
-from pathlib import Path
 
 import numpy as np
 
-from . import report
-from .bench import PROGRAMS, ROOT
+from .bench import PROGRAMS, Bench
 from .measure import Result, Timed, agree, interleave, show, speedup, verdict
 from .traffic_peers import Backbone, Loads, fresh_dijkstra, netgraph_sweep
 
@@ -23,9 +20,11 @@ LIMIT = 1.0
 """Seconds for the whole command."""
 
 
-def failures(graph: Path, demands: Path, runs: int, folder: Path) -> Result:
+def failures(bench: Bench) -> Result:
     """The ratio leaves reading out on every side, and is to the faster peer."""
+    graph, demands = bench.input("backbone"), bench.input("demands")
     backbone = Backbone.read(graph, demands)
+    bench.input("backbone", f"{backbone.cables:,} links")
     commands: list[float] = []
     answers: dict[str, Loads] = {}
 
@@ -46,10 +45,10 @@ def failures(graph: Path, demands: Path, runs: int, folder: Path) -> Result:
 
     sides: dict[str, Callable[[], tuple[float, Loads]]] = {
         "Hibana": hibana,
-        "fresh Dijkstra": lambda: fresh_dijkstra(backbone, folder),
+        "fresh Dijkstra": lambda: fresh_dijkstra(backbone, bench.folder),
         f"netgraph-core {version('netgraph-core')}": lambda: netgraph_sweep(backbone),
     }
-    ours, *theirs = interleave(runs, *(timed(name, side) for name, side in sides.items()))
+    ours, *theirs = interleave(bench.runs, *(timed(name, side) for name, side in sides.items()))
     peers = sorted(zip(theirs, list(sides)[1:], strict=True))
     for _, peer in peers:
         for arc, pair in enumerate(zip(answers["Hibana"], answers[peer], strict=True)):
@@ -60,19 +59,3 @@ def failures(graph: Path, demands: Path, runs: int, folder: Path) -> Result:
     notes = f"{backbone.cables} failures; the command {show(whole)}; {other} {show(slower)}"
     met = fastest >= TARGET * ours and whole < LIMIT
     return replace(speedup(ours, peer, fastest, TARGET, notes), verdict=verdict(met))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m harness.traffic_rows", description=__doc__)
-    parser.add_argument("graph", type=Path)
-    parser.add_argument("demands", type=Path)
-    parser.add_argument("--runs", type=int, default=5, help="of each side; the median counts (5)")
-    arguments = parser.parse_args()
-    folder = ROOT / "build" / "benchmarks"
-    folder.mkdir(parents=True, exist_ok=True)
-    result = failures(arguments.graph, arguments.demands, arguments.runs, folder)
-    print(report.line(["failures", *astuple(result)]))
-
-
-if __name__ == "__main__":
-    main()

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "hibana/errors.hpp"
+
 namespace hibana::cli {
 namespace {
 
@@ -14,9 +16,15 @@ void tell_of_unrouted(Invocation& invocation, const graph::Loads& loads) {
                                 loads.costs.size(), loads.unrouted));
 }
 
-void judge(Invocation& invocation, const graph::Atlas& atlas,
+void judge(Invocation& invocation, const graph::Atlas& atlas, const graph::Loads& loads,
            const std::optional<std::string>& breach) {
+  if (loads.costs.empty()) throw InputError("--max-utilization has no demands to check");
   if (const auto unknown = std::ranges::count(atlas.links, 0.0, &graph::Link::capacity)) {
+    if (!breach && unknown == std::ssize(atlas.links)) {
+      throw InputError(atlas.source +
+                       ": --max-utilization needs capacities, and no link has one; "
+                       "in a table, head their column \"capacity\"");
+    }
     invocation.notice(fmt::format("--max-utilization skips {} of {} links, which have no capacity",
                                   unknown, atlas.links.size()));
   }
@@ -43,13 +51,15 @@ Argument TrafficArguments::check_flag() {
 void TrafficArguments::check(Invocation& invocation, const graph::Atlas& atlas,
                              const graph::Loads& loads) const {
   tell_of_unrouted(invocation, loads);
-  if (max_utilization_) judge(invocation, atlas, find_breach(atlas, loads, *max_utilization_));
+  if (max_utilization_)
+    judge(invocation, atlas, loads, find_breach(atlas, loads, *max_utilization_));
 }
 
 void TrafficArguments::check(Invocation& invocation, const graph::Atlas& atlas,
                              const graph::Sweep& sweep) const {
   tell_of_unrouted(invocation, sweep.normal);
-  if (max_utilization_) judge(invocation, atlas, find_breach(atlas, sweep, *max_utilization_));
+  if (max_utilization_)
+    judge(invocation, atlas, sweep.normal, find_breach(atlas, sweep, *max_utilization_));
 }
 
 void write_table(Invocation& invocation, std::vector<std::string> columns, std::size_t count,

@@ -67,6 +67,8 @@ BROKEN = [
     (FILES["GML"].replace("weight", "dist"), '"dist" could be the cost; choose it with --weight'),
     (changed("GraphML", "</edge>", "</egde>"), "g:4: bad XML: mismatched tag"),
     (changed("GraphML", ">3<", ">far<"), 'g:5: cost "far" is not a number'),
+    (changed("GraphML", "<edge ", '<edge directed="True" '), 'directed is "true" or "false"'),
+    (f'<graphml><key id="k"><default>{"x" * 5000}</default></key><graph/></graphml>', "4,096"),
     ("<graphml>" + "<a>" * 100_000, "g:1: elements are nested past the limit"),
     (changed("Matrix Market", "4 4 3", "4 4 99999999999"), "g:3: declares 99999999999 entries"),
     (changed("Matrix Market", "4 4 3", "2000000000 2000000000 3"), "past the limit"),
@@ -83,6 +85,11 @@ BROKEN = [
 def test_a_broken_file_gets_its_place_and_cause(hibana, write, text, message):
     write("g", text)
     assert message in hibana("distances g --from 1", status=2).stderr
+
+
+def test_a_table_with_short_rows_is_no_adjacency_list(hibana, write):
+    write("g.txt", "1 2 5\n2 3 4\n3 4\n4\n")
+    assert "rows differ in length" in hibana("route g.txt 1 4", status=2).stderr
 
 
 def test_a_metis_edge_must_be_listed_at_both_ends(hibana, write):

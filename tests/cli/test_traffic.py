@@ -138,3 +138,34 @@ def test_germany50_has_its_published_loads(hibana, data, write, model):
     for (a, b), link in zip(links, network["edges"], strict=True):
         published |= {a + b: link["ecmp_fwd"][model], b + a: link["ecmp_bwd"][model]}
     assert percent == pytest.approx(published, abs=0.00501)
+
+
+def test_the_volume_column_is_never_guessed(hibana, square, write):
+    write("d.csv", "from,to,priority,gbps\na,d,1,8\n")
+    assert '"volume"' in hibana("traffic g.csv d.csv --undirected", status=2).stderr
+
+
+def test_a_check_with_nothing_to_check_is_an_error(hibana, square, write):
+    write("bare.csv", "from,to,cost\na,b,1\nb,d,1\n")
+    write("none.csv", "from,to,volume\n")
+    for files, cause in (("bare.csv d.csv", "needs capacities"), ("g.csv none.csv", "no demands")):
+        command = f"traffic {files} --undirected --max-utilization 0.8"
+        assert cause in hibana(command, status=2).stderr
+
+
+def gml(*labels):
+    nodes = " ".join(f'node [ id {i + 1} label "{label}" ]' for i, label in enumerate(labels))
+    return f"graph [ {nodes} edge [ source 1 target 2 cost 1 ] ]"
+
+
+def test_compare_refuses_a_name_that_could_mean_two_vertices(hibana, write):
+    write("old.gml", gml("A", "B"))
+    write("d.csv", "from,to,volume\nA,B,5\n")
+    for labels, cause in (
+        (("A", "B", "B"), "label of several"),
+        (("A", "B", "1"), "id of another"),
+    ):
+        write("new.gml", gml(*labels))
+        assert cause in hibana("compare old.gml new.gml d.csv", status=2).stderr
+    write("new.gml", gml("A", "3", "C"))
+    assert lines(hibana("compare old.gml new.gml d.csv")) == ["A,B,5,1,inf"]

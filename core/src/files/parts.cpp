@@ -46,7 +46,7 @@ void save_parts(const NodePointer& node, std::string name, const std::string& fo
   run_action(node, std::move(name),
              Produce::bind(fn<draft_part>, std::move(write), drafts.staging(), folder), false,
              take);
-  create(output.staging() + "/_SUCCESS", folder + "/_SUCCESS").close();
+  OutputFile(output.staging() + "/_SUCCESS", folder + "/_SUCCESS").close();
   output.commit();
 }
 

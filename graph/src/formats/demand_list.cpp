@@ -20,7 +20,9 @@ void read_demand_table(DemandList& list) {
   columns.resize(2);
   columns.push_back({.role = "volume",
                      .kind = CellKind::number,
-                     .names = {"volume", "demand", "traffic", "trips", "flow", "amount", "value"}});
+                     .names = {"volume", "demand", "traffic", "trips", "flow", "amount", "value"},
+                     .strict = true,
+                     .cure = "head one column \"volume\""});
   TextSource text = list.text;
   text.longest_line = longest_table_line;
   const TablePlan plan = plan_table(std::move(text), columns);

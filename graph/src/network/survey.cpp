@@ -104,8 +104,12 @@ LinkSurvey survey_links(Context& context, const std::string& path, const Network
   if (source.format == LinkFormat::whole) {
     survey.shape = shape_of(*source.atlas);
   } else if (survey.links <= most_links_for_shape) {
-    survey.shape =
-        shape_of(read_without_costs(source, survey.direction.value_or(Direction::directed)));
+    try {
+      survey.shape =
+          shape_of(read_without_costs(source, survey.direction.value_or(Direction::directed)));
+    } catch (const InputError& error) {  // In a column that the counts above did not need.
+      survey.layout.notices.emplace_back(error.what());
+    }
   } else {
     survey.layout.notices.push_back(path + ": past " + std::to_string(most_links_for_shape) +
                                     " links, bridges and cut vertices are not counted");

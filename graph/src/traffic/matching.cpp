@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "hibana/errors.hpp"
+#include "hibana/io/text_source.hpp"
 #include "traffic/dag.hpp"
 
 namespace hibana::graph::traffic {
@@ -19,6 +21,23 @@ std::pair<Cost, std::int32_t> plain_cost(const Atlas& atlas, Cost cost) {
 /// Empty for a link that is only called by its position, which shifts when rows come and go.
 std::string given_name(const Atlas& atlas, LinkId link) {
   return atlas.link_names.empty() ? "" : atlas.link_names[link].str();
+}
+
+/// Each name of `ours` must be one vertex of `theirs` or none.
+void require_clear_names(const Atlas& ours, const Atlas& theirs) {
+  const bool ids_are_foreign = theirs.vertices.named_by_label &&
+                               (ours.vertices.named_by_label || ours.vertices.aliases.empty());
+  for (VertexId vertex = 0; vertex < ours.vertex_count(); ++vertex) {
+    const IdView name = ours.name(vertex);
+    if (theirs.vertices.names.find_sorted(name)) continue;
+    const std::size_t count = theirs.vertices.matches(name).size();
+    if (count > 1 || (count == 1 && ids_are_foreign)) {
+      throw InputError(
+          "the vertex " + excerpt(name.str()) + " of " + ours.source +
+          (count > 1 ? " has the label of several in " : " has the id of another in ") +
+          theirs.source + "; give each vertex the same name in both");
+    }
+  }
 }
 
 /// What two arcs with the same ends must share in one round of matching.
@@ -87,6 +106,8 @@ std::vector<Demand> resolve(const Atlas& atlas, std::span<const NamedDemand> dem
 }
 
 std::vector<ArcPair> match_arcs(const Atlas& before, const Atlas& after) {
+  require_clear_names(before, after);
+  require_clear_names(after, before);
   const bool named = !before.link_names.empty() && !after.link_names.empty();
   ArcMatcher matcher(before, after);
   matcher.match({.name = named, .cost = true});

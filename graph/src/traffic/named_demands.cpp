@@ -1,3 +1,6 @@
+#include <string>
+#include <unordered_set>
+
 #include "hibana/graph/traffic/compare.hpp"
 
 namespace hibana::graph {
@@ -16,9 +19,12 @@ struct Register {
 Register register_of(const Atlas& before, const Atlas& after) {
   AtlasDraft draft{.source = before.source + " or " + after.source};
   std::vector<Id> names;
+  std::unordered_set<std::string> ids;
   const auto add = [&](const VertexNames& vertices, VertexId vertex, IdView id) {
     const bool aliased = !vertices.named_by_label && !vertices.aliases.empty();
-    draft.ids.push_back(id);
+    std::string unique = id.str();
+    while (!ids.insert(unique).second) unique += '\'';
+    draft.ids.push_back(IdView(unique));
     draft.labels.push_back((aliased ? vertices.aliases : vertices.names)[vertex]);
     names.emplace_back(vertices.names[vertex]);
   };

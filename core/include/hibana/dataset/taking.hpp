@@ -23,7 +23,7 @@ struct Taking {
       std::vector<T> part = unpage<T>(std::move(pages));
       for (std::size_t i = 0; i < part.size() && std::ssize(front) < count; ++i) {
         front.push_back(std::move(part[i]));
-        bytes += footprint<T>(front.back());
+        bytes += footprint<Pages::counted, T>(front.back());
       }
       check_result_size(*self.node(), bytes);
       return std::ssize(part);

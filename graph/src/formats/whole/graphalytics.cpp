@@ -1,6 +1,8 @@
 // LDBC Graphalytics. A data set is `NAME.v` with a vertex on each line, `NAME.e` with rows of
 // `FROM TO [COST]` and perhaps `NAME.properties`. Its test graphs are adjacency lists.
 
+#include <filesystem>
+
 #include "formats/whole/readers.hpp"
 
 namespace hibana::graph {
@@ -73,11 +75,13 @@ void read_adjacency_list(NetworkFile& file) {
       ": the rows differ in length, so each is read as a vertex and its neighbours");
   IdEncoder ids;
   std::optional<std::uint64_t> last;
+  std::size_t leaders = 0;
   for_each_line(file.text, [&](const Line& line) {
     if (line.is_idle('#') || line.is_idle('%')) return;
     const std::uint64_t leader = line.count(line.words[0], "vertex");
     if (std::exchange(last, leader) >= leader)
       line.fail("the vertices of an adjacency list must ascend");
+    ++leaders;
     const std::uint32_t from = position_of(ids, IdView(line.words[0]));
     for (const std::string_view neighbour : line.words.subspan(1)) {
       const auto number = static_cast<std::int64_t>(line.count(neighbour, "vertex"));
@@ -86,6 +90,13 @@ void read_adjacency_list(NetworkFile& file) {
     }
   });
   file.draft.ids = ids.take_interned();
+  // A table of costs with a few short rows looks much the same. Graphalytics' own have no
+  // extension.
+  if (leaders < file.draft.ids.size() && std::filesystem::path(file.text.name).has_extension()) {
+    throw InputError(file.text.name +
+                     ": the rows differ in length; complete the short ones or, for an adjacency "
+                     "list, give every vertex a line");
+  }
 }
 
 }  // namespace hibana::graph

@@ -12,10 +12,12 @@ namespace {
 
 /// Each default is copied to every element.
 constexpr std::size_t most_defaults = 100;
+constexpr std::size_t most_default_bytes = 4096;
 
 class Keys {
  public:
   explicit Keys(const XmlElement& root) {
+    std::size_t default_bytes = 0;
     for (const XmlElement& key : root.all("key")) {
       const std::string_view id = key.attribute("id");
       const std::string_view name =
@@ -24,6 +26,8 @@ class Keys {
       if (const std::string& value = key.child("default").text; !value.empty()) {
         if (defaults_.size() == most_defaults)
           key.place.fail("the keys with defaults are past the limit of 100");
+        if ((default_bytes += name.size() + value.size()) > most_default_bytes)
+          key.place.fail("the keys' defaults are past the limit of 4,096 bytes");
         defaults_.push_back({key.attribute("for"), name, value});
       }
     }
@@ -69,7 +73,11 @@ Direction default_direction(const XmlElement& graph, const NetworkFile& file) {
 Direction edge_direction(const XmlElement& edge, Direction usual) {
   const std::string_view word = edge.attribute("directed");
   if (word.empty()) return usual;
-  return word == "true" || word == "1" ? Direction::directed : Direction::undirected;
+  if (word == "true" || word == "1") return Direction::directed;
+  if (word != "false" && word != "0") {
+    edge.place.fail("directed is \"true\" or \"false\", not " + excerpt(word));
+  }
+  return Direction::undirected;
 }
 
 }  // namespace

@@ -53,7 +53,9 @@ std::vector<std::string> expand(const std::string& pattern) {
 bool add_matches(const std::string& pattern, std::vector<std::string>& files) {
   std::error_code error;
   // A path that cannot be looked at counts as present, so that opening it gives the reason.
-  const bool present = fs::status(pattern, error).type() != fs::file_type::not_found;
+  // One that is too long to be a path may be a list.
+  const bool present = fs::status(pattern, error).type() != fs::file_type::not_found &&
+                       error != std::errc::filename_too_long;
   const auto matches = present ? std::vector{pattern} : expand(pattern);
   for (const std::string& match : matches) {
     if (fs::is_directory(match, error)) {

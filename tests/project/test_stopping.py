@@ -12,11 +12,12 @@ EXECUTORS = "local-cluster[2,1,512]"
 
 
 @pytest.fixture
-def counting(program, build, write):
+def counting(program, master, build, write):
     """The command for a word count that takes far longer than a test."""
     write("in/text", " ".join(map(str, range(1_000_000))).replace("0 ", "0\n"))
+    small = ["--master", master.replace("2048", "32"), "--conf=hibana.executor.memory=32m"]
     return program(build / "bin" / "word_count").command(
-        ",".join(["in/text"] * 2000), "out", "--conf=hibana.executor.memory=32m"
+        ",".join(["in/text"] * 2000), "out", *small
     )
 
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "formats/whole/readers.hpp"
+#include "hibana/errors.hpp"
 
 namespace hibana::graph {
 namespace {

@@ -35,7 +35,10 @@ void World::execute(Commands commands) {
     } else if (const auto* stop = std::get_if<command::StopExecutor>(&next)) {
       note("  give up executor", stop->executor);
       Machine& machine = machines_.at(stop->executor);
-      if (machine.awake() && machine.frozen_until == 0) {
+      const bool stuck = std::ranges::any_of(machine.cancelled_at, [&](const auto& task) {
+        return (now_ - task.second) * policy_.tick() >= policy_.heartbeat_timeout;
+      });
+      if (machine.awake() && machine.frozen_until == 0 && !stuck) {
         throw Violation{"an executor was given up for nothing"};
       }
       machine.given_up = lost_any_ = true;
@@ -54,7 +57,10 @@ void World::send(const command::Send& send) {
   const auto* task = std::get_if<RunTask>(&send.order);
   if (task == nullptr) {
     note("  order of kind", static_cast<int>(send.order.index()), send.executor);
-    rig_.coverage["cancelled tasks"] += std::holds_alternative<CancelTask>(send.order) ? 1 : 0;
+    if (const auto* cancel = std::get_if<CancelTask>(&send.order)) {
+      ++rig_.coverage["cancelled tasks"];
+      machine.cancelled_at.emplace(cancel->task, now_);
+    }
     return;
   }
   note("  launch task on", task->task, send.executor);

@@ -46,6 +46,8 @@ class Machine final : detail::Transport {
   int cut_off_until = 0;  ///< Its messages are held up, but not its heartbeats.
   /// Caches that may be dropped between two pages of a fetch, with their widths.
   std::map<detail::NodeId, int> evictable;
+  /// When each of its tasks was cancelled, until the driver hears that it has stopped.
+  std::map<detail::TaskId, int> cancelled_at;
   int now = 0;
 
   std::deque<detail::Order> orders;

@@ -148,6 +148,7 @@ void World::hear(Machine& from, Report report) {
     note(task->failure ? task->failure->message : "succeeded", task->task);
     rig_.coverage["missed caches"] +=
         task->failure && task->failure->kind == Failure::Kind::evicted ? 1 : 0;
+    from.cancelled_at.erase(task->task);
     execute(scheduler_.task_ended(from.id, std::move(*task)));
   } else if (auto* page = std::get_if<ResultPage>(&report)) {
     execute(scheduler_.page_arrived(std::move(*page)));

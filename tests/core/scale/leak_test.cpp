@@ -109,10 +109,12 @@ TEST_P(Leaks, JobsInARowLeaveNoMemoryFilesThreadsOrDescriptors) {
   const auto before = holdings_of(context);
   const std::int64_t files = entries_in(temporary.path());
 
-  for (int turn = 0; turn < jobs / 2; ++turn)
-    ASSERT_NO_FATAL_FAILURE(work(context, warm_up + turn));
-
-  const auto after = holdings_of(context);
+  const auto half_of_the_jobs = [&] {
+    for (int turn = 0; turn < jobs / 4 && !HasFatalFailure(); ++turn) work(context, turn);
+    return holdings_of(context);
+  };
+  const auto midway = half_of_the_jobs();
+  const auto after = half_of_the_jobs();
   EXPECT_EQ(entries_in(temporary.path()), files);
   std::set<pid_t> processes;
   for (std::size_t i = 0; i < after.size(); ++i) {
@@ -120,8 +122,9 @@ TEST_P(Leaks, JobsInARowLeaveNoMemoryFilesThreadsOrDescriptors) {
     ASSERT_EQ(after[i].process, before[i].process);
     processes.insert(after[i].process);
     RecordProperty("heap_growth_" + std::to_string(i), after[i].heap - before[i].heap);
-    // Over 10,000 jobs, the least allocation in each would pass this.
-    EXPECT_LT(after[i].heap - before[i].heap, 256 << 10);
+    // A leak grows in both halves, where gRPC may take one more buffer in either. Over 5,000 jobs,
+    // the least allocation in each would pass this.
+    EXPECT_LT(std::min(midway[i].heap - before[i].heap, after[i].heap - midway[i].heap), 128 << 10);
     EXPECT_LT(after[i].resident - before[i].resident, 32 << 20);
     EXPECT_LE(after[i].threads, before[i].threads + 2);  // gRPC's idle threads come and go.
     EXPECT_LE(after[i].descriptors, before[i].descriptors);

@@ -36,7 +36,7 @@ void World::execute(Commands commands) {
       note("  give up executor", stop->executor);
       Machine& machine = machines_.at(stop->executor);
       const bool stuck = std::ranges::any_of(machine.cancelled_at, [&](const auto& task) {
-        return (now_ - task.second) * policy_.tick() >= policy_.heartbeat_timeout;
+        return (now_ - task.second) * policy_.tick() > policy_.heartbeat_timeout - 1e-9;
       });
       if (machine.awake() && machine.frozen_until == 0 && !stuck) {
         throw Violation{"an executor was given up for nothing"};

@@ -30,6 +30,9 @@ void World::inflict_fault() {
   } else if (kind == 4 && !machine.running.empty()) {
     dice_.pick(machine.running).stalled_until = now_ + dice_.between(1, 60);
   } else if (kind == 5 && machine.awake()) {  // The driver sleeps for an hour, and hears no one.
+    for (auto& [id, each] : machines_) {
+      for (auto& [task, since] : each.cancelled_at) since -= 2;  // So much of that hour counts.
+    }
     execute(scheduler_.clock_ticked(3600, {}));
     tick();
   } else {

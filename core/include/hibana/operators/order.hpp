@@ -21,7 +21,7 @@ namespace hibana::detail {
 template <class T>
 bool precedes(const T& a, const T& b) {
   if constexpr (std::is_floating_point_v<T>) {
-    return a < b || (a == a && b != b);
+    return a < b || (!__builtin_isnan(a) && __builtin_isnan(b));
   } else if constexpr (TupleLike<T> || (Record<T> && !requires { a < b; })) {
     const auto ours = fields_of(a);
     const auto theirs = fields_of(b);
@@ -50,7 +50,7 @@ std::uint64_t order_prefix(const T& key) {
   if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(sign)) {
     return static_cast<std::uint64_t>(key) ^ (std::is_signed_v<T> ? sign : 0);
   } else if constexpr (std::is_floating_point_v<T>) {
-    if (key != key) return std::numeric_limits<std::uint64_t>::max();
+    if (__builtin_isnan(key)) return std::numeric_limits<std::uint64_t>::max();
     const auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(key) + 0.0);
     return bits >= sign ? ~bits : bits | sign;
   } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Text>) {

@@ -49,7 +49,8 @@ struct Hash {
     } else if constexpr (std::is_convertible_v<const T&, std::string_view>) {
       return hash_bytes(key);
     } else if constexpr (std::is_floating_point_v<T>) {
-      if (key != key) return 0x7ff8'9e37'79b9'7f4aU;  // Every NaN is one key, and -0 is 0.
+      if (__builtin_isnan(key))
+        return 0x7ff8'9e37'79b9'7f4aU;  // Every NaN is one key, and -0 is 0.
       return mix(std::bit_cast<std::uint64_t>(static_cast<double>(key) + 0.0));
     } else if constexpr (detail::Scalar<T>) {
       return mix(static_cast<std::uint64_t>(key));
@@ -83,7 +84,7 @@ struct Hash {
 template <class T>
 bool same_key(const T& a, const T& b) {
   if constexpr (std::is_floating_point_v<T>) {
-    return a == b || (a != a && b != b);
+    return a == b || (__builtin_isnan(a) && __builtin_isnan(b));
   } else if constexpr (detail::TupleLike<T> || (detail::Record<T> && !requires { a == b; })) {
     const auto ours = detail::fields_of(a);
     const auto theirs = detail::fields_of(b);

@@ -13,7 +13,7 @@ import os
 import shlex
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -73,9 +73,10 @@ def read_database(build: Path) -> dict[Path, Source]:
     return {source.path: source for source in sources if not source.path.is_relative_to(build)}
 
 
-def select(database: dict[Path, Source], files: list[Path]) -> list[Source]:
+def select(database: dict[Path, Source], files: list[Path], pool: Executor) -> list[Source]:
     """The sources among the files and, for each header that they miss, one that includes it."""
     chosen = [database[file] for file in files if file in database]
+    list(pool.map(lambda source: source.inputs, chosen))  # The search below would scan one by one.
     for header in (file for file in files if file not in database):
         candidates = (*chosen, *database.values())
         user = next((source for source in candidates if header in source.inputs), None)
@@ -88,9 +89,9 @@ def select(database: dict[Path, Source], files: list[Path]) -> list[Source]:
 
 def main() -> int:
     build, *files = (Path(argument).resolve() for argument in sys.argv[1:])
-    sources = select(read_database(build), files)
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        sources = select(read_database(build), files, pool)
         passed = sum(pool.map(Source.check, sources))
     print(f"clang-tidy: {passed} of {len(sources)} sources pass")
     return int(passed < len(sources))

@@ -92,6 +92,7 @@ struct Cogroup {
               paged_of<std::pair<Key, Marked>>(task, [&](Sink into) { feed(side, into); });
       }
       const auto append = [&](Groups& groups, Marked&& value) {
+        // NOLINTNEXTLINE(bugprone-use-after-move): once its side is found, only its index is read.
         ((value.index() == Side
               ? std::get<Side>(groups).append(task, std::get<Side>(std::move(value)))
               : void()),

@@ -160,7 +160,7 @@ def gml(*labels):
 
 def test_compare_refuses_a_name_that_could_mean_two_vertices(hibana, write):
     write("old.gml", gml("A", "B"))
-    write("d.csv", "from,to,volume\nA,B,5\n")
+    write("d.csv", "from,to,volume\n1,2,5\n")
     for labels, cause in (
         (("A", "B", "B"), "label of several"),
         (("A", "B", "1"), "id of another"),

@@ -68,9 +68,9 @@ TEST_F(AtlasFiles, EveryFormatOfDemandsGivesTheSameList) {
            "<TOTAL OD FLOW> 1.5\n<END OF METADATA>\nOrigin 0\n 2:1.5;\nOrigin 1\n0 : 0.0\n",
            "?SNDlib native\nDEMANDS (\n x ( c a ) 1 1.5 UNLIMITED\n y ( b c ) 1 0 3 # z\n)\n",
            R"({"graph": {"demands": {"0": {"2": 1.5}, "1": {"0": 0}}}})",
-           "<network><demands><demand><source>c</source><target>a</target><demandValue> 1.5 "
-           "</demandValue></demand><demand><source>b</source><target>c</target><demandValue>0"
-           "</demandValue></demand></demands></network>",
+           ("<network><demands><demand><source>c</source><target>a</target><demandValue> 1.5 "
+            "</demandValue></demand><demand><source>b</source><target>c</target><demandValue>0"
+            "</demandValue></demand></demands></network>"),
        }) {
     EXPECT_THAT(demands(text), ElementsAre("ca1.500000", "bc0.000000")) << text;
   }

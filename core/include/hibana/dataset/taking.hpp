@@ -72,7 +72,8 @@ struct Taking {
     check_count(name, count);
     const auto candidates = narrow<T>(data.node(), "lead", {}, Lead<T>{}, count, order...);
     auto best = Lead<T>::leaders(count, order...);
-    for (const T& candidate : gather_elements<T>(candidates.node(), name)) best.add(candidate);
+    const std::vector<T> gathered = gather_elements<T>(candidates.node(), name);
+    for (const auto& candidate : gathered) best.add(candidate);
     std::vector<T> found;
     best.drain([&](T&& value) { found.push_back(std::move(value)); });
     return found;

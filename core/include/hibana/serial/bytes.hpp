@@ -62,7 +62,7 @@ class Reader {
   explicit Reader(Chunks chunks, const detail::Attachments* attachments = nullptr);
 
   void read(void* data, std::size_t size) {
-    if (size < piece_.size()) {
+    if (size != 0 && size < piece_.size()) {  // An empty value may have no address.
       std::memcpy(data, piece_.data(), size);
       piece_.remove_prefix(size);
     } else {

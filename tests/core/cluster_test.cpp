@@ -102,6 +102,9 @@ TEST_F(Processes, ACodecThatThrowsFailsOnlyItsJob) {
 }
 
 TEST(Calls, AreAnsweredOnlyWithTheSecret) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "ThreadSanitizer cannot see the locks in gRPC";
+#endif
   using detail::Call;
   const std::string secret = detail::random_token();
   const auto server = detail::listen(

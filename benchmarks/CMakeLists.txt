@@ -1,12 +1,17 @@
-# The rows on datasets have a worker of their own, which needs only core and so rebuilds quickly.
-add_library(hibana_benchmark_serving OBJECT worker/serve.cpp worker/engine_requests.cpp)
+add_library(hibana_benchmark_serving OBJECT worker/serve.cpp)
+target_include_directories(hibana_benchmark_serving PUBLIC worker)
 target_link_libraries(hibana_benchmark_serving PUBLIC hibana::core fmt::fmt)
 
-add_executable(hibana_benchmark_worker
-  worker/main.cpp worker/graph_requests.cpp worker/rating_requests.cpp)
-target_link_libraries(hibana_benchmark_worker
-  PRIVATE hibana_benchmark_serving hibana::graph hibana::ml)
-
-add_executable(hibana_dataset_worker
-  worker/dataset_main.cpp worker/word_requests.cpp worker/pair_requests.cpp)
-target_link_libraries(hibana_dataset_worker PRIVATE hibana_benchmark_serving)
+# Each folder of worker/ is a program, so that one family of rows rebuilds quickly.
+add_custom_target(benchmark_workers)
+file(GLOB entries CONFIGURE_DEPENDS worker/*)
+foreach(entry ${entries})
+  file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.cpp)
+  if(sources)
+    cmake_path(GET entry FILENAME name)
+    add_executable(hibana_${name}_worker ${sources})
+    target_link_libraries(hibana_${name}_worker
+      PRIVATE hibana_benchmark_serving hibana::graph hibana::ml)
+    add_dependencies(benchmark_workers hibana_${name}_worker)
+  endif()
+endforeach()

@@ -1,4 +1,4 @@
-// A subcommand of `hibana`. To add one, write a file in commands/ and list it in commands.hpp.
+// A subcommand of `hibana`. To add one, write a file in commands/ and list it in families/.
 #pragma once
 
 #include <memory>

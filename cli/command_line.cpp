@@ -77,6 +77,8 @@ void declare(CLI::App& app, Command& command, Request& request) {
   sub.group("Commands")->footer("Example:\n  " + description.example);
   for (const Argument& argument : description.arguments) declare(sub, argument);
   for (const Argument& argument : shared_arguments(request.flags)) {
+    // A command whose result is a folder has an --output of its own.
+    if (sub.get_option_no_throw(argument.name) != nullptr) continue;
     declare(sub, argument)->group("Every command");
   }
   sub.callback([&command, &request, &sub, plain = description.plain_output] {

@@ -7,60 +7,23 @@ import re
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable
 from dataclasses import astuple
-from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 from threadpoolctl import threadpool_info
 
-from . import als_rows, engine_rows, graph_rows, pair_rows, report, traffic_rows, word_rows
-from .bench import CORES, EXECUTORS, INPUTS, PROGRAMS, ROOT, THREADS, Bench, hibana
+from . import report
+from .bench import CORES, INPUTS, PROGRAMS, ROOT, Bench, Rows, hibana
 from .measure import DisagreementError, MissingPeerError, Result
 
-ROWS: dict[str, Callable[[Bench], Result]] = {
-    "paths-road": partial(graph_rows.paths, name="road", target=2),
-    "paths-social": partial(graph_rows.paths, name="social", target=2),
-    "paths-ny": partial(graph_rows.paths, name="ny", target=1.2),
-    "file-road": partial(graph_rows.file_to_answer, name="road"),
-    "file-social": partial(graph_rows.file_to_answer, name="social"),
-    "graphx-small-road": partial(graph_rows.graphx, name="small-road"),
-    "graphx-social": partial(graph_rows.graphx, name="social"),
-    "own-program-road": partial(graph_rows.own_program, name="road"),
-    "own-program-social": partial(graph_rows.own_program, name="social"),
-    "pagerank": graph_rows.pagerank,
-    "components": graph_rows.components,
-    "failures": traffic_rows.failures,
-    "als-32": partial(als_rows.iteration, rank=32, target=4),
-    "als-64": partial(als_rows.iteration, rank=64, target=5),
-    "als-128": partial(als_rows.iteration, rank=128, target=4),
-    "als-256": partial(als_rows.iteration, rank=256, target=4),
-    "mllib": als_rows.mllib,
-    "top-10": als_rows.top_ten,
-    "load-pandas": partial(als_rows.load, peer="pandas", target=5),
-    "load-polars": partial(als_rows.load, peer="Polars", target=1),
-    "executors-road": partial(graph_rows.paths, name="road", target=1.2, master=EXECUTORS),
-    "executors-social": partial(graph_rows.paths, name="social", target=1.2, master=EXECUTORS),
-    "executors-als": partial(als_rows.iteration, rank=64, target=4, master=EXECUTORS),
-    "memory-road": partial(graph_rows.memory, name="road"),
-    "memory-social": partial(graph_rows.memory, name="social"),
-    "memory-ratings": als_rows.memory,
-    "start-threads": partial(engine_rows.start, master=THREADS, limit=0.03),
-    "start-executors": partial(engine_rows.start, master=EXECUTORS, limit=0.15),
-    "job-threads": partial(engine_rows.empty_job, master=THREADS, limit=50e-6),
-    "job-executors": partial(engine_rows.empty_job, master=EXECUTORS, limit=5e-4),
-    "round-executors": partial(engine_rows.empty_round, master=EXECUTORS, limit=150e-6),
-    "words-spark": word_rows.against_spark_sql,
-    "words-duckdb": partial(word_rows.against_library, peer="DuckDB"),
-    "words-polars": partial(word_rows.against_library, peer="Polars"),
-    "words-strings": partial(word_rows.against_library, peer="DuckDB", request="count-strings"),
-    "sort": pair_rows.sort,
-    **{
-        f"spill-{name}-{master}": partial(pair_rows.spill, job=job, processes=processes)
-        for name, job in pair_rows.SPILLING.items()
-        for master, processes in (("threads", 0), ("executors", 2))
-    },
+# Every module called *_rows has a table ROWS.
+FAMILIES = sorted(path.stem for path in Path(__file__).parent.glob("*_rows.py"))
+ROWS: Rows = {
+    name: row
+    for family in FAMILIES
+    for name, row in import_module(f".{family}", __package__).ROWS.items()
 }
 
 
@@ -77,6 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("rows", nargs="*", default=["*"], metavar="ROW", help="names or patterns, such as 'als-*'")
     add("--gap", type=existing, metavar="DIR", help="holds GAP's sssp, pr, cc and converter")
+    add("--routingkit", type=existing, metavar="DIR", help="holds RoutingKit's include and lib")
     for name in INPUTS:
         add(f"--{name}", dest=name, type=existing, metavar="FILE", help=f"the {name} input")
     add("--runs", type=int, default=5, help="of each side; the median counts (5)")
@@ -133,6 +97,7 @@ def main() -> int:
         scale=arguments.scale,
         seed=arguments.seed,
         gap=arguments.gap,
+        routingkit=arguments.routingkit,
         given={name: path for name in INPUTS if (path := getattr(arguments, name))},
         facts=describe_machine() | {"Runs of each side": str(arguments.runs)},
     )

@@ -1,13 +1,14 @@
 """The rows on recommenders."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 from implicit.cpu.als import AlternatingLeastSquares
 
 from .als_reference import Problem, load_ratings, read_with_pandas, read_with_polars
-from .bench import CORES, THREADS, Bench, hibana_worker
+from .bench import CORES, EXECUTORS, THREADS, Bench, Rows, hibana_worker
 from .measure import Result, agree, interleave, memory_limit, seconds_of, speedup, verdict
 from .spark import against_spark, spark_worker
 
@@ -37,7 +38,7 @@ def iteration(bench: Bench, rank: int, target: float, master: str = THREADS) -> 
         peer.fit(confidence, False, lambda _index, seconds, _loss: peer_seconds.append(seconds))
         return peer_seconds[-1]
 
-    with hibana_worker(master) as worker:
+    with hibana_worker("training", master) as worker:
         worker.ask("ratings", bench.input("ratings"))
         ours, theirs = interleave(
             bench.runs, lambda: worker.seconds(*problem.request(bench.folder)), peer_iteration
@@ -58,7 +59,7 @@ def mllib(bench: Bench) -> Result:
     folder.mkdir(exist_ok=True)
     rows = ratings.tocoo()
     pl.DataFrame([rows.row, rows.col, rows.data]).write_csv(folder / "r.csv", include_header=False)
-    with hibana_worker() as worker, spark_worker(bench) as spark:
+    with hibana_worker("training") as worker, spark_worker(bench) as spark:
         worker.ask("ratings", bench.input("ratings"))
         spark.ask("ratings", folder / "r.csv")
         result = against_spark(
@@ -82,7 +83,7 @@ def top_ten(bench: Bench) -> Result:
     users = np.arange(min(TOP_USERS, ratings.shape[0]))
     seen = ratings[users]
     peer = AlternatingLeastSquares(problem.rank, num_threads=CORES)
-    with hibana_worker() as worker:
+    with hibana_worker("training") as worker:
         worker.ask("ratings", bench.input("ratings"))
         worker.ask(*problem.request(bench.folder))
         peer.user_factors, peer.item_factors = problem.read_factors(bench.folder)
@@ -104,7 +105,7 @@ def load(bench: Bench, peer: str, target: float) -> Result:
     agree(f"cells in which {peer} differs", (read(path)[0] != ratings).nnz, 0)
 
     def hibana_load() -> float:
-        with hibana_worker() as worker:
+        with hibana_worker("training") as worker:
             reply = worker.ask("ratings", path)
         for name, count in zip(("users", "items"), ratings.shape, strict=True):
             agree(name, reply[name], count)
@@ -117,7 +118,21 @@ def load(bench: Bench, peer: str, target: float) -> Result:
 
 def memory(bench: Bench) -> Result:
     count = load_ratings(bench).nnz
-    with hibana_worker() as worker:
+    with hibana_worker("training") as worker:
         reply, used = worker.memory_for("ratings", bench.input("ratings"))
     agree("ratings", reply["ratings"], count)
     return memory_limit(used, (20 * count, 40 * count), "20 bytes a rating; peak 40")
+
+
+ROWS: Rows = {
+    "als-32": partial(iteration, rank=32, target=4),
+    "als-64": partial(iteration, rank=64, target=5),
+    "als-128": partial(iteration, rank=128, target=4),
+    "als-256": partial(iteration, rank=256, target=4),
+    "mllib": mllib,
+    "top-10": top_ten,
+    "load-pandas": partial(load, peer="pandas", target=5),
+    "load-polars": partial(load, peer="Polars", target=1),
+    "executors-als": partial(iteration, rank=64, target=4, master=EXECUTORS),
+    "memory-ratings": memory,
+}

@@ -3,10 +3,11 @@
 import hashlib
 import os
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .measure import MissingPeerError
+from .measure import MissingPeerError, Result
 from .worker import Worker
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -32,13 +33,10 @@ def hibana(*words: object) -> str:
     return subprocess.check_output(command, text=True)
 
 
-def hibana_worker(master: str = THREADS) -> Worker:
-    return Worker([PROGRAMS / "hibana_benchmark_worker", "--master", master])
-
-
-def dataset_worker(master: str = THREADS, *settings: str) -> Worker:
+def hibana_worker(name: str, master: str = THREADS, *settings: str) -> Worker:
+    """Starts the program of that folder of benchmarks/worker."""
     flags = [word for setting in settings for word in ("--conf", setting)]
-    return Worker([PROGRAMS / "hibana_dataset_worker", "--master", master, *flags])
+    return Worker([PROGRAMS / f"hibana_{name}_worker", "--master", master, *flags])
 
 
 @dataclass(eq=False)
@@ -49,6 +47,7 @@ class Bench:
     scale: float
     seed: int
     gap: Path | None
+    routingkit: Path | None
     given: dict[str, Path]
     facts: dict[str, str] = field(default_factory=dict)
     """The machine, versions and inputs, as rows come to know them."""
@@ -76,3 +75,6 @@ class Bench:
         status = source.stat()
         stamp = hashlib.sha256(f"{source} {status.st_size} {status.st_mtime_ns}".encode())
         return self.folder / f"{stamp.hexdigest()[:16]}.{extension}"
+
+
+type Rows = dict[str, Callable[[Bench], Result]]

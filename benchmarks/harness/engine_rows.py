@@ -1,8 +1,9 @@
 """The rows on the engine's own overhead."""
 
 from dataclasses import replace
+from functools import partial
 
-from .bench import ROOT, Bench, dataset_worker, hibana
+from .bench import EXECUTORS, ROOT, THREADS, Bench, Rows, hibana, hibana_worker
 from .measure import Result, agree, comparison, interleave, seconds_of, time_limit
 from .spark import spark_worker
 
@@ -23,7 +24,7 @@ def start(bench: Bench, master: str, limit: float) -> Result:
 
 
 def empty_job(bench: Bench, master: str, limit: float) -> Result:
-    with dataset_worker(master) as worker, spark_worker(bench) as spark:
+    with hibana_worker("dataset", master) as worker, spark_worker(bench) as spark:
         spark.ask("empty-jobs", 5 * SPARK_REPEATS)  # warms the JVM
         ours, theirs = interleave(
             bench.runs,
@@ -35,6 +36,15 @@ def empty_job(bench: Bench, master: str, limit: float) -> Result:
 
 
 def empty_round(bench: Bench, master: str, limit: float) -> Result:
-    with dataset_worker(master) as worker:
+    with hibana_worker("dataset", master) as worker:
         (seconds,) = interleave(bench.runs, lambda: worker.seconds("empty-rounds", REPEATS))
     return time_limit(seconds, limit)
+
+
+ROWS: Rows = {
+    "start-threads": partial(start, master=THREADS, limit=0.03),
+    "start-executors": partial(start, master=EXECUTORS, limit=0.15),
+    "job-threads": partial(empty_job, master=THREADS, limit=50e-6),
+    "job-executors": partial(empty_job, master=EXECUTORS, limit=5e-4),
+    "round-executors": partial(empty_round, master=EXECUTORS, limit=150e-6),
+}

@@ -4,7 +4,7 @@ import statistics
 from functools import partial
 
 from . import gap
-from .bench import THREADS, Bench, hibana, hibana_worker
+from .bench import EXECUTORS, THREADS, Bench, Rows, hibana, hibana_worker
 from .graph_reference import Graph, Search, load_graph
 from .measure import Result, Timed, agree, interleave, memory_limit, seconds_of, show, speedup
 from .spark import against_spark, spark_worker
@@ -31,7 +31,7 @@ def paths(bench: Bench, name: str, target: float, master: str = THREADS) -> Resu
     gap.require(bench)
     graph = load_graph(bench, name)
     delta = gap.best_delta(bench, graph)
-    with hibana_worker(master) as worker:
+    with hibana_worker("graph", master) as worker:
         load = worker.ask("graph", graph.path)
         first = search(worker, graph.searches[0])
         ours, theirs = interleave(
@@ -56,7 +56,7 @@ def file_to_answer(bench: Bench, name: str) -> Result:
     output = bench.folder / "distances.csv"
 
     def in_memory() -> float:
-        with hibana_worker() as worker:
+        with hibana_worker("graph") as worker:
             return worker.seconds("graph", graph.path) + search(worker, expected)
 
     def written() -> float:
@@ -78,7 +78,7 @@ def file_to_answer(bench: Bench, name: str) -> Result:
 def graphx(bench: Bench, name: str) -> Result:
     graph = load_graph(bench, name)
     expected = graph.searches[0]
-    with hibana_worker() as worker, spark_worker(bench) as spark:
+    with hibana_worker("graph") as worker, spark_worker(bench) as spark:
         worker.ask("graph", graph.path)
         spark.ask("graph", graph.edge_list)
         return against_spark(
@@ -92,7 +92,7 @@ def graphx(bench: Bench, name: str) -> Result:
 
 def own_program(bench: Bench, name: str) -> Result:
     graph = load_graph(bench, name)
-    with hibana_worker() as worker:
+    with hibana_worker("graph") as worker:
         worker.ask("graph", graph.path)
         own, built_in = interleave(
             bench.runs,
@@ -110,7 +110,7 @@ def pagerank(bench: Bench) -> Result:
     def peer() -> tuple[float, str]:
         return gap.kernel(bench, "pr", file, "-i", PAGERANK_ROUNDS, "-t", 0)
 
-    with hibana_worker() as worker:
+    with hibana_worker("graph") as worker:
         worker.ask("graph", graph.path, "pagerank")
         answer = worker.ask("pagerank", PAGERANK_ROUNDS)
         norm = graph.pagerank_norm(PAGERANK_ROUNDS)
@@ -128,7 +128,7 @@ def components(bench: Bench) -> Result:
     gap.require(bench)
     graph = load_graph(bench, "social")
     file = gap.converted(bench, graph, "symmetric.sg", "-s")
-    with hibana_worker() as worker:
+    with hibana_worker("graph") as worker:
         worker.ask("graph", graph.path, "components")
         answer = worker.ask("components")
         _, output = gap.kernel(bench, "cc", file)
@@ -146,8 +146,27 @@ def components(bench: Bench) -> Result:
 
 def memory(bench: Bench, name: str) -> Result:
     graph = load_graph(bench, name)
-    with hibana_worker() as worker:
+    with hibana_worker("graph") as worker:
         _, used = worker.memory_for("graph", graph.path)
         search(worker, graph.searches[0])
     limit = 14 * graph.links + 32 * graph.vertices
     return memory_limit(used, (limit, 2.5 * limit), "14 bytes a link and 32 a vertex; peak 2.5x")
+
+
+ROWS: Rows = {
+    "paths-road": partial(paths, name="road", target=2),
+    "paths-social": partial(paths, name="social", target=2),
+    "paths-ny": partial(paths, name="ny", target=1.2),
+    "file-road": partial(file_to_answer, name="road"),
+    "file-social": partial(file_to_answer, name="social"),
+    "graphx-small-road": partial(graphx, name="small-road"),
+    "graphx-social": partial(graphx, name="social"),
+    "own-program-road": partial(own_program, name="road"),
+    "own-program-social": partial(own_program, name="social"),
+    "pagerank": pagerank,
+    "components": components,
+    "executors-road": partial(paths, name="road", target=1.2, master=EXECUTORS),
+    "executors-social": partial(paths, name="social", target=1.2, master=EXECUTORS),
+    "memory-road": partial(memory, name="road"),
+    "memory-social": partial(memory, name="social"),
+}

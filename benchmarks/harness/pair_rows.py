@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from . import pair_reference as reference
-from .bench import CORES, Bench, dataset_worker
+from .bench import CORES, Bench, Rows, hibana_worker
 from .measure import Result, agree, agree_on, show, verdict
 from .spark import against_spark, spark_worker
 from .worker import Reply
@@ -23,7 +23,7 @@ def sort(bench: Bench) -> Result:
     size = round(SORTED_PAIRS * bench.scale)
     check = partial(agree_on, reference.sorted_pairs(size, bench.seed))
     bench.facts["Input: pairs"] = f"{size:,} pairs of 64-bit integers with random keys"
-    with dataset_worker() as worker, spark_worker(bench) as spark:
+    with hibana_worker("dataset") as worker, spark_worker(bench) as spark:
         worker.ask("cache-pairs", size, bench.seed)
         spark.ask("cache-pairs", size, bench.seed, SPARK_PARTITIONS)
 
@@ -66,9 +66,9 @@ def spill(bench: Bench, job: Job, processes: int) -> Result:
     data = round(DATA_OVER_MEMORY * memory * bench.scale)
     request, expected = job(bench, data)
     if processes:
-        worker = dataset_worker(f"local-cluster[{processes},1,{MEMORY_MIB}]")
+        worker = hibana_worker("dataset", f"local-cluster[{processes},1,{MEMORY_MIB}]")
     else:
-        worker = dataset_worker("local[2]", f"hibana.executor.memory={MEMORY_MIB}m")
+        worker = hibana_worker("dataset", "local[2]", f"hibana.executor.memory={MEMORY_MIB}m")
     with worker:
         worker.ask("empty-jobs", 1)
         executors = worker.children() if processes else {worker.pid}
@@ -83,3 +83,13 @@ def spill(bench: Bench, job: Job, processes: int) -> Result:
         verdict=verdict(peak <= limit),
         notes=f"{data >> 20:,} MiB of data, {data / memory:.3g}x the memory, in {show(seconds)}",
     )
+
+
+ROWS: Rows = {
+    "sort": sort,
+    **{
+        f"spill-{name}-{master}": partial(spill, job=job, processes=processes)
+        for name, job in SPILLING.items()
+        for master, processes in (("threads", 0), ("executors", 2))
+    },
+}

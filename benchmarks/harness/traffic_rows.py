@@ -11,7 +11,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from .bench import PROGRAMS, Bench
+from .bench import PROGRAMS, Bench, Rows
 from .measure import Result, Timed, agree, interleave, show, speedup, verdict
 from .traffic_peers import Backbone, Loads, fresh_dijkstra, netgraph_sweep
 
@@ -59,3 +59,8 @@ def failures(bench: Bench) -> Result:
     notes = f"{backbone.cables} failures; the command {show(whole)}; {other} {show(slower)}"
     met = fastest >= TARGET * ours and whole < LIMIT
     return replace(speedup(ours, peer, fastest, TARGET, notes), verdict=verdict(met))
+
+
+ROWS: Rows = {
+    "failures": failures,
+}

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
-from .bench import CORES, Bench, dataset_worker
+from .bench import CORES, Bench, Rows, hibana_worker
 from .measure import Result, agree_on, interleave, speedup
 from .spark import against_spark, spark_worker
 from .worker import Reply
@@ -64,7 +64,7 @@ def expected_counts(bench: Bench) -> Reply:
 
 def against_library(bench: Bench, peer: str, request: str = "count-words") -> Result:
     path, check = bench.input("text"), partial(agree_on, expected_counts(bench))
-    with dataset_worker() as worker:
+    with hibana_worker("dataset") as worker:
         ours, theirs = interleave(
             bench.runs,
             lambda: check("Hibana", worker.ask(request, path)),
@@ -75,7 +75,7 @@ def against_library(bench: Bench, peer: str, request: str = "count-words") -> Re
 
 def against_spark_sql(bench: Bench) -> Result:
     path, check = bench.input("text"), partial(agree_on, expected_counts(bench))
-    with dataset_worker() as worker, spark_worker(bench) as spark:
+    with hibana_worker("dataset") as worker, spark_worker(bench) as spark:
 
         def theirs() -> float:
             return check("Spark SQL", spark.ask("count-words", path, SPARK_PARTITIONS))
@@ -84,3 +84,11 @@ def against_spark_sql(bench: Bench) -> Result:
         return against_spark(
             bench, lambda: check("Hibana", worker.ask("count-words", path)), "Spark SQL", theirs, 10
         )
+
+
+ROWS: Rows = {
+    "words-spark": against_spark_sql,
+    "words-duckdb": partial(against_library, peer="DuckDB"),
+    "words-polars": partial(against_library, peer="Polars"),
+    "words-strings": partial(against_library, peer="DuckDB", request="count-strings"),
+}

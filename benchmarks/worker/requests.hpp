@@ -19,13 +19,11 @@ using Reply = std::map<std::string, double>;
 /// By name. Those of one family share whatever the family has loaded.
 using Requests = std::map<std::string, std::function<Reply(const Words&)>>;
 
-Requests engine_requests(Context& ctx);
-Requests graph_requests(Context& ctx);
-Requests rating_requests(Context& ctx);
-Requests word_requests(Context& ctx);
-Requests pair_requests(Context& ctx);
-
-/// Reads a request from each line of standard input, and answers with a line of JSON.
-void serve(std::vector<Requests> families);
+/// What a worker answers. Each folder here defines it, on the public API, and is one program. That
+/// reads a request from each line of standard input and answers with a line of JSON, which also
+/// suits a profiler:
+///
+///     printf 'graph road.wel\npaths 0\npaths 0\n' | perf record hibana_graph_worker
+Requests requests(Context& ctx);
 
 }  // namespace hibana::benchmark

@@ -18,11 +18,7 @@ void print(const Reply& reply) {
   std::fflush(stdout);
 }
 
-}  // namespace
-
-void serve(std::vector<Requests> families) {
-  Requests requests;
-  for (Requests& family : families) requests.merge(family);
+void serve(const Requests& requests) {
   for (std::string line; std::getline(std::cin, line);) {
     // Between tabs, a path may hold spaces.
     auto words =
@@ -32,4 +28,10 @@ void serve(std::vector<Requests> families) {
   }
 }
 
+}  // namespace
 }  // namespace hibana::benchmark
+
+int main(int argc, char** argv) {
+  using namespace hibana::benchmark;
+  return hibana::run(argc, argv, [](hibana::Context& ctx) { serve(requests(ctx)); });
+}

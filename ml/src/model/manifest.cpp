@@ -7,19 +7,9 @@
 
 #include "hibana/errors.hpp"
 #include "hibana/serial/hash.hpp"
+#include "model/settings.hpp"
 
-namespace hibana::ml {
-
-NLOHMANN_JSON_SERIALIZE_ENUM(Values, {{Values::ratings, "ratings"}, {Values::counts, "counts"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Duplicates, {{Duplicates::last, "last"},
-                                          {Duplicates::mean, "mean"},
-                                          {Duplicates::sum, "sum"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Confidence,
-                             {{Confidence::damped, "damped"}, {Confidence::linear, "linear"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RatingSummary, users, items, ratings, repeats, values,
-                                   duplicates, lowest, highest, mean, deviation, mean_log)
-
-namespace detail {
+namespace hibana::ml::detail {
 namespace {
 
 using nlohmann::json;
@@ -33,35 +23,8 @@ std::string checksum_line(std::string_view rest) {
   return fmt::format("{{\n  \"checksum\": \"{:016x}\",\n", hash_bytes(rest));
 }
 
-json fit_to_json(const Fit& fit) {
-  json object{{"rank", fit.rank},
-              {"iterations", fit.iterations},
-              {"solver_steps", fit.solver_steps},
-              {"lambda", fit.lambda ? json(*fit.lambda) : json()},
-              {"lambda_exponent", fit.lambda_exponent},
-              {"seed", fit.seed}};
-  if (fit.method == Method::implicit_als) {
-    object["alpha"] = fit.alpha;
-    object["confidence"] = fit.confidence;
-  }
-  return object;
-}
-
-Fit fit_from_json(const json& object, Part part) {
-  const json& lambda = object.at("lambda");
-  return {.method = part == implicit_part ? Method::implicit_als : Method::explicit_als,
-          .rank = object.at("rank"),
-          .iterations = object.at("iterations"),
-          .solver_steps = object.at("solver_steps"),
-          .lambda = lambda.is_null() ? std::nullopt : std::optional(lambda.get<double>()),
-          .lambda_exponent = object.at("lambda_exponent"),
-          .alpha = object.value("alpha", 0.0),
-          .confidence = object.value("confidence", Confidence::damped),
-          .seed = object.at("seed")};
-}
-
 Manifest from_json(const json& root) {
-  Manifest manifest{.summary = root.at("ratings")};
+  Manifest manifest{.summary = summary_from_json(root.at("ratings"))};
   for (const Part part : all_parts) {
     const auto fit = root.at("fits").find(part_names[part]);
     if (fit != root.at("fits").end()) manifest.fits[part] = fit_from_json(*fit, part);
@@ -96,7 +59,9 @@ std::size_t columns_of(const Fit& fit) {
 }
 
 std::string to_text(const Manifest& manifest) {
-  json root{{"format", format_name}, {"version", version}, {"ratings", manifest.summary}};
+  json root{{"format", format_name},
+            {"version", version},
+            {"ratings", summary_to_json(manifest.summary)}};
   for (const Part part : all_parts) {
     if (manifest.fits[part]) root["fits"][part_names[part]] = fit_to_json(*manifest.fits[part]);
   }
@@ -134,5 +99,4 @@ void throw_damaged(const std::string& name, std::string_view symptom) {
       fmt::format("{}: the model is damaged: {}; restore it or train it again", name, symptom));
 }
 
-}  // namespace detail
-}  // namespace hibana::ml
+}  // namespace hibana::ml::detail

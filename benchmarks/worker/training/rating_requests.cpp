@@ -93,7 +93,7 @@ class Recommender {
 
 }  // namespace
 
-Requests rating_requests(Context& ctx) {
+Requests requests(Context& ctx) {
   const auto recommender = std::make_shared<Recommender>(ctx);
   return {{"ratings", std::bind_front(&Recommender::load, recommender)},
           {"als", std::bind_front(&Recommender::train, recommender)},

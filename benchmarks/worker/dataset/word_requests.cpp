@@ -3,6 +3,7 @@
 #include <boost/crc.hpp>
 #include <charconv>
 
+#include "families.hpp"
 #include "hibana/text.hpp"
 #include "tally.hpp"
 

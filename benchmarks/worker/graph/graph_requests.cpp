@@ -142,7 +142,7 @@ class Graphs {
 
 }  // namespace
 
-Requests graph_requests(Context& ctx) {
+Requests requests(Context& ctx) {
   const auto graphs = std::make_shared<Graphs>(ctx);
   return {{"graph", std::bind_front(&Graphs::load, graphs)},
           {"paths", std::bind_front(&Graphs::paths, graphs)},

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "families.hpp"
 #include "hibana/serial/hash.hpp"
 #include "tally.hpp"
 

@@ -1,0 +1,14 @@
+// Making a recommender.
+#pragma once
+
+#include <array>
+
+#include "command.hpp"
+
+namespace hibana::cli {
+
+std::unique_ptr<Command> train_command();
+
+inline constexpr std::array training_commands{train_command};
+
+}  // namespace hibana::cli

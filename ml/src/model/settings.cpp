@@ -1,0 +1,52 @@
+#include "model/settings.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace hibana::ml {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Values, {{Values::ratings, "ratings"}, {Values::counts, "counts"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Duplicates, {{Duplicates::last, "last"},
+                                          {Duplicates::mean, "mean"},
+                                          {Duplicates::sum, "sum"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Confidence,
+                             {{Confidence::damped, "damped"}, {Confidence::linear, "linear"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RatingSummary, users, items, ratings, repeats, values,
+                                   duplicates, lowest, highest, mean, deviation, mean_log)
+
+namespace detail {
+
+using nlohmann::json;
+
+json fit_to_json(const Fit& fit) {
+  json object{{"rank", fit.rank},
+              {"iterations", fit.iterations},
+              {"solver_steps", fit.solver_steps},
+              {"lambda", fit.lambda ? json(*fit.lambda) : json()},
+              {"lambda_exponent", fit.lambda_exponent},
+              {"seed", fit.seed}};
+  if (fit.method == Method::implicit_als) {
+    object["alpha"] = fit.alpha;
+    object["confidence"] = fit.confidence;
+  }
+  return object;
+}
+
+Fit fit_from_json(const json& object, Part part) {
+  const json& lambda = object.at("lambda");
+  return {.method = part == implicit_part ? Method::implicit_als : Method::explicit_als,
+          .rank = object.at("rank"),
+          .iterations = object.at("iterations"),
+          .solver_steps = object.at("solver_steps"),
+          .lambda = lambda.is_null() ? std::nullopt : std::optional(lambda.get<double>()),
+          .lambda_exponent = object.at("lambda_exponent"),
+          .alpha = object.value("alpha", 0.0),
+          .confidence = object.value("confidence", Confidence::damped),
+          .seed = object.at("seed")};
+}
+
+json summary_to_json(const RatingSummary& summary) { return summary; }
+
+RatingSummary summary_from_json(const json& object) { return object; }
+
+}  // namespace detail
+}  // namespace hibana::ml

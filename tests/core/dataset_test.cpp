@@ -121,7 +121,7 @@ TEST_P(Datasets, TasksRunInOtherProcessesOnlyOnACluster) {
       context.generate(8, [](int /*partition*/) { return std::array{getpid()}; }).collect();
   const std::set<int> processes(ids.begin(), ids.end());
   EXPECT_EQ(std::ssize(processes), context.executors());
-  EXPECT_EQ(processes.contains(getpid()), GetParam() == "local[2]");
+  EXPECT_EQ(processes.contains(getpid()), GetParam().starts_with("local["));
 }
 
 TEST_P(Datasets, AnExceptionEndsTheJobAndKeepsTheContext) {

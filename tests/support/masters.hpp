@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <vector>
 
 #include "hibana/context.hpp"
 
@@ -18,7 +19,11 @@ class OnEveryMaster : public ::testing::TestWithParam<std::string> {
 };
 
 inline auto every_master() {
-  return ::testing::Values(std::string("local[2]"), std::string("local-cluster[2,1,1024]"));
+  std::vector<std::string> masters{"local[2]", "local-cluster[2,1,1024]"};
+#ifdef __SANITIZE_THREAD__
+  masters.emplace_back("local[8]");  // More threads meet in more ways.
+#endif
+  return ::testing::ValuesIn(masters);
 }
 
 }  // namespace hibana::testing

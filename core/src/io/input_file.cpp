@@ -26,9 +26,7 @@ class PlainStream final : public ByteStream {
 
   std::size_t read(std::span<char> out) override {
     const std::size_t wanted = std::min<std::uint64_t>(out.size(), end_ - offset_);
-    if (file_.read_at(offset_, out.first(wanted)) != wanted) {
-      throw InputError(file_.name() + ": the file shrank while it was being read");
-    }
+    file_.fill(offset_, out.first(wanted));
     offset_ += wanted;
     return wanted;
   }
@@ -67,6 +65,12 @@ std::size_t InputFile::read_at(std::uint64_t offset, std::span<char> out) const 
     filled += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
   }
   return filled;
+}
+
+void InputFile::fill(std::uint64_t offset, std::span<char> out) const {
+  if (read_at(offset, out) != out.size()) {
+    throw InputError(name_ + ": the file shrank while it was being read");
+  }
 }
 
 std::unique_ptr<ByteStream> open_text(const TextFile& file, std::uint64_t offset) {

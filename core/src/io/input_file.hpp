@@ -26,6 +26,8 @@ class InputFile {
 
   /// Fills `out`, or as much of it as the file has left.
   std::size_t read_at(std::uint64_t offset, std::span<char> out) const;
+  /// Fills all of `out`, or throws.
+  void fill(std::uint64_t offset, std::span<char> out) const;
 
  private:
   std::string name_;

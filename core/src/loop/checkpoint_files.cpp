@@ -14,6 +14,7 @@
 #include "hibana/serial/hash.hpp"
 #include "io/disk.hpp"
 #include "io/input_file.hpp"
+#include "io/read_chunks.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -95,11 +96,9 @@ std::optional<Chunks> CheckpointFiles::read(CheckpointId id) const try {
   std::uint64_t sum = 0;
   if (file.size() < sizeof sum) return std::nullopt;
   const std::uint64_t size = file.size() - sizeof sum;
-  Chunks state;
-  for (std::uint64_t at = 0; at < size; at += chunk_size) {
-    file.read_at(at, state.emplace_back(std::min(size - at, chunk_size), '\0'));
-  }
-  file.read_at(size, {reinterpret_cast<char*>(&sum), sizeof sum});
+  const auto read_at = std::bind_front(&InputFile::fill, &file);
+  Chunks state = read_chunks(0, size, read_at);
+  read_at(size, std::span(reinterpret_cast<char*>(&sum), sizeof sum));
   if (sum != checksum(*this, id, state)) return std::nullopt;
   return state;
 } catch (const InputError&) {

@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <string_view>
 #include <system_error>
 
 #include "hibana/errors.hpp"
+#include "io/read_chunks.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -61,18 +61,11 @@ SpillFile::Extent SpillFile::write(const Chunks& bytes) {
 }
 
 Chunks SpillFile::read(Extent extent) const {
-  Chunks bytes;
-  for (std::uint64_t done = 0; done < extent.size; done += bytes.back().size()) {
-    const std::size_t size = std::min<std::uint64_t>(extent.size - done, chunk_size);
-    ssize_t count = 0;
-    bytes.emplace_back().resize_and_overwrite(size, [&](char* data, std::size_t /*room*/) {
-      const auto offset = static_cast<off_t>(extent.offset + done);
-      count = TEMP_FAILURE_RETRY(pread(descriptor_, data, size, offset));
-      return size;
-    });
-    if (std::cmp_not_equal(count, size)) fail(count < 0 ? errno : EIO);
-  }
-  return bytes;
+  return read_chunks(extent.offset, extent.size, [&](std::uint64_t offset, std::span<char> room) {
+    const ssize_t count = TEMP_FAILURE_RETRY(
+        pread(descriptor_, room.data(), room.size(), static_cast<off_t>(offset)));
+    if (std::cmp_not_equal(count, room.size())) fail(count < 0 ? errno : EIO);
+  });
 }
 
 void SpillFile::free(Extent extent) noexcept {

@@ -4,13 +4,15 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <fstream>
+#include <functional>
 
 #include "cluster/secret.hpp"
 #include "driver/lineage.hpp"
 #include "files/draft.hpp"
 #include "hibana/context.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "io/input_file.hpp"
+#include "io/read_chunks.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -45,25 +47,23 @@ Yield write_pages(Task& task, const Paging& paging, const std::string& folder) {
   return Yield::of(std::move(written));
 }
 
+/// The page at `offset`, which it moves past.
+Chunks read_page(const Written& written, std::uint64_t& offset) try {
+  const InputFile file(written.path, written.path);
+  std::uint64_t size = 0;
+  file.fill(offset, {reinterpret_cast<char*>(&size), sizeof size});
+  offset += sizeof size;
+  if (size > written.size - offset) throw InputError("a page passes the end");
+  return read_chunks(std::exchange(offset, offset + size), size,
+                     std::bind_front(&InputFile::fill, &file));
+} catch (const InputError&) {
+  throw JobError(fmt::format("the checkpoint {} is gone or cut short", written.path));
+}
+
 void read_pages(Task& task, Sink sink, const Paging& paging, const std::vector<Written>& files) {
-  const std::string& path = files[task.partition()].path;
-  std::uint64_t left = files[task.partition()].size;
-  std::ifstream file(path, std::ios::binary);
-  const auto read = [&](void* data, std::size_t size) {
-    if (size > left || !file.read(static_cast<char*>(data), static_cast<std::streamsize>(size))) {
-      throw JobError(fmt::format("the checkpoint {} is gone or cut short", path));
-    }
-    left -= size;
-  };
-  while (left > 0) {
-    std::uint64_t size = 0;
-    read(&size, sizeof size);
-    Chunks chunks;
-    for (; size > 0; size -= chunks.back().size()) {
-      auto& chunk = chunks.emplace_back(std::min<std::uint64_t>(size, chunk_size), '\0');
-      read(chunk.data(), chunk.size());
-    }
-    Reader in(std::move(chunks));
+  const Written& written = files[task.partition()];
+  for (std::uint64_t offset = 0; offset < written.size;) {
+    Reader in(read_page(written, offset));
     sink(paging.replay(decode<Parcel>(in)));
   }
 }

@@ -4,6 +4,7 @@
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/connected_components.hpp>
 #include <map>
+#include <set>
 
 #include "graph/random_graphs.hpp"
 #include "hibana/graph/components.hpp"
@@ -43,25 +44,49 @@ TEST_P(Programs, ComponentsAgreeWithBoost) {
   }));
 }
 
+TEST_P(Programs, ComponentsJoinLongChainsAcrossManyPartitions) {
+  constexpr std::int64_t size = 3000;
+  constexpr std::int64_t chains = 3;
+  // Each chain keeps to one remainder, and jumps about its ids.
+  const auto links = context.range(size - chains).map([](std::int64_t n) {
+    const auto id = [](std::int64_t at) {
+      return at / chains * 617 % (size / chains) * chains + at % chains;
+    };
+    return Edge<>{id(n + chains), id(n)};
+  });
+  const auto firsts = values_of(components(Graph<>::from_edges(links, {.partitions = 70})));
+  ASSERT_EQ(firsts.size(), size);
+  for (VertexId v = 0; v < size; ++v) ASSERT_EQ(firsts[v], v % chains);
+}
+
 TEST_P(Programs, PageRankAgreesWithPlainPowerIterationAndWithItselfOnAnyLayout) {
   EXPECT_TRUE(for_random_graphs(context, [&](const PlainGraph<None>& plain, const Graph<>& graph) {
     const int iterations = *rc::gen::inRange(0, 12);
-    const double n = plain.vertices;
     std::vector<double> degrees(plain.vertices);
     plain.for_each_edge([&](VertexId from, auto...) { ++degrees[from]; });
-    std::vector<double> ranks(plain.vertices, 1 / n);
+    PageRankOptions options{.iterations = iterations};
+    std::set<VertexId> sources;
+    for (int i = *rc::gen::inRange(0, 4); i > 0; --i) {
+      const VertexId source = *rc::gen::resize(100, rc::gen::inRange<VertexId>(0, plain.vertices));
+      sources.insert(source);
+      options.sources.push_back(graph.names({source})[0]);
+    }
+    std::vector<double> restarts(plain.vertices, sources.empty() ? 1.0 / plain.vertices : 0);
+    for (const VertexId v : sources) restarts[v] = 1.0 / static_cast<double>(sources.size());
+    std::vector<double> ranks = restarts;
     for (int i = 0; i < iterations; ++i) {
       double stranded = 0;
       for (VertexId v = 0; v < plain.vertices; ++v) stranded += degrees[v] == 0 ? ranks[v] : 0;
-      std::vector<double> next(plain.vertices, (0.15 + 0.85 * stranded) / n);
+      std::vector<double> next = restarts;
+      for (double& rank : next) rank *= 0.15 + 0.85 * stranded;
       plain.for_each_edge([&](VertexId from, VertexId to, auto...) {
         next[to] += 0.85 * ranks[from] / degrees[from];
       });
       ranks = next;
     }
-    const auto found = values_of(pagerank(graph, {.iterations = iterations}));
+    const auto found = values_of(pagerank(graph, options));
     for (VertexId v = 0; v < plain.vertices; ++v) RC_ASSERT(std::abs(found[v] - ranks[v]) < 1e-12);
-    RC_ASSERT(found == values_of(pagerank(plain.load(context, 1), {.iterations = iterations})));
+    RC_ASSERT(found == values_of(pagerank(plain.load(context, 1), options)));
   }));
 }
 
@@ -100,6 +125,17 @@ struct Levels {
   }
 };
 
+/// The same, with a message that does not look at its edge.
+struct BlindLevels {
+  using State = Levels::State;
+  using Message = Levels::Message;
+  static constexpr Message no_message = 0;
+  static constexpr auto initial = Levels::initial;
+  static constexpr auto combine = Levels::combine;
+  static constexpr auto compute = Levels::compute;
+  static Message send(State /*level*/) { return 1; }
+};
+
 /// The same as a monotone program, with no priority.
 struct Hops {
   using Label = std::uint64_t;
@@ -118,6 +154,7 @@ TEST_P(Programs, BothRuntimesAgreeWithAPlainBreadthFirstSearch) {
       });
     }
     RC_ASSERT(values_of(pregel(graph, Levels{})) == expected);
+    RC_ASSERT(values_of(pregel(graph, BlindLevels{})) == expected);
     RC_ASSERT(values_of(pregel(graph, Hops{}).map_values([](auto hops) {
                 return static_cast<std::int64_t>(hops);
               })) == expected);

@@ -21,9 +21,7 @@ Dataset<ComponentNames> Network::components() const {
   notice_direction();
   return std::visit(
       [&]<class E>(const Graph<None, E>& links) {
-        // Edges that all have a reverse need no undirected copy.
-        const auto firsts =
-            facts_.symmetric ? pregel(links, Components{}) : graph::components(links);
+        const auto firsts = graph::components(links);
         firsts.compute();
         return resident_loop(firsts.context(), firsts.partitions(), fn<name_components<E>>,
                              firsts.shards(), firsts.values());

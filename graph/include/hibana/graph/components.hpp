@@ -1,24 +1,27 @@
 #pragma once
 
-#include "hibana/graph/pregel.hpp"
+#include "hibana/graph/graph.hpp"
+#include "hibana/graph/targets.hpp"
 
 namespace hibana::graph {
+namespace detail {
 
-/// Every vertex keeps the least id that it hears of. With that id as the priority, a component's
-/// least id floods it before the others have spread.
-struct Components {
-  using Label = VertexId;
-  static constexpr Label unreached = no_vertex;
+/// For each owned vertex, the least id in its component.
+Rounds<Array<VertexId>> find_components(Peer& peer, const Topology& topology, Targets targets);
 
-  static Label initial(const auto& vertex) { return vertex.id; }
-  static Label send(Label least, const auto& /*edge*/) { return least; }
-  static VertexId priority(Label least) { return least; }
-};
+template <class E>
+Rounds<Array<VertexId>> components_of(Peer& peer, const Input<SharedShard<E>>& shards) {
+  const SharedShard<E> shard = *shards.single();
+  co_return co_await find_components(peer, shard->topology, Targets(*shard));
+}
+
+}  // namespace detail
 
 /// For each vertex, the first vertex of its component. Directions are ignored.
 template <class V, class E>
 [[nodiscard]] Graph<VertexId, E> components(const Graph<V, E>& graph) {
-  return pregel(graph.undirected(), Components{});
+  return {graph.shards(), resident_loop(graph.context(), graph.partitions(),
+                                        fn<detail::components_of<E>>, graph.shards())};
 }
 
 }  // namespace hibana::graph

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "hibana/errors.hpp"
 #include "hibana/graph/pregel.hpp"
@@ -14,9 +16,11 @@ struct PageRankOptions {
   /// Exactly this many; or, without it, until the ranks move by less than `tolerance` in all.
   std::optional<int> iterations;
   double tolerance = 1e-10;
+  /// For personalised PageRank: walks start again only at these vertices, and not at all of them.
+  std::vector<Id> sources = {};
 };
 
-/// PageRank by power iteration. A vertex without out-edges spreads its rank over all vertices. Rank
+/// PageRank by power iteration. A vertex without out-edges spreads its rank over the sources. Rank
 /// is counted in whole units of 2^-62, so its sums do not depend on their order.
 struct PageRank {
   static constexpr double whole = 0x1p62;
@@ -39,26 +43,30 @@ struct PageRank {
     }
   };
 
-  PageRankOptions options;
-  std::int64_t last;  ///< The superstep at which to stop whatever the ranks do.
+  double damping;
+  double tolerance;               ///< 0 never stops it.
+  std::int64_t last;              ///< The superstep at which to stop whatever the ranks do.
+  std::vector<VertexId> sources;  ///< Ascending. None stands for all.
 
   static State initial(const auto& /*vertex*/) { return {}; }
-  static Message send(const State& state, const auto& /*edge*/) { return state.share; }
+  static Message send(const State& state) { return state.share; }
   static Message combine(Message a, Message b) { return a + b; }
 
   void compute(State& state, Message received, Superstep<Aggregate>& step) const {
-    // rank = (1 - d) / n + d * (received + stranded / n), from rank = 1 / n.
-    const double d = step.number == 0 ? 0 : options.damping;
-    const double everyone = ((1 - d) * whole + d * static_cast<double>(step.previous.stranded)) /
-                            static_cast<double>(step.vertices);
-    const auto rank = static_cast<std::int64_t>(everyone + d * static_cast<double>(received));
+    // With n sources, rank = d * received, and for a source (1 - d + d * stranded) / n more.
+    const double d = step.number == 0 ? 0 : damping;
+    const double restarts = (1 - d) * whole + d * static_cast<double>(step.previous.stranded);
+    const auto n = static_cast<double>(sources.empty() ? step.vertices : sources.size());
+    const bool source = sources.empty() || std::ranges::binary_search(sources, step.id);
+    const auto rank =
+        static_cast<std::int64_t>((source ? restarts / n : 0) + d * static_cast<double>(received));
     step.aggregate += {.stranded = step.out_degree == 0 ? rank : 0,
                        .moved = static_cast<std::uint64_t>(std::abs(rank - state.rank))};
     state = {.rank = rank, .share = step.out_degree == 0 ? 0 : rank / step.out_degree};
 
     const bool settled =
-        step.number > 0 && static_cast<double>(step.previous.moved) < options.tolerance * whole;
-    if (step.number == last || (settled && !options.iterations)) {
+        step.number > 0 && static_cast<double>(step.previous.moved) < tolerance * whole;
+    if (step.number == last || settled) {
       step.vote_to_halt();
     } else {
       step.send_along_edges();
@@ -68,7 +76,8 @@ struct PageRank {
 
 /// Each vertex's PageRank; they sum to 1. Edge values are ignored, and parallel edges each count.
 template <class V, class E>
-[[nodiscard]] Graph<double, E> pagerank(const Graph<V, E>& graph, PageRankOptions options = {}) {
+[[nodiscard]] Graph<double, E> pagerank(const Graph<V, E>& graph,
+                                        const PageRankOptions& options = {}) {
   if (!(options.damping >= 0 && options.damping < 1 && options.tolerance >= 1e-13) ||
       options.iterations.value_or(0) < 0) {
     throw InputError(
@@ -78,10 +87,15 @@ template <class V, class E>
   // The error shrinks by the damping in each step. What moves after these many is only rounding.
   const auto enough = static_cast<std::int64_t>(
       2 + std::max(std::log(options.tolerance / 2) / std::log(options.damping), 0.0));
-  return pregel(graph, PageRank{options, options.iterations ? *options.iterations : enough})
-      .map_values([](const PageRank::State& state) {
-        return static_cast<double>(state.rank) / PageRank::whole;
-      });
+  PageRank program{.damping = options.damping,
+                   .tolerance = options.iterations ? 0 : options.tolerance,
+                   .last = options.iterations ? *options.iterations : enough};
+  for (const Id& source : options.sources) program.sources.push_back(graph.require(source));
+  std::ranges::sort(program.sources);
+  program.sources.erase(std::ranges::unique(program.sources).begin(), program.sources.end());
+  return pregel(graph, std::move(program)).map_values([](const PageRank::State& state) {
+    return static_cast<double>(state.rank) / PageRank::whole;
+  });
 }
 
 }  // namespace hibana::graph

@@ -45,6 +45,20 @@ struct Superstep {
   bool halts = false;
 };
 
+namespace detail {
+
+template <class Program>
+concept SendsAlike = requires(const Program program, Program::State state) {
+  { program.send(state) } -> std::convertible_to<typename Program::Message>;
+};
+
+template <class Program, class E>
+concept SendsByEdge = requires(const Program program, Program::State state, OutEdge<E> edge) {
+  { program.send(state, edge) } -> std::convertible_to<typename Program::Message>;
+};
+
+}  // namespace detail
+
 /// A program that runs in supersteps, as in Pregel:
 ///
 ///     using State = ...;  using Message = ...;
@@ -53,18 +67,19 @@ struct Superstep {
 ///     State initial(const Vertex<V>&);
 ///     void compute(State&, const Message& combined, Superstep<Aggregate>&);
 ///     Message send(const State&, const OutEdge<E>&);
-///     Message combine(const Message&, const Message&);
+///     Message send(const State&);               // or this, if all edges get the same; it is
+///     faster Message combine(const Message&, const Message&);
 ///
 /// The result is the same on any layout if `combine` and `+=` are exactly associative and
 /// commutative, as they are for integers and are not for floating point.
 template <class Program, class V, class E>
-concept SuperstepProgram = requires(const Program program, Program::State state,
-                                    Program::Message message, Vertex<V> vertex, OutEdge<E> edge) {
-  { program.initial(vertex) } -> std::convertible_to<typename Program::State>;
-  { program.send(state, edge) } -> std::convertible_to<typename Program::Message>;
-  { program.combine(message, message) } -> std::convertible_to<typename Program::Message>;
-  { message == Program::no_message } -> std::convertible_to<bool>;
-};
+concept SuperstepProgram =
+    requires(const Program program, Program::Message message, Vertex<V> vertex) {
+      { program.initial(vertex) } -> std::convertible_to<typename Program::State>;
+      requires detail::SendsAlike<Program> || detail::SendsByEdge<Program, E>;
+      { program.combine(message, message) } -> std::convertible_to<typename Program::Message>;
+      { message == Program::no_message } -> std::convertible_to<bool>;
+    };
 
 /// A monotone program: each vertex keeps the least label that reaches it, and passes it on.
 ///

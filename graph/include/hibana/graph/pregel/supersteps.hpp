@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <ranges>
 #include <utility>
 #include <vector>
 
 #include "hibana/graph/pregel/program.hpp"
+#include "hibana/graph/pregel/tiles.hpp"
 #include "hibana/loop/peer.hpp"
 
 namespace hibana::graph::detail {
@@ -25,7 +27,8 @@ struct AggregateOf<Program> {
 };
 
 /// One partition's part in the supersteps. A sparse superstep lists the vertices that it touches;
-/// a dense one, whose edges outnumber the work of a sweep, lists nothing and sweeps.
+/// a dense one, whose edges outnumber the work of a sweep, lists nothing and sweeps. One that
+/// uses most edges, with a message that does not depend on the edge, goes through the tiles.
 template <class Program, class E>
 class Supersteps {
  public:
@@ -57,7 +60,9 @@ class Supersteps {
       outbox[topology.owner_of(mirror)].add(topology.home_of(mirror),
                                             std::exchange(inbox[mirror], Program::no_message));
     };
-    if (tally.messages > topology.size() / 8) {
+    if (worth_tiling(tally.messages)) {
+      push_through_tiles(outbox);
+    } else if (tally.messages > topology.size() / 8) {
       push<true>();
       for (LocalId v = 0; v < topology.size(); ++v) {
         if (inbox[v] == Program::no_message) continue;
@@ -91,6 +96,8 @@ class Supersteps {
   Array<LocalId> next;  ///< The vertices that are awake or may have a message.
 
  private:
+  static constexpr bool edge_blind = !SendsByEdge<Program, E>;
+
   void list(LocalId v, Listed why = Listed::yes) {
     if (listed[v] != Listed::no) return;
     listed[v] = why;
@@ -122,6 +129,41 @@ class Supersteps {
     return tally;
   }
 
+  [[nodiscard]] bool worth_tiling(std::uint64_t messages) const {
+    return edge_blind && messages > std::max<std::size_t>(shard_.arcs.size(), inbox.size()) / 2;
+  }
+
+  void push_through_tiles(std::vector<Messages<Message>>& outbox) {
+    if constexpr (edge_blind) {
+      const Topology& topology = shard_.topology;
+      if (!tiles_) tiles_.emplace(topology, Targets(shard_));
+      offers_.assign(topology.owned, Program::no_message);
+      for (const LocalId v : senders_) offers_[v] = program_.send(states[v]);
+      tiles_->deliver(offers_, inbox,
+                      [&](const Message& a, const Message& b) { return program_.combine(a, b); });
+
+      for (std::size_t owner = 0; owner < outbox.size(); ++owner) {
+        const LocalId first = topology.mirror_starts[owner];
+        const LocalId count = topology.mirror_starts[owner + 1] - first;
+        const auto combined = std::span(inbox).subspan(first, count);
+        outbox[owner].targets.assign_range(
+            std::span(topology.mirror_homes).subspan(first - topology.owned, count));
+        outbox[owner].values.assign_range(combined);
+        std::ranges::fill(combined, Program::no_message);
+      }
+      if (next.size() == topology.owned) return;
+      for (LocalId v = 0; v < topology.owned; ++v) list(v);
+    }
+  }
+
+  static Message message_for(const Program& program, const State& state, const OutEdge<E>& edge) {
+    if constexpr (SendsByEdge<Program, E>) {
+      return program.send(state, edge);
+    } else {
+      return program.send(state);
+    }
+  }
+
   template <bool Dense>
   void push() {
     const Adjacency graph(shard_);
@@ -142,7 +184,8 @@ class Supersteps {
           __builtin_prefetch(combined + graph.arcs[std::min(at + lead, last_edge)].to, 1);
         }
         const LocalId to = graph.arcs[at].to;
-        combined[to] = program.combine(combined[to], program.send(state, graph.edge(id, at)));
+        combined[to] =
+            program.combine(combined[to], message_for(program, state, graph.edge(id, at)));
         if constexpr (!Dense) list(to);
       }
     }
@@ -152,6 +195,8 @@ class Supersteps {
   const Program& program_;
   Array<LocalId> current_;
   Array<LocalId> senders_;
+  std::optional<Tiles> tiles_;
+  Array<Message> offers_;
 };
 
 template <class Program, class V, class E>

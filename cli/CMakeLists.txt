@@ -6,6 +6,12 @@ set_target_properties(hibana_cli PROPERTIES OUTPUT_NAME hibana)
 target_include_directories(hibana_cli PRIVATE .)
 target_link_libraries(hibana_cli PRIVATE hibana::datasets CLI11::CLI11 fmt::fmt
                       hibana::graph hibana::ml)
+# Loading gRPC's fifty shared libraries would take half of a small run, so the command holds them.
+set(archives ${hibana_grpc_STATIC_LIBRARIES})
+list(FILTER archives INCLUDE REGEX "^(grpc|gpr|absl|upb|protobuf|re2|cares|address_sorting)")
+list(REMOVE_DUPLICATES archives)
+list(TRANSFORM archives REPLACE ".+" "lib\\0.a")
+target_link_libraries(hibana_cli PRIVATE hibana::core "$<LINK_GROUP:RESCAN,${archives}>")
 set_source_files_properties(command_line.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
 install(TARGETS hibana_cli)

@@ -10,7 +10,8 @@ namespace {
 // Starts are read in order, so there may be many. Ends are written at random, so they must fit the
 // first-level cache.
 constexpr std::size_t starts_in_tile = 65536;
-constexpr LocalId ends_in_tile = 4096;
+constexpr LocalId ends_in_tile = 2048;
+constexpr std::size_t lead = 256;
 
 }  // namespace
 
@@ -23,15 +24,19 @@ Tiles::Tiles(const Topology& topology, const Targets targets)
     std::uint32_t start = vertices[first].first_edge;
     std::ranges::fill(next, 0);
     for (const std::uint32_t edge : std::views::iota(start, vertices[end].first_edge)) {
+      targets.prefetch(edge + lead);
       ++next[targets[edge] / ends_in_tile];
     }
     for (LocalId column = 0; column < next.size(); ++column) {
       const std::uint32_t size = std::exchange(next[column], start);
-      if (size > 0) tiles_.emplace_back(first, column * ends_in_tile, start, size);
+      const LocalId first_to = column * ends_in_tile;
+      const LocalId width = std::min(ends_in_tile, topology.size() - first_to);
+      if (size > 0) tiles_.emplace_back(first, first_to, width, start, size);
       start += size;
     }
     for (auto v = static_cast<LocalId>(first); v < end; ++v) {
       for (const std::uint32_t edge : topology.edges(v)) {
+        targets.prefetch(edge + lead);
         const LocalId to = targets[edge];
         entries_[next[to / ends_in_tile]++] = {static_cast<std::uint16_t>(v - first),
                                                static_cast<std::uint16_t>(to % ends_in_tile)};

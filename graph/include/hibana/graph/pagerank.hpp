@@ -62,7 +62,8 @@ struct PageRank {
         static_cast<std::int64_t>((source ? restarts / n : 0) + d * static_cast<double>(received));
     step.aggregate += {.stranded = step.out_degree == 0 ? rank : 0,
                        .moved = static_cast<std::uint64_t>(std::abs(rank - state.rank))};
-    state = {.rank = rank, .share = step.out_degree == 0 ? 0 : rank / step.out_degree};
+    const double share = static_cast<double>(rank) / std::max(step.out_degree, 1U);
+    state = {.rank = rank, .share = static_cast<std::int64_t>(share)};
 
     const bool settled =
         step.number > 0 && static_cast<double>(step.previous.moved) < tolerance * whole;

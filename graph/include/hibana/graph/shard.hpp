@@ -7,9 +7,13 @@
 
 #include "hibana/array.hpp"
 #include "hibana/graph/edge.hpp"
+#include "hibana/graph/memo.hpp"
 #include "hibana/ids/id_directory.hpp"
 
 namespace hibana::graph {
+namespace detail {
+class Tiles;
+}
 
 /// A vertex's position in one shard.
 using LocalId = std::uint32_t;
@@ -71,6 +75,7 @@ template <class E>
 struct Shard {
   Topology topology;
   Array<Arc<E>> arcs;  ///< By edge.
+  detail::Memo<detail::Tiles> tiles = {};
 };
 
 template <class E>

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <ranges>
 #include <utility>
 #include <vector>
@@ -107,24 +106,34 @@ class Supersteps {
   Tally compute(std::int64_t number, const Aggregate& previous) {
     const Topology& topology = shard_.topology;
     Tally tally;
-    senders_.clear();
     current_.swap(next);
-    next.clear();
+    next.resize(current_.size());
+    senders_.resize(current_.size());
+    LocalId* awake = next.data();
+    LocalId* sender = senders_.data();
     for (const LocalId v : current_) {
-      const bool awake = std::exchange(listed[v], Listed::no) == Listed::awake || number == 0;
-      if (!awake && inbox[v] == Program::no_message) continue;
+      const Topology::Vertex vertex = topology.vertices[v];
+      const std::uint32_t degree = topology.degree(v);
+      Listed& mark = listed[v];
+      if (mark != Listed::awake && number != 0 && inbox[v] == Program::no_message) {
+        mark = Listed::no;
+        continue;
+      }
       Superstep<Aggregate> step{.number = number,
                                 .vertices = topology.summary.vertices,
-                                .id = topology.vertices[v].id,
-                                .out_degree = topology.degree(v),
+                                .id = vertex.id,
+                                .out_degree = degree,
                                 .previous = previous,
                                 .aggregate = tally.aggregate};
       program_.compute(states[v], std::exchange(inbox[v], Program::no_message), step);
       ++tally.active;
-      if (!step.halts) list(v, Listed::awake);
-      if (step.sends) senders_.push_back(v);
-      tally.messages += step.sends ? step.out_degree : 0;
+      mark = step.halts ? Listed::no : Listed::awake;
+      if (!step.halts) *awake++ = v;
+      if (step.sends) *sender++ = v;
+      tally.messages += step.sends ? degree : 0;
     }
+    next.resize(awake - next.data());
+    senders_.resize(sender - senders_.data());
     tally.awake = next.size();
     return tally;
   }
@@ -136,11 +145,11 @@ class Supersteps {
   void push_through_tiles(std::vector<Messages<Message>>& outbox) {
     if constexpr (edge_blind) {
       const Topology& topology = shard_.topology;
-      if (!tiles_) tiles_.emplace(topology, Targets(shard_));
+      const Tiles& tiles = shard_.tiles.get(topology, Targets(shard_));
       offers_.assign(topology.owned, Program::no_message);
       for (const LocalId v : senders_) offers_[v] = program_.send(states[v]);
-      tiles_->deliver(offers_, inbox,
-                      [&](const Message& a, const Message& b) { return program_.combine(a, b); });
+      tiles.deliver(offers_, inbox,
+                    [&](const Message& a, const Message& b) { return program_.combine(a, b); });
 
       for (std::size_t owner = 0; owner < outbox.size(); ++owner) {
         const LocalId first = topology.mirror_starts[owner];
@@ -195,7 +204,6 @@ class Supersteps {
   const Program& program_;
   Array<LocalId> current_;
   Array<LocalId> senders_;
-  std::optional<Tiles> tiles_;
   Array<Message> offers_;
 };
 

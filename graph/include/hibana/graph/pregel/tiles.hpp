@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "hibana/graph/targets.hpp"
@@ -21,10 +20,21 @@ class Tiles {
     for (const Tile& tile : tiles_) {
       const Message* const from = offers.data() + tile.first_from;
       Message* const to = inbox.data() + tile.first_to;
-#pragma GCC unroll 4
-      for (const Entry edge : std::span(entries_).subspan(tile.start, tile.size)) {
-        to[edge.to] = combine(to[edge.to], from[edge.from]);
+      if (tile.size > tile.width / 8) {  // Then it touches most of these lines.
+        constexpr std::size_t in_line = 63 / sizeof(Message) + 1;
+        for (std::size_t i = 0; i < tile.width; i += in_line) __builtin_prefetch(to + i, 1);
       }
+      const auto carry = [&](const Entry& edge) {
+        to[edge.to] = combine(to[edge.to], from[edge.from]);
+      };
+      const Entry* edge = entries_.data() + tile.start;
+      const Entry* const end = edge + tile.size;
+      for (; end - edge >= 8; edge += 8) {
+        __builtin_prefetch(edge + 512);
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; ++i) carry(edge[i]);
+      }
+      for (; edge != end; ++edge) carry(*edge);
     }
   }
 
@@ -36,6 +46,7 @@ class Tiles {
   struct Tile {
     LocalId first_from;
     LocalId first_to;
+    std::uint32_t width;  ///< Of its range of ends.
     std::uint32_t start;
     std::uint32_t size;
   };

@@ -28,20 +28,28 @@ struct Forest {
   Array<std::uint32_t> parents;
 };
 
+/// Hubs are numbered first, so most edges start at a vertex already known to be joined to vertex 0.
+/// Such an edge only marks its end as joined too, which takes no search and no branch.
 Forest join_edges(const Topology& topology, const Targets targets) {
-  constexpr std::uint32_t lead = 48;
+  constexpr std::uint32_t lead = 256;
   Forest forest(topology.size());
-  LocalId* const parents = forest.parents.data();
-  const std::size_t last_edge = topology.vertices[topology.owned].first_edge - 1;
+  Array<std::uint8_t> marks(topology.size(), 0);
+  std::uint8_t* const marked = marks.data();
   for (LocalId v = 0; v < topology.owned; ++v) {
+    if (v == 0 || marked[v] != 0) {
+      for (const std::size_t edge : topology.edges(v)) {
+        targets.prefetch(edge + lead);
+        marked[targets[edge]] = 1;
+      }
+      continue;
+    }
     LocalId root = forest.root(v);
     for (const std::size_t edge : topology.edges(v)) {
-      targets.prefetch(edge + 4 * lead);
-      __builtin_prefetch(parents + targets[std::min(edge + lead, last_edge)]);
-      const LocalId to = targets[edge];
-      if (parents[to] == root) continue;
-      parents[to] = root = forest.join(root, forest.root(to));
+      root = forest.join(root, forest.root(targets[edge]));
     }
+  }
+  for (LocalId v = 0; v < marks.size(); ++v) {
+    if (marked[v] != 0) forest.join(0, forest.root(v));
   }
   return forest;
 }

@@ -21,7 +21,7 @@ class ExplicitObjective final : public Objective {
   ExplicitObjective(const Fit& fit, const RatingSummary& summary)
       : fit_(fit),
         summary_(summary),
-        scale_(summary.deviation > 0 ? summary.deviation : 1),
+        scale_(rating_scale(summary)),
         rank_(fit.rank),
         width_(kernels::padded(rank_ + 2)) {}
 
@@ -49,7 +49,8 @@ class ExplicitObjective final : public Objective {
 
   void solve(AlsState& state, Side side, const RatedRow& row, Workspace& work,
              ExactSums& sums) const override {
-    float error = standardise(row.values, work);
+    float error = standardise(summary_, row.values, work.targets.data());
+    std::fill_n(work.weights.data(), row.values.size(), 1.0F);
 
     kernels::Rows fixed = state.tables[other(side)].factors();
     kernels::sum_moments({fixed.data, fixed.count, stride(), stride()}, row.columns,
@@ -106,21 +107,6 @@ class ExplicitObjective final : public Objective {
  private:
   [[nodiscard]] std::size_t bias_column(Side side) const { return rank_ + side; }
   [[nodiscard]] std::size_t one_column(Side side) const { return rank_ + other(side); }
-
-  /// Sets the row's weights and targets, and returns the sum of the targets' squares.
-  float standardise(std::span<const float> ratings, Workspace& work) const {
-    float* const targets = work.targets.data();
-    const auto mean = static_cast<float>(summary_.mean);
-    const auto shrink = static_cast<float>(1 / scale_);
-    float squares = 0;
-#pragma omp simd reduction(+ : squares)
-    for (std::size_t j = 0; j < ratings.size(); ++j) {
-      targets[j] = (ratings[j] - mean) * shrink;
-      squares += targets[j] * targets[j];
-    }
-    std::fill_n(work.weights.data(), ratings.size(), 1.0F);
-    return squares;
-  }
 
   Fit fit_;
   RatingSummary summary_;

@@ -69,18 +69,9 @@ class ImplicitObjective final : public Objective {
 
   void solve(AlsState& state, Side side, const RatedRow& row, Workspace& work,
              ExactSums& sums) const override {
-    float* const weights = work.weights.data();
-    float* const targets = work.targets.data();
-    strengths(row.values, weights);
-    const auto alpha = static_cast<float>(fit_.alpha);
-    float constant = 0;  // sum c p^2, the part of the loss that x does not change
-#pragma omp simd reduction(+ : constant)
-    for (std::size_t j = 0; j < row.values.size(); ++j) {
-      const float preference = weights[j] > 0 ? 1 : 0;
-      weights[j] = alpha * std::abs(weights[j]);
-      targets[j] = preference * (1 + weights[j]);
-      constant += targets[j];
-    }
+    // sum c p^2, the part of the loss that x does not change
+    const float constant =
+        weigh_values(fit_, summary_, row.values, work.weights.data(), work.targets.data());
     const float lambda = row_lambda(fit_, row.columns.size());
     // A direction that the other side hardly spans holds rounding noise, not to be magnified.
     const float floor = 1e-5F * gram_.front();
@@ -108,30 +99,6 @@ class ImplicitObjective final : public Objective {
 
  private:
   enum Sum : std::uint8_t { row_losses, penalties };
-
-  void strengths(std::span<const float> values, float* out) const {
-    if (fit_.confidence == Confidence::linear) {
-      std::ranges::copy(values, out);
-    } else if (summary_.values == Values::ratings) {
-      // 0.75 + z / 2, for the standardised rating z. A rating far below the mean is no preference.
-      const auto mean = static_cast<float>(summary_.mean);
-      const auto slope = static_cast<float>(summary_.deviation > 0 ? 0.5 / summary_.deviation : 0);
-      std::ranges::transform(values, out, [=](float rating) {
-        return std::max(0.0F, 0.75F + (slope * (rating - mean)));
-      });
-    } else {
-      const double scale = summary_.mean_log > 0 ? 1 / summary_.mean_log : 0;
-      float last = 0;  // Most counts equal the one before, which saves the logarithm.
-      float strength = 0;
-      for (const float count : values) {
-        if (count != last) {
-          strength = std::copysign(static_cast<float>(scale * std::log1p(std::abs(count))), count);
-        }
-        last = count;
-        *out++ = strength;
-      }
-    }
-  }
 
   Fit fit_;
   RatingSummary summary_;

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "als/equations.hpp"
 #include "als/factor_table.hpp"
 #include "hibana/ml/fit.hpp"
 #include "kernels/solve.hpp"
@@ -92,10 +93,5 @@ class Objective {
                                                             const RatingSummary& summary);
 [[nodiscard]] std::unique_ptr<Objective> explicit_objective(const Fit& fit,
                                                             const RatingSummary& summary);
-
-/// The regularisation of a row with so many ratings.
-inline float row_lambda(const Fit& fit, std::size_t ratings) {
-  return static_cast<float>(*fit.lambda * std::pow(ratings, fit.lambda_exponent));
-}
 
 }  // namespace hibana::ml::detail

@@ -12,6 +12,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Confidence,
                              {{Confidence::damped, "damped"}, {Confidence::linear, "linear"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RatingSummary, users, items, ratings, repeats, values,
                                    duplicates, lowest, highest, mean, deviation, mean_log)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Learnt, for_a_user, for_a_rating)
 
 namespace detail {
 
@@ -23,7 +24,10 @@ json fit_to_json(const Fit& fit) {
               {"solver_steps", fit.solver_steps},
               {"lambda", fit.lambda ? json(*fit.lambda) : json()},
               {"lambda_exponent", fit.lambda_exponent},
-              {"seed", fit.seed}};
+              {"seed", fit.seed},
+              {"nonnegative", fit.nonnegative},
+              {"losses", fit.losses}};
+  if (fit.learnt) object["learnt"] = *fit.learnt;
   if (fit.method == Method::implicit_als) {
     object["alpha"] = fit.alpha;
     object["confidence"] = fit.confidence;
@@ -33,7 +37,7 @@ json fit_to_json(const Fit& fit) {
 
 Fit fit_from_json(const json& object, Part part) {
   const json& lambda = object.at("lambda");
-  return {.method = part == implicit_part ? Method::implicit_als : Method::explicit_als,
+  Fit fit{.method = part == implicit_part ? Method::implicit_als : Method::explicit_als,
           .rank = object.at("rank"),
           .iterations = object.at("iterations"),
           .solver_steps = object.at("solver_steps"),
@@ -41,7 +45,15 @@ Fit fit_from_json(const json& object, Part part) {
           .lambda_exponent = object.at("lambda_exponent"),
           .alpha = object.value("alpha", 0.0),
           .confidence = object.value("confidence", Confidence::damped),
-          .seed = object.at("seed")};
+          .seed = object.at("seed"),
+          .nonnegative = object.value("nonnegative", false),
+          .losses = object.value("losses", std::vector<double>())};
+  if (object.contains("learnt")) {
+    const json& learnt = object.at("learnt");
+    fit.learnt = learnt.get<Learnt>();
+    for (const json& list : learnt) (void)list.at(fit.rank);  // Throws if it is too short.
+  }
+  return fit;
 }
 
 json summary_to_json(const RatingSummary& summary) { return summary; }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 namespace hibana::ml {
 
@@ -17,7 +18,15 @@ enum class Confidence : std::uint8_t {
   linear,  ///< The value itself.
 };
 
-/// Every setting of one factorisation, with the defaults filled in.
+/// The regularisation that explicit ALS has learnt for a user, in the units of the stored factors.
+/// Each list has an entry for each factor, and then one for the bias.
+struct Learnt {
+  std::vector<double> for_a_user;
+  /// What each of the user's ratings adds: the mean variance of the rated items' factor.
+  std::vector<double> for_a_rating;
+};
+
+/// Every setting of one factorisation, with the defaults filled in, and what came of it.
 struct Fit {
   Method method = Method::implicit_als;
   int rank = 0;
@@ -29,6 +38,12 @@ struct Fit {
   double alpha = 0;
   Confidence confidence = Confidence::damped;
   std::uint64_t seed = 0;
+  /// No factor is below zero. Biases may be.
+  bool nonnegative = false;
+  /// Empty with a `lambda`, and in a model that did not record it.
+  std::optional<Learnt> learnt = {};
+  /// After each iteration. Empty in a model that did not record them.
+  std::vector<double> losses = {};
 };
 
 }  // namespace hibana::ml

@@ -14,15 +14,22 @@ using ::testing::ElementsAre;
 using ::testing::Pair;
 using ::testing::UnorderedElementsAre;
 using Entry = std::pair<std::int64_t, std::int64_t>;
+#ifdef __SANITIZE_THREAD__
+constexpr bool thread_sanitized = true;
+#else
+constexpr bool thread_sanitized = false;
+#endif
 using Scale = testing::OnEveryMaster;
 INSTANTIATE_TEST_SUITE_P(, Scale, testing::every_master());
 
 TEST_P(Scale, ALineageOf100000NarrowStepsRunsAndIsReleased) {
+  // ThreadSanitizer's own record of a thread's calls overflows at 65,536 of them.
+  constexpr int steps = thread_sanitized ? 5'000 : 100'000;
   auto numbers = context.range(3, 2);
-  for (int step = 0; step < 100'000; ++step) {
+  for (int step = 0; step < steps; ++step) {
     numbers = numbers.map([](std::int64_t n, int by) { return n + by; }, step);
   }
-  constexpr std::int64_t added = 99'999L * 100'000 / 2;
+  constexpr std::int64_t added = (steps - 1L) * steps / 2;
   EXPECT_THAT(numbers.collect(), ElementsAre(added, added + 1, added + 2));
 }
 

@@ -11,7 +11,8 @@ std::vector<Argument> NetworkArguments::around(std::vector<Argument> own) {
 }
 
 Argument NetworkArguments::graph_argument() {
-  return positional("GRAPH", path_, "A table of links, or a graph file such as GML or DIMACS");
+  return positional("GRAPH", path_,
+                    "A table of links, a graph file such as GML or DIMACS, or a saved network");
 }
 
 std::vector<Argument> NetworkArguments::direction_flags() {

@@ -34,7 +34,8 @@ void require_memory(Peer& peer, std::uint64_t edges, std::uint64_t vertices,
                       "the graph");
 }
 
-Rounds<> summarise(Peer& peer, Topology& topology, std::uint64_t cut_edges, bool negative_values) {
+Rounds<GraphSummary> summarise(Peer& peer, const Topology& topology, std::uint64_t cut_edges,
+                               bool negative_values) {
   std::uint64_t squares = 0;
   for (LocalId v = 0; v < topology.owned; ++v)
     squares += std::uint64_t{topology.degree(v)} * topology.degree(v);
@@ -43,7 +44,7 @@ Rounds<> summarise(Peer& peer, Topology& topology, std::uint64_t cut_edges, bool
                           .cut_edges = cut_edges,
                           .busy_degree = static_cast<double>(squares),
                           .negative_values = negative_values};
-  GraphSummary& all = topology.summary;
+  GraphSummary all;
   for (const auto& part : co_await peer.all_gather(mine)) {
     all.vertices += part->vertices;
     all.edges += part->edges;
@@ -52,16 +53,16 @@ Rounds<> summarise(Peer& peer, Topology& topology, std::uint64_t cut_edges, bool
     all.negative_values |= part->negative_values;
   }
   all.busy_degree /= static_cast<double>(std::max<std::uint64_t>(all.edges, 1));
+  co_return all;
 }
 
-template Rounds<SharedShard<None>> build_ranked(Peer&, std::vector<LinkChunk<None>>, IdDirectory,
-                                                Direction);
-template Rounds<SharedShard<std::uint32_t>> build_ranked(Peer&,
-                                                         std::vector<LinkChunk<std::uint32_t>>,
-                                                         IdDirectory, Direction);
-template Rounds<SharedShard<std::int64_t>> build_ranked(Peer&, std::vector<LinkChunk<std::int64_t>>,
-                                                        IdDirectory, Direction);
-template Rounds<SharedShard<double>> build_ranked(Peer&, std::vector<LinkChunk<double>>,
-                                                  IdDirectory, Direction);
+template Rounds<Shard<None>> lay_out(Peer&, std::vector<LinkChunk<None>>, VertexId, LinkId,
+                                     Direction);
+template Rounds<Shard<std::uint32_t>> lay_out(Peer&, std::vector<LinkChunk<std::uint32_t>>,
+                                              VertexId, LinkId, Direction);
+template Rounds<Shard<std::int64_t>> lay_out(Peer&, std::vector<LinkChunk<std::int64_t>>, VertexId,
+                                             LinkId, Direction);
+template Rounds<Shard<double>> lay_out(Peer&, std::vector<LinkChunk<double>>, VertexId, LinkId,
+                                       Direction);
 
 }  // namespace hibana::graph::detail

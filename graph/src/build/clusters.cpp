@@ -4,25 +4,9 @@
 #include <ranges>
 #include <utility>
 
+#include "hibana/graph/operators/routing.hpp"
+
 namespace hibana::graph::detail {
-namespace {
-
-/// Given a value for each owned vertex in `value(local id)`, copies the owners' to the mirrors.
-Rounds<> copy_to_mirrors(Peer& peer, const Topology& topology, auto value) {
-  std::vector<Array<std::uint32_t>> questions;
-  for (const auto [start, end] : topology.mirror_starts | std::views::pairwise) {
-    const auto homes =
-        std::span(topology.mirror_homes).subspan(start - topology.owned, end - start);
-    questions.emplace_back(homes.begin(), homes.end());
-  }
-  questions = co_await peer.exchange(std::move(questions));
-  for (std::uint32_t& entry : questions | std::views::join) entry = value(entry);
-  const auto answers = co_await peer.exchange(std::move(questions));
-  LocalId mirror = topology.owned;
-  for (const std::uint32_t answer : answers | std::views::join) value(mirror++) = answer;
-}
-
-}  // namespace
 
 bool worth_clustering(const GraphSummary& summary, const Cells& cells) {
   constexpr std::uint64_t fewest_vertices = 4096;
@@ -45,7 +29,7 @@ Rounds<Clusters> place_clusters(Peer& peer, const Topology& topology, std::uint3
 
   Clusters clusters{
       .cells = Cells::of_size(spacing, static_cast<VertexId>(topology.summary.vertices)),
-      .positions = Array<Position>(topology.size())};
+      .positions = Array<Position>(topology.owned)};
   std::vector<Position> next(tallies[0]->size());
   for (std::size_t cluster = 0; cluster < next.size(); ++cluster) {
     std::uint32_t size = 0;
@@ -61,8 +45,8 @@ Rounds<Clusters> place_clusters(Peer& peer, const Topology& topology, std::uint3
     }
   }
   for (LocalId v = 0; v < topology.owned; ++v) clusters.positions[v] = next[cluster_of(v)]++;
-  co_await copy_to_mirrors(peer, topology,
-                           [&](LocalId v) -> Position& { return clusters.positions[v]; });
+  clusters.positions =
+      co_await operators::with_mirrors(peer, topology, std::move(clusters.positions));
   co_return std::move(clusters);
 }
 
@@ -85,8 +69,7 @@ Rounds<> restore_ids(Peer& peer, const Topology& old, const Clusters& clusters, 
     const std::uint32_t cell = cells.of(vertex.id);
     vertex.id = ids[cell][vertex.id - cells.list[cell].start];
   }
-  co_await copy_to_mirrors(peer, rebuilt,
-                           [&](LocalId v) -> VertexId& { return rebuilt.vertices[v].id; });
+  co_await operators::identify_mirrors(peer, rebuilt);
 }
 
 }  // namespace hibana::graph::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "formats/saved.hpp"
 #include "formats/whole_source.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/graph/links.hpp"
@@ -53,6 +54,14 @@ std::vector<EndsChunk> read_part(const Peer& peer, const LinkSource& source,
       row += rows;
     }
   };
+  if (source.format != LinkFormat::whole && is_saved(source.table.source)) {
+    read_saved_part(source, peer.index(), peer.count(), ids, [&](const TableBatch& batch) {
+      if (const auto fault = check(batch))
+        throw InputError(source.table.source.name + ": " + *fault);
+      keep(batch);
+    });
+    return chunks;
+  }
   if (source.format != LinkFormat::whole) {
     read_table(source.table, peer.index(), peer.count(), {{&ids, &ids}, check}, keep);
     return chunks;

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <set>
 
+#include "formats/saved.hpp"
 #include "formats/whole/readers.hpp"
 #include "formats/whole/xml.hpp"
 #include "hibana/errors.hpp"
@@ -29,15 +31,48 @@ struct Head {
   }
 };
 
+bool is_named(const TextSource& text, std::string_view ending) {
+  const std::string& name = text.files[0].name;
+  return name.ends_with(ending) || name.ends_with(std::string(ending) + ".gz");
+}
+
+constexpr std::size_t most_bytes = 1024;  // Of a line, to judge it by.
+
+/// `text` for a look at its head, which must not hold a huge line only to refuse it. A packed file
+/// cannot be peeked into, so its name has to say that it may be one long line.
+TextSource for_a_look(TextSource text) {
+  const auto named = [&](const char* ending) { return is_named(text, ending); };
+  const std::array one_line{".json", ".gml", ".graphml", ".xml"};
+  if (!text.files[0].gzip || std::ranges::none_of(one_line, named)) text.longest_line = 1U << 24U;
+  return text;
+}
+
+/// As `read_head`, but the first line that is too long is cut, and is the last.
+void skim(const TextSource& text, const std::function<bool(std::string_view)>& visit) {
+  std::uint64_t next = text.files[0].start;
+  try {
+    read_head(for_a_look(text), 0, [&](const NumberedLine& line) {
+      next = line.end;
+      return visit(line.text);
+    });
+  } catch (const InputError& error) {
+    if (!std::string_view(error.what()).contains("a line is longer than the limit")) throw;
+    if (text.files[0].gzip) return;
+    std::string start(most_bytes, ' ');
+    std::ifstream file(text.files[0].path, std::ios::binary);
+    file.seekg(static_cast<std::streamoff>(next)).read(start.data(), most_bytes);
+    visit(start);
+  }
+}
+
 Head head_of(const TextSource& text) {
   constexpr std::size_t most_lines = 200;
-  constexpr std::size_t most_bytes = 1024;
   Head head;
   std::size_t lines = 0;
   bool numbers = true;
   std::int64_t last = -1;
-  read_head(text, 0, [&](const NumberedLine& line) {
-    const std::vector<std::string> words = split(line.text.substr(0, most_bytes));
+  skim(text, [&](std::string_view line) {
+    const std::vector<std::string> words = split(line.substr(0, most_bytes));
     if (words.empty()) return true;
     head.matrix_market |= lines == 0 && is_matrix_market_banner(words[0]);
     if (std::string_view("#%~").contains(words[0][0])) return true;
@@ -53,11 +88,6 @@ Head head_of(const TextSource& text) {
   });
   if (!numbers) head.widths.clear();
   return head;
-}
-
-bool is_named(const TextSource& text, std::string_view ending) {
-  const std::string& name = text.files[0].name;
-  return name.ends_with(ending) || name.ends_with(std::string(ending) + ".gz");
 }
 
 bool is_counted(const Head& head, std::string_view section) {
@@ -127,7 +157,8 @@ bool passes_as_metis(const TextSource& text) {
 
 NetworkReader unmarked_reader(const Head& head, const NetworkFile& file) {
   const TextSource& text = file.text;
-  if (file.options.weight == "km" && plan_dimacs(text, "hops")) return read_dimacs_with_coordinates;
+  if (file.options.weight == "km" && plan_dimacs(for_a_look(text), "hops"))
+    return read_dimacs_with_coordinates;
   if (file.sibling(".e", ".v") || file.sibling(".v", ".e") || file.sibling(".properties", ".e")) {
     return read_graphalytics;
   }
@@ -149,6 +180,10 @@ void require_one_file(const TextSource& text) {
 
 bool read_whole(NetworkFile& file) {
   if (file.text.files.empty()) return false;
+  if (is_saved(file.text)) {
+    read_saved(file);
+    return true;
+  }
   const Head head = head_of(file.text);
   const auto format = marked_format(head);
   if (format && format->network == nullptr) file.place().fail("the file holds demands, not links");
@@ -161,6 +196,8 @@ bool read_whole(NetworkFile& file) {
 }
 
 void read_demands(DemandList& list) {
+  if (is_saved(list.text))
+    throw InputError(list.text.name + ": a saved network holds no demands; name their file");
   const auto format = list.text.files.empty() ? std::nullopt : marked_format(head_of(list.text));
   if (!format) return read_demand_table(list);
   require_one_file(list.text);

@@ -3,11 +3,25 @@
 #include <algorithm>
 
 #include "formats/recognise.hpp"
+#include "formats/saved.hpp"
 
 namespace hibana::graph {
 
+void pass_for_table(const NetworkFile& file, bool has_costs, bool has_names, TablePlan& table) {
+  table.source = file.text;
+  table.headings = {file.cost_name};
+  table.columns.resize(LinkSource::tag + 1, {.role = {}, .kind = CellKind::unread, .field = {}});
+  if (has_costs) table.columns[LinkSource::cost] = {"cost", CellKind::number, 0};
+  if (has_names) table.columns[LinkSource::name] = {"", CellKind::text, 0};
+}
+
 LinkSource plan_network(Context& context, const std::string& path, const NetworkOptions& options) {
   const TextSource text = plan_text(path);
+  if (is_saved(text)) {
+    const SavedNetwork saved = open_saved(text);
+    auto table = plan_saved(saved, text, options.weight);
+    if (table && saved.facts.in_parts) return std::move(*table);
+  }
   const AtlasOptions reading{
       .direction = options.direction, .weight = options.weight, .capacities = false};
   LinkSource source{.format = LinkFormat::whole};
@@ -18,12 +32,7 @@ LinkSource plan_network(Context& context, const std::string& path, const Network
   source.direction = file.direction;
   // A direction in doubt is weighed on the executors, as for a table.
   if (!file.direction && !options.direction) file.direction = Direction::directed;
-  TablePlan& table = source.table;
-  table.source = text;
-  table.headings = {file.cost_name};
-  table.columns.resize(LinkSource::tag + 1, {.role = {}, .kind = CellKind::unread, .field = {}});
-  if (file.has_costs()) table.columns[LinkSource::cost] = {"cost", CellKind::number, 0};
-  if (!file.draft.link_names.empty()) table.columns[LinkSource::name] = {"", CellKind::text, 0};
+  pass_for_table(file, file.has_costs(), !file.draft.link_names.empty(), source.table);
   source.atlas = context.broadcast(finish(std::move(file)));
   source.declared_vertices = source.atlas->vertex_count();
   return source;

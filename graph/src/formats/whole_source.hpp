@@ -5,13 +5,16 @@
 #include <functional>
 #include <string>
 
-#include "formats/link_source.hpp"
+#include "formats/network_file.hpp"
 #include "hibana/context.hpp"
 #include "hibana/graph/network/options.hpp"
 
 namespace hibana::graph {
 
-/// Plans a table or a DIMACS file. Any other format is read now, and broadcast.
+/// Gives `table` the columns of a file that is no table.
+void pass_for_table(const NetworkFile& file, bool has_costs, bool has_names, TablePlan& table);
+
+/// Plans a table or a DIMACS file, saved or not. Any other format is read now, and broadcast.
 [[nodiscard]] LinkSource plan_network(Context& context, const std::string& path,
                                       const NetworkOptions& options);
 

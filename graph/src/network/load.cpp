@@ -130,13 +130,15 @@ Network::Network(std::shared_ptr<const LinkSource> source, NetworkOptions option
       links_(std::move(links)) {}
 
 Network Network::load(Context& context, const std::string& path, const NetworkOptions& options) {
-  LinkSource source = plan_network(context, path, options);
-  for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
-  const bool has_costs = source.reads(LinkSource::cost);
-  Network network = build(context, std::move(source), options);
-  if (options.weight.empty() && !has_costs)
+  std::optional<Network> network = load_built(context, path, options);
+  if (!network) {
+    LinkSource source = plan_network(context, path, options);
+    for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
+    network = build(context, std::move(source), options);
+  }
+  if (options.weight.empty() && !network->source_->reads(LinkSource::cost))
     context.publish(event::Notice{path + std::string(no_costs_notice)});
-  return network;
+  return std::move(*network);
 }
 
 Network Network::build(Context& context, LinkSource source, const NetworkOptions& options) {

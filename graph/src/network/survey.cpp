@@ -4,6 +4,7 @@
 
 #include "formats/network_file.hpp"
 #include "formats/reverses.hpp"
+#include "formats/saved.hpp"
 #include "formats/whole_source.hpp"
 #include "hibana/graph/atlas/weak_points.hpp"
 #include "hibana/loop.hpp"
@@ -75,7 +76,7 @@ Atlas read_without_costs(LinkSource source, Direction direction) {
   const AtlasOptions options{.direction = direction, .weight = "hops", .capacities = false};
   Notices shown_already;
   NetworkFile file{source.table.source, options, shown_already};
-  read_rows(source, file);
+  is_saved(file.text) ? read_saved(file) : read_rows(source, file);
   return finish(std::move(file));
 }
 
@@ -83,10 +84,11 @@ Atlas read_without_costs(LinkSource source, Direction direction) {
 
 LinkSurvey survey_links(Context& context, const std::string& path, const NetworkOptions& options) {
   const LinkSource source = plan_despite_doubt(context, path, options);
-  LinkSurvey survey{.format = source.format_name,
-                    .layout = source.table,
-                    .has_layout = source.format != LinkFormat::whole,
-                    .direction = stated_direction(source, options)};
+  LinkSurvey survey{
+      .format = source.format_name,
+      .layout = source.table,
+      .has_layout = source.format != LinkFormat::whole && !is_saved(source.table.source),
+      .direction = stated_direction(source, options)};
   if (source.reads(LinkSource::cost))
     survey.cost_name = source.table.label(*source.table.columns[LinkSource::cost].field);
   const auto parts =

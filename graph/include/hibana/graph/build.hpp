@@ -17,6 +17,28 @@ struct RowCount {
 
 Rounds<RowCount> count_rows(Peer& peer, std::uint64_t mine);
 
+/// Deals out rows between `vertices` ranks. The shard lacks its names, and its summary the count
+/// of links and the direction.
+template <class E>
+Rounds<Shard<E>> lay_out(Peer& peer, std::vector<LinkChunk<E>> chunks, VertexId vertices,
+                         LinkId first_link, Direction direction) {
+  Cells cells = co_await Cells::covering(peer, vertices, ends_of(chunks));
+  Shard<E> shard = co_await assemble(peer, std::move(chunks), cells, first_link, direction);
+  if (worth_clustering(shard.topology.summary, cells))
+    shard = co_await cluster(peer, std::move(shard));
+  co_return std::move(shard);
+}
+
+// The library holds these compiled.
+extern template Rounds<Shard<None>> lay_out(Peer&, std::vector<LinkChunk<None>>, VertexId, LinkId,
+                                            Direction);
+extern template Rounds<Shard<std::uint32_t>> lay_out(Peer&, std::vector<LinkChunk<std::uint32_t>>,
+                                                     VertexId, LinkId, Direction);
+extern template Rounds<Shard<std::int64_t>> lay_out(Peer&, std::vector<LinkChunk<std::int64_t>>,
+                                                    VertexId, LinkId, Direction);
+extern template Rounds<Shard<double>> lay_out(Peer&, std::vector<LinkChunk<double>>, VertexId,
+                                              LinkId, Direction);
+
 /// Builds a shard from rows whose ends are the ranks of `names`.
 template <class E>
 Rounds<SharedShard<E>> build_ranked(Peer& peer, std::vector<LinkChunk<E>> chunks, IdDirectory names,
@@ -24,27 +46,12 @@ Rounds<SharedShard<E>> build_ranked(Peer& peer, std::vector<LinkChunk<E>> chunks
   std::uint64_t mine = 0;
   for (const LinkChunk<E>& chunk : chunks) mine += chunk.from.size();
   const RowCount rows = co_await count_rows(peer, mine);
-
-  Cells cells = co_await Cells::covering(peer, names.total(), ends_of(chunks));
-  Shard<E> shard = co_await assemble(peer, std::move(chunks), cells, rows.first, direction);
-  if (worth_clustering(shard.topology.summary, cells))
-    shard = co_await cluster(peer, std::move(shard));
+  Shard<E> shard = co_await lay_out(peer, std::move(chunks), names.total(), rows.first, direction);
   shard.topology.summary.links = rows.total;
   shard.topology.summary.direction = direction;
   shard.topology.names = std::move(names);
   co_return std::make_shared<const Shard<E>>(std::move(shard));
 }
-
-// The library holds these compiled.
-extern template Rounds<SharedShard<None>> build_ranked(Peer&, std::vector<LinkChunk<None>>,
-                                                       IdDirectory, Direction);
-extern template Rounds<SharedShard<std::uint32_t>> build_ranked(
-    Peer&, std::vector<LinkChunk<std::uint32_t>>, IdDirectory, Direction);
-extern template Rounds<SharedShard<std::int64_t>> build_ranked(Peer&,
-                                                               std::vector<LinkChunk<std::int64_t>>,
-                                                               IdDirectory, Direction);
-extern template Rounds<SharedShard<double>> build_ranked(Peer&, std::vector<LinkChunk<double>>,
-                                                         IdDirectory, Direction);
 
 }  // namespace detail
 

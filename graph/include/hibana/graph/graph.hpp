@@ -6,6 +6,13 @@
 
 #include "hibana/graph/build.hpp"
 #include "hibana/graph/by_id.hpp"
+#include "hibana/graph/operators/joining.hpp"
+#include "hibana/graph/operators/listing.hpp"
+#include "hibana/graph/operators/mapping.hpp"
+#include "hibana/graph/operators/messaging.hpp"
+#include "hibana/graph/operators/neighbours.hpp"
+#include "hibana/graph/operators/reshaping.hpp"
+#include "hibana/graph/operators/storing.hpp"
 #include "hibana/loop.hpp"
 
 namespace hibana::graph {
@@ -34,8 +41,7 @@ Rounds<SharedShard<E>> build_from_edges(Peer& peer, const Input<Edge<E>>& edges,
   co_return co_await build_shard(peer, links, direction);
 }
 
-template <class V, class E>
-using Built = std::pair<SharedShard<E>, Array<V>>;
+using operators::Built;
 
 template <class V, class E>
 Rounds<Built<V, E>> build_with_values(Peer& peer, const Input<std::pair<Id, V>>& vertices,
@@ -62,28 +68,27 @@ Rounds<SharedShard<E>> build_undirected(Peer& peer, const Input<SharedShard<E>>&
                                   Direction::undirected);
 }
 
-template <class V, class E>
-Rounds<std::vector<std::pair<Id, V>>> name_values(Peer& peer, const Input<SharedShard<E>>& shards,
-                                                  const Input<Array<V>>& input) {
-  const SharedShard<E> shard = *shards.single();
-  const auto values = input.single();
-  const IdDirectory& names = shard->topology.names;
-  std::vector<std::pair<Id, V>> named;
-  named.reserve(names.own_count());
-  VertexId id = names.first_rank();
-  for (auto&& value : co_await in_id_order(peer, shard->topology, *values)) {
-    named.emplace_back(names.name(id++), std::move(value));
-  }
-  co_return std::move(named);
+[[noreturn]] inline void refuse_unknown(const Id& id) {
+  throw InputError("the graph has no vertex \"" + id.str() + "\"");
 }
 
 }  // namespace detail
 
 /// A partitioned graph with a `V` on each vertex and an `E` on each edge. Like a dataset it is a
 /// cheap, lazy, immutable handle; once built it stays on the executors, shared by every graph that
-/// is derived from it. Parallel links and loops are kept.
-template <class V = None, class E = None>
-class Graph {
+/// is derived from it. Parallel links and loops are kept. Each base is a family of operators, in
+/// `hibana/graph/operators/`.
+///
+/// A function given to an operator captures nothing, as for a dataset, and must depend on its
+/// arguments alone: it may be called for each direction of a cable.
+template <class V, class E>
+class Graph : public operators::Listing<V, E>,
+              public operators::Mapping<V, E>,
+              public operators::Joining<V, E>,
+              public operators::Reshaping<V, E>,
+              public operators::Neighbours<V, E>,
+              public operators::Messaging<V, E>,
+              public operators::Storing<V, E> {
  public:
   /// The vertices are the edges' ends, each with the value `V{}`.
   static Graph from_edges(const Dataset<Edge<E>>& edges, GraphOptions options = {}) {
@@ -94,11 +99,9 @@ class Graph {
   /// A vertex that only edges name gets `V{}`, and one that is listed twice keeps its last value.
   static Graph from_datasets(const Dataset<std::pair<Id, V>>& vertices,
                              const Dataset<Edge<E>>& edges, GraphOptions options = {}) {
-    const auto built =
-        resident_loop(edges.context(), options.partitions, fn<detail::build_with_values<V, E>>,
-                      vertices, edges, options.direction);
-    return Graph(built.map([](const detail::Built<V, E>& both) { return both.first; }),
-                 built.map([](const detail::Built<V, E>& both) { return both.second; }));
+    return operators::unpack(resident_loop(edges.context(), options.partitions,
+                                           fn<detail::build_with_values<V, E>>, vertices, edges,
+                                           options.direction));
   }
 
   /// From one shard a partition and, for each, the values of its vertices by local id.
@@ -114,25 +117,6 @@ class Graph {
   [[nodiscard]] int partitions() const { return shards_.partitions(); }
   [[nodiscard]] const Dataset<SharedShard<E>>& shards() const { return shards_; }
   [[nodiscard]] const Dataset<Array<V>>& values() const { return values_; }
-
-  /// Each vertex with its value, in the natural order of ids: so a `VertexId` is a position here.
-  [[nodiscard]] Dataset<std::pair<Id, V>> vertices() const {
-    return resident_loop(context(), partitions(), fn<detail::name_values<V, E>>, shards_, values_)
-        .flat_map([](const auto& named) -> const auto& { return named; });
-  }
-
-  /// The same graph with `f(value, args...)` on each vertex.
-  template <class F, class... Args>
-  [[nodiscard]] auto map_values(F f, Args... args) const {
-    using U = std::remove_cvref_t<std::invoke_result_t<const F&, const V&, const Args&...>>;
-    const auto map_all = [](const Array<V>& values, const F& function, const Args&... bound) {
-      Array<U> mapped;
-      mapped.reserve(values.size());
-      for (const V& value : values) mapped.push_back(function(value, bound...));
-      return mapped;
-    };
-    return Graph<U, E>(shards_, values_.map(map_all, f, std::move(args)...));
-  }
 
   /// The same vertices and links, with each link as a cable. Builds this graph to see if it is one.
   [[nodiscard]] Graph<None, E> undirected() const {
@@ -168,7 +152,7 @@ class Graph {
   /// As `find`, but an unknown id is an `InputError`.
   [[nodiscard]] VertexId require(const Id& id) const {
     if (const auto found = find(id)) return *found;
-    throw InputError("the graph has no vertex \"" + id.str() + "\"");
+    detail::refuse_unknown(id);
   }
 
   /// The ids behind `vertices`, in the same order. One that is not in the graph gives empty text.

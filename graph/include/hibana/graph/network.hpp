@@ -10,6 +10,7 @@
 #include "hibana/graph/graph.hpp"
 #include "hibana/graph/network/options.hpp"
 #include "hibana/graph/network/results.hpp"
+#include "hibana/graph/network/save.hpp"
 #include "hibana/graph/pagerank.hpp"
 
 namespace hibana::graph {
@@ -58,6 +59,11 @@ class Network {
   [[nodiscard]] static Network load(Context& context, const std::string& path,
                                     const NetworkOptions& options = {});
 
+  /// Writes a folder that stands for the file and its options wherever a path is taken, and loads
+  /// far faster. It reads the file again, for the columns that a network does not hold. Only a
+  /// saved network is ever replaced.
+  void save(const std::string& folder, IfExists if_exists = IfExists::refuse) const;
+
   /// For vertex programs of your own: `std::visit([](const auto& graph) { ... }, network.graph())`.
   [[nodiscard]] const AnyGraph& graph() const { return graph_; }
   /// Integer edge values are the file's costs times ten to this power.
@@ -79,6 +85,13 @@ class Network {
 
   [[nodiscard]] static Network build(Context& context, LinkSource source,
                                      const NetworkOptions& options);
+  /// The graph that a saved network holds, if `path` is one and it was built as `options` ask.
+  [[nodiscard]] static std::optional<Network> load_built(Context& context, const std::string& path,
+                                                         const NetworkOptions& options);
+  void fill(AtomicFolder& folder, const NetworkOptions& options) const;
+  friend GraphSummary save_network(Context&, const std::string&, const std::string&,
+                                   const NetworkOptions&, IfExists);
+
   /// The graph in which no route from `start` can pass through a zone.
   [[nodiscard]] AnyGraph graph_from(const Id& start) const;
 

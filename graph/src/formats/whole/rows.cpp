@@ -1,8 +1,8 @@
 // A table or a DIMACS file, read in one process by the plan that executors would follow.
 
-#include <algorithm>
+#include "formats/whole/rows.hpp"
 
-#include "formats/network_file.hpp"
+#include <algorithm>
 
 namespace hibana::graph {
 namespace {
@@ -49,26 +49,40 @@ void place_vertices(IdEncoder& ids, AtlasDraft& draft) {
   draft.ids = ids.take_interned();
 }
 
+/// The ends are left as codes of `ids`.
+AtlasDraft read_part(const LinkSource& source, bool capacities, std::size_t part, std::size_t parts,
+                     IdEncoder& ids) {
+  TablePlan table = source.table;
+  if (capacities) table.columns[LinkSource::capacity].kind = CellKind::text;
+  table.columns[LinkSource::groups].kind = CellKind::text;
+  const auto check = [&](const TableBatch& batch) {
+    return source.is_dimacs() ? check_dimacs_rows(source, batch, ids) : check_capacities(batch);
+  };
+  AtlasDraft draft;
+  read_table(table, part, parts, {{&ids, &ids}, check},
+             [&](const TableBatch& batch) { append(batch, draft); });
+  return draft;
+}
+
 }  // namespace
 
+AtlasDraft draft_of_part(const LinkSource& source, std::size_t part, std::size_t parts) {
+  IdEncoder ids;
+  AtlasDraft draft = read_part(source, true, part, parts, ids);
+  place_vertices(ids, draft);
+  return draft;
+}
+
 void read_rows(const LinkSource& source, NetworkFile& file) {
-  TablePlan table = source.table;
-  if (file.options.capacities) table.columns[LinkSource::capacity].kind = CellKind::text;
-  table.columns[LinkSource::groups].kind = CellKind::text;
+  const TablePlan& table = source.table;
   file.notices.append_range(table.notices);
   file.direction = source.direction;
   if (source.reads(LinkSource::cost))
     file.cost_name = table.label(*table.columns[LinkSource::cost].field);
 
-  const bool numbered = source.is_dimacs();
-  AtlasDraft& draft = file.draft;
   IdEncoder ids;
-  const auto check = [&](const TableBatch& batch) {
-    return numbered ? check_dimacs_rows(source, batch, ids) : check_capacities(batch);
-  };
-  read_table(table, 0, 1, {{&ids, &ids}, check},
-             [&](const TableBatch& batch) { append(batch, draft); });
-  if (!numbered) return place_vertices(ids, draft);
+  AtlasDraft& draft = file.draft = read_part(source, file.options.capacities, 0, 1, ids);
+  if (!source.is_dimacs()) return place_vertices(ids, draft);
   check_dimacs_count(source, draft.from.size());
   file.number_vertices(file.place(), source.declared_vertices);
   for (std::uint32_t& vertex : draft.from) --vertex;

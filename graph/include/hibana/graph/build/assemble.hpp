@@ -110,7 +110,7 @@ Rounds<Shard<E>> assemble(Peer& peer, std::vector<LinkChunk<E>> chunks, Cells& c
     }
     shipment = {};
   }
-  co_await summarise(peer, topology, cut, negative);
+  topology.summary = co_await summarise(peer, topology, cut, negative);
   co_return std::move(shard);
 }
 

@@ -50,7 +50,8 @@ class LocalIds {
   Array<std::uint64_t> targets_;  // A bit for each position that an edge points at.
 };
 
-/// Fills in the summary's figures about edges, from all partitions.
-Rounds<> summarise(Peer& peer, Topology& topology, std::uint64_t cut_edges, bool negative_values);
+/// A summary's figures about vertices and edges, from all partitions.
+Rounds<GraphSummary> summarise(Peer& peer, const Topology& topology, std::uint64_t cut_edges,
+                               bool negative_values);
 
 }  // namespace hibana::graph::detail

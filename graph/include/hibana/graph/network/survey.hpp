@@ -38,7 +38,7 @@ struct LinkSurvey {
   std::string format;
   /// Its notices are left for the caller to show.
   TablePlan layout;
-  /// False for a format that is read whole. Of `layout`, only the notices then mean anything.
+  /// False unless it is a table or DIMACS. Of `layout`, only the notices then mean anything.
   bool has_layout = true;
   /// The column or attribute that holds the costs, if any does.
   std::string cost_name = {};

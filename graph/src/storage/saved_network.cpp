@@ -1,0 +1,174 @@
+// The files of a network's folder. Stored folders depend on every line of this.
+
+#include <algorithm>
+#include <filesystem>
+#include <ranges>
+
+#include "formats/link_lengths.hpp"
+#include "formats/recognise.hpp"
+#include "formats/saved.hpp"
+#include "formats/whole/rows.hpp"
+#include "hibana/io/atomic_output.hpp"
+
+namespace hibana::graph {
+namespace {
+
+namespace fs = std::filesystem;
+using hibana::detail::ByteSink;
+
+constexpr const char* facts_shape = "network";
+constexpr const char* links_shape = "links";
+
+void write_draft(BinaryWriter& out, const AtlasDraft& draft) {
+  write_ids(out, draft.ids);
+  write_ids(out, draft.labels);
+  write_binary(out, draft.positions);
+  write_binary(out, draft.zones);
+  write_binary(out, draft.from);
+  write_binary(out, draft.to);
+  out.count(draft.costs.size());
+  for (const Decimal& cost : draft.costs) {
+    out.count(zigzag(cost.mantissa));
+    out.count((2 * zigzag(cost.scale)) + (cost.rounded ? 1 : 0));
+  }
+  write_binary(out, draft.capacities);
+  write_ids(out, draft.link_names);
+  write_binary(out, draft.memberships);
+}
+
+AtlasDraft read_draft(BinaryReader& in) {
+  AtlasDraft draft;
+  const auto read = [&]<class Column>(Column& column) { column = read_binary<Column>(in); };
+  draft.ids = read_ids(in);
+  draft.labels = read_ids(in);
+  read(draft.positions);
+  read(draft.zones);
+  read(draft.from);
+  read(draft.to);
+  draft.costs.resize(in.length());
+  for (Decimal& cost : draft.costs) {
+    cost.mantissa = unzigzag(in.count());
+    const std::uint64_t code = in.count();
+    cost.scale = static_cast<std::int32_t>(unzigzag(code / 2));
+    cost.rounded = code % 2 == 1;
+  }
+  read(draft.capacities);
+  draft.link_names = read_ids(in);
+  read(draft.memberships);
+  return draft;
+}
+
+bool columns_fit(const AtlasDraft& draft, const SavedFacts& facts) {
+  const std::size_t links = draft.from.size();
+  const auto by_vertex = [&](const auto& column) {
+    return column.empty() || (!facts.in_parts && column.size() == draft.ids.size());
+  };
+  const auto are_vertices = [&](const Array<std::uint32_t>& ends) {
+    return ends.size() == links && (links == 0 || std::ranges::max(ends) < draft.ids.size());
+  };
+  return by_vertex(draft.labels) && by_vertex(draft.positions) && by_vertex(draft.zones) &&
+         are_vertices(draft.from) && are_vertices(draft.to) &&
+         draft.costs.size() == (facts.has_costs ? links : 0) &&
+         draft.link_names.size() == (facts.has_names ? links : 0) &&
+         (draft.capacities.empty() || draft.capacities.size() == links) &&
+         std::ranges::all_of(draft.memberships | std::views::values,
+                             [&](LinkId link) { return link < links; });
+}
+
+void write_part(ByteSink file, const hibana::detail::BinaryHeading& heading, std::uint64_t stamp,
+                auto write) {
+  BinaryWriter out(heading, file);
+  write_stamp(out, stamp);
+  write(out);
+  out.finish();
+}
+
+void write_here(const fs::path& path, const char* shape, std::uint64_t stamp, auto write) {
+  fs::create_directories(path.parent_path());
+  OutputFile file(path);
+  write_part([&](std::string_view bytes) { file.write(bytes); }, {shape, 0, 1}, stamp, write);
+  file.close();
+}
+
+void write_rows(hibana::detail::Task& task, ByteSink file, const LinkSource& source,
+                std::uint64_t stamp) {
+  const auto part = static_cast<std::size_t>(task.partition());
+  const auto parts = static_cast<std::size_t>(task.partitions());
+  write_part(file, {links_shape, part, parts}, stamp,
+             [&](BinaryWriter& out) { write_draft(out, draft_of_part(source, part, parts)); });
+}
+
+bool is_mark(const TextFile& file) { return fs::path(file.path).filename() == saved_mark; }
+
+}  // namespace
+
+bool is_saved(const TextSource& text) { return std::ranges::any_of(text.files, is_mark); }
+
+SavedNetwork open_saved(const TextSource& text) {
+  if (text.files.size() > 1) {
+    throw InputError(text.name + ": holds other files beside a saved network; name its folder " +
+                     "alone, and keep nothing else there");
+  }
+  const fs::path folder = fs::path(text.files[0].path).parent_path();
+  SavedNetwork saved{.folder = folder};
+  BinaryReader in({folder / saved_facts, folder / saved_facts}, facts_shape);
+  saved.stamp = read_stamp(in);
+  saved.facts = read_binary<SavedFacts>(in);
+  saved.links = hibana::detail::plan_binary(folder / saved_links, links_shape);
+  if (in.more() || (!saved.facts.in_parts && saved.links.size() > 1)) in.fail();
+  return saved;
+}
+
+void SavedNetwork::for_each_draft(int part, int parts,
+                                  const std::function<void(AtlasDraft)>& visit) const {
+  const auto [first, end] =
+      hibana::detail::Dependency().range(part, parts, static_cast<int>(links.size()));
+  for (int file = first; file < end; ++file) {
+    BinaryReader in(links[file], links_shape);
+    require_stamp(in, stamp);
+    AtlasDraft draft = read_draft(in);
+    if (in.more() || !columns_fit(draft, facts)) in.fail();
+    visit(std::move(draft));
+  }
+}
+
+void save_links(Context& context, const TextSource& text, const NetworkOptions& options,
+                int partitions, SavedNetwork& saved) {
+  const AtlasOptions reading{.direction = options.direction, .weight = options.weight};
+  Notices shown_already;
+  NetworkFile file{text, reading, shown_already};
+  const fs::path links = fs::path(saved.folder) / saved_links;
+  SavedFacts& facts = saved.facts;
+  facts.weight = options.weight;
+  if (read_whole(file)) {
+    if (file.draft.costs.empty() && options.weight == "km") measure_links(file.draft);
+    facts.has_costs = !file.draft.costs.empty();
+    facts.has_names = !file.draft.link_names.empty();
+    write_here(links / "part-00000", links_shape, saved.stamp,
+               [&](BinaryWriter& out) { write_draft(out, file.draft); });
+  } else {
+    const LinkSource source = plan_links(text, options.weight);
+    file.direction = source.direction;
+    facts.has_costs = source.reads(LinkSource::cost);
+    if (facts.has_costs)
+      file.cost_name = source.table.label(*source.table.columns[LinkSource::cost].field);
+    facts.has_names = source.reads(LinkSource::name);
+    facts.in_parts = true;
+    facts.declared_vertices = source.declared_vertices;
+    hibana::detail::save_parts(
+        context.range(0, partitions).node(), "save links", links,
+        hibana::detail::WritePart::bind(fn<write_rows>, source, saved.stamp));
+  }
+  facts.cost_name = file.cost_name;
+  facts.direction = agreed_direction(text.name, file.direction, options.direction);
+}
+
+void save_facts(const SavedNetwork& saved) {
+  write_here(fs::path(saved.folder) / saved_facts, facts_shape, saved.stamp,
+             [&](BinaryWriter& out) { write_binary(out, saved.facts); });
+  OutputFile mark(fs::path(saved.folder) / saved_mark);
+  mark.write("# This folder is a network that Hibana saved. Give the folder as GRAPH.\n");
+  mark.close();
+}
+
+}  // namespace hibana::graph

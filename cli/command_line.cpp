@@ -5,6 +5,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <cstdio>
+#include <filesystem>
 
 #include "hibana/errors.hpp"
 #include "output/input_guard.hpp"
@@ -52,6 +53,11 @@ Format format_of(const std::string& path, bool plain_allowed) {
                    (plain_allowed ? ".csv, .json, .txt or .wel" : ".csv or .json"));
 }
 
+std::filesystem::path place_of(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
 void protect_inputs(const CLI::App& command, const std::string& output) {
   for (const char* name : {"FILE", "GRAPH", "OLD", "NEW", "DEMANDS", "RATINGS", "PAIRS", "TEST"}) {
     if (const CLI::Option* input = command.get_option_no_throw(name)) {
@@ -60,7 +66,14 @@ void protect_inputs(const CLI::App& command, const std::string& output) {
   }
   for (const CLI::Option* input : command.get_options()) {
     if (input->get_type_name() != "FILE") continue;
-    for (const std::string& path : input->results()) refuse_to_replace(path, output);
+    for (const std::string& path : input->results()) {
+      refuse_to_replace(path, output);
+      // The files of `split` do not exist yet.
+      if (place_of(path) == place_of(output)) {
+        throw InputError("--output: " + output + " is also the file of " + input->get_name() +
+                         "; choose another path");
+      }
+    }
   }
   for (const char* name : {"MODEL", "--model"}) {
     if (const CLI::Option* model = command.get_option_no_throw(name)) {

@@ -31,7 +31,7 @@ class Predict : public Command {
 
   void run(Invocation& invocation) override {
     const ml::Model model = ml::Model::open(folder_);
-    if (!model.factors(ml::Method::explicit_als)) {
+    if (!model.fit(ml::Method::explicit_als)) {
       invocation.notice(
           "the model has no explicit fit, so predictions are preferences, not ratings");
     }

@@ -1,20 +1,50 @@
-#include <cstdint>
+// `recommend` and `explain`: a user's best items, and the reasons for them.
 #include <string>
 #include <vector>
 
 #include "commands.hpp"
 #include "hibana/ml/batch.hpp"
-#include "invocation.hpp"
+#include "list_arguments.hpp"
+#include "rating_flags.hpp"
 
 namespace hibana::cli {
 namespace {
 
-std::vector<Piece> format_rows(const std::vector<ml::Recommendation>& partition,
-                               const RowFormat& format) {
-  RowWriter rows(format);
-  for (const auto& [user, rank, item, score, basis] : partition) {
-    rows.id(user).integer(rank).id(item).real(score).text(name_of(basis));
+/// Whom the lists are for.
+struct UserArguments {
+  std::vector<std::string> users;
+  std::optional<std::string> history;
+  ml::RatingColumns columns;
+
+  std::vector<Argument> with(std::vector<Argument> own) {
+    own.push_back(option("--history", "FILE", history, "Ratings since the training, to fold in"));
+    return with_rating_columns(columns, std::move(own));
   }
+
+  [[nodiscard]] Dataset<ml::History> table(Context& context, const ml::Model& model) const {
+    return ml::read_histories(context, model, *history, columns);
+  }
+
+  /// A history, perhaps an empty one, for each --user.
+  [[nodiscard]] std::vector<ml::History> chosen(Context& context, const ml::Model& model) const {
+    if (history) return ml::histories_of(table(context, model), {users.begin(), users.end()});
+    std::vector<ml::History> empty;
+    for (const std::string& user : users) empty.push_back({user, {}});
+    return empty;
+  }
+};
+
+void add_rows(RowWriter& rows, const std::vector<ml::Recommendation>& lists,
+              const OptionalTitles& titles) {
+  for (const auto& [user, rank, item, score, basis] : lists) {
+    add_title(rows.id(user).integer(rank).id(item).real(score).text(name_of(basis)), titles, item);
+  }
+}
+
+std::vector<Piece> format_rows(const std::vector<ml::Recommendation>& partition,
+                               const OptionalTitles& titles, const RowFormat& format) {
+  RowWriter rows(format);
+  add_rows(rows, partition, titles);
   return rows.take();
 }
 
@@ -24,35 +54,95 @@ class Recommend : public Command {
     return {.name = "recommend",
             .summary = "List each user's best unseen items",
             .example = "hibana recommend films --user 42 -n 5",
-            .arguments = {positional("MODEL", folder_, "A folder that `train` made"),
-                          option("--user", "USER", users_, "Only this user; may be repeated"),
-                          option("-n,--count", "N", count_, "Items for each user (10)")}};
+            .arguments = lists_.with_item_flags(whom_.with(
+                {option("--user", "USER", whom_.users, "Only this user; may be repeated")}))};
   }
 
   void run(Invocation& invocation) override {
-    if (count_ == 0) throw InputError("-n is 0; a list needs at least one item");
-    const ml::Model model = ml::Model::open(folder_);
-    const std::vector<Id> users(users_.begin(), users_.end());
-    for (const Id& user : users) {
-      if (model.find_user(user.view())) continue;
+    Context& context = invocation.context();
+    const ml::Model model = lists_.open();
+    const ml::ItemFilter filter = lists_.filter(invocation, model);
+    const OptionalTitles titles = lists_.titles(invocation, model);
+    const RowFormat& format = lists_.table(invocation, {"user", "rank", "item", "score", "basis"});
+    if (whom_.users.empty()) {
+      const auto lists =
+          whom_.history ? ml::recommend(model, whom_.table(context, model), lists_.count(), filter)
+                        : ml::recommend(context, model, lists_.count(), filter);
+      return invocation.write(lists.map_partitions(fn<format_rows>, titles, format));
+    }
+    const auto histories = whom_.chosen(context, model);
+    for (const auto& [user, items] : histories) {
+      if (!items.empty() || model.find_user(user.view())) continue;
       invocation.notice("the model does not know the user \"" + user.str() +
                         "\", who gets the most popular items");
     }
-    Context& context = invocation.context();
-    const auto lists = users.empty() ? ml::recommend(context, model, count_)
-                                     : ml::recommend(context, model, users, count_);
-    invocation.write(lists.map_partitions(
-        fn<format_rows>, invocation.table({"user", "rank", "item", "score", "basis"})));
+    invocation.stopwatch().begin(Phase::compute);
+    RowWriter rows(format);
+    add_rows(rows, model.recommend(histories, lists_.count(), filter), titles);
+    invocation.write(rows);
   }
 
  private:
-  std::string folder_;
-  std::vector<std::string> users_;
-  std::uint32_t count_ = 10;
+  ListArguments lists_;
+  UserArguments whom_;
+};
+
+class Explain : public Command {
+ public:
+  Description describe() override {
+    return {.name = "explain",
+            .summary = "Show which of a user's past items lead to each recommendation",
+            .example = "hibana explain films --user 42 -n 3",
+            .arguments = lists_.with_item_flags(whom_.with(
+                {required(option("--user", "USER", whom_.users, "May be repeated")),
+                 option("--item", "ITEM", items_, "Instead of the user's best; may be repeated"),
+                 option("--reasons", "N", reasons_, "Past items for each item (3)")}))};
+  }
+
+  void run(Invocation& invocation) override {
+    if (reasons_ == 0) throw InputError("--reasons is 0; ask for at least one");
+    const ml::Model model = lists_.open();
+    const ml::ItemFilter filter = lists_.filter(invocation, model);
+    const OptionalTitles titles = lists_.titles(invocation, model);
+    RowWriter rows(lists_.table(invocation,
+                                {"user", "item", "score", "because", "value", "contribution"},
+                                {"title", "because_title"}));
+    const auto histories = whom_.chosen(invocation.context(), model);
+    invocation.stopwatch().begin(Phase::compute);
+    for (const ml::History& history : histories) {
+      for (const Id& item : items_for(model, history, filter)) {
+        const ml::Explanation found = model.explain(history, item, reasons_);
+        for (const auto& [because, value, contribution] : found.reasons) {
+          rows.id(history.user).id(item).real(found.score);
+          rows.id(because).real(value).real(contribution);
+          add_title(rows, titles, item);
+          add_title(rows, titles, because);
+        }
+      }
+    }
+    invocation.write(rows);
+  }
+
+ private:
+  [[nodiscard]] std::vector<Id> items_for(const ml::Model& model, const ml::History& history,
+                                          const ml::ItemFilter& filter) const {
+    std::vector<Id> items(items_.begin(), items_.end());
+    if (!items.empty()) return items;
+    for (const auto& best : model.recommend(history, lists_.count(), filter)) {
+      items.push_back(best.item);
+    }
+    return items;
+  }
+
+  ListArguments lists_;
+  UserArguments whom_;
+  std::vector<std::string> items_;
+  std::uint32_t reasons_ = 3;
 };
 
 }  // namespace
 
 std::unique_ptr<Command> recommend_command() { return std::make_unique<Recommend>(); }
+std::unique_ptr<Command> explain_command() { return std::make_unique<Explain>(); }
 
 }  // namespace hibana::cli

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 #include "kernels/targets.hpp"
@@ -77,6 +78,7 @@ void offer(Selection& user, Candidate candidate, std::size_t count, float& bar) 
   auto& excluded = user.excluded;
   while (!excluded.empty() && excluded.front() < candidate.item) excluded = excluded.subspan(1);
   if (!excluded.empty() && excluded.front() == candidate.item) return;
+  if (user.refuses && user.refuses(candidate.item)) return;
   if (user.best.size() == count) {
     std::ranges::pop_heap(user.best, better);
     user.best.pop_back();
@@ -101,11 +103,59 @@ HWY_NOINLINE void offer_to_lanes(Vector scores, std::size_t item, std::size_t co
   }
 }
 
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+// More than two orders of summing a product can differ by, as a share of |x| |y|.
+float rounding_of(std::size_t width) { return static_cast<float>(width + 8) * 0x1p-22F; }
+
+// Deals out the allowed items in ascending order. No product exceeds |x| |y|, so it passes over
+// those that are too short to clear any user's bar.
+class Sieve {
+ public:
+  Sieve(Rows items, const Catalogue& catalogue, std::span<const Selection> users)
+      : catalogue_(catalogue), end_(catalogue.allowed ? catalogue.allowed->size() : items.count) {
+    if (catalogue.lengths.empty() || !catalogue.scales.empty()) return;
+    for (const Selection& user : users) {
+      reaches_.push_back(length_of({user.factors, items.width}) * (1 + rounding_of(items.width)));
+    }
+  }
+
+  // Empty at the end.
+  std::span<const std::uint32_t> next(const float* bars) {
+    float shortest = reaches_.empty() ? 0 : infinity;
+    for (std::size_t u = 0; u < reaches_.size(); ++u) {
+      shortest = std::min(shortest, bars[u] > 1e-20F ? bars[u] / reaches_[u] : 0);
+    }
+    const std::uint32_t* allowed = catalogue_.allowed ? catalogue_.allowed->data() : nullptr;
+    const float* lengths = catalogue_.lengths.data();
+    std::size_t found = 0;
+    std::size_t place = place_;
+    for (const std::size_t end = end_; place < end && found < dealt_.size(); ++place) {
+      const std::uint32_t item = allowed != nullptr ? allowed[place] : place;
+      dealt_[found] = item;
+      found += shortest == 0 || lengths[item] >= shortest ? 1 : 0;
+    }
+    place_ = place;
+    return {dealt_.data(), found};
+  }
+
+  [[nodiscard]] float scale(std::uint32_t item) const {
+    return catalogue_.scales.empty() ? 1 : catalogue_.scales[item];
+  }
+
+ private:
+  const Catalogue& catalogue_;
+  std::size_t place_ = 0;
+  std::size_t end_;
+  std::vector<float> reaches_;
+  std::array<std::uint32_t, 8 * height> dealt_{};
+};
+
 // Users lie across the lanes, so the items are read in place and the test against each user's
 // bar is one comparison of vectors.
-void select_for_block(Rows items, std::size_t count, std::span<Selection> users) {
+void select_for_block(Rows items, const Catalogue& catalogue, std::size_t count,
+                      std::span<Selection> users) {
   constexpr std::size_t vectors = 2;
-  constexpr float infinity = std::numeric_limits<float>::infinity();
 
   const auto panel = hwy::AllocateAligned<float>(items.width * selection_block);
   std::fill_n(panel.get(), items.width * selection_block, 0.0F);
@@ -118,24 +168,59 @@ void select_for_block(Rows items, std::size_t count, std::span<Selection> users)
     }
   }
 
-  for (std::size_t item = 0; item < items.count; item += height) {
-    std::array<const float*, height> left;
-    for (std::size_t i = 0; i < height; ++i) left[i] = items[std::min(item + i, items.count - 1)];
-    for (std::size_t first = 0; first < users.size(); first += vectors * lanes) {
-      const auto tile = product_tile<vectors>(
-          left, 1, {.data = &panel[first], .count = items.width, .stride = selection_block});
+  Sieve sieve(items, catalogue, users);
+  for (auto dealt = sieve.next(bars.data()); !dealt.empty(); dealt = sieve.next(bars.data())) {
+    for (std::size_t at = 0; at < dealt.size(); at += height) {
+      std::array<const float*, height> left;
+      std::array<float, height> scales;
       for (std::size_t i = 0; i < height; ++i) {
-        for (std::size_t j = 0; j < vectors; ++j) {
-          const std::size_t u = first + (j * lanes);
-          if (HWY_UNLIKELY(!hn::AllFalse(tag, hn::Gt(tile[i][j], hn::Load(tag, &bars[u])))) &&
-              item + i < items.count) {
-            offer_to_lanes(tile[i][j], item + i, count, &users[u], &bars[u]);
+        const std::uint32_t item = dealt[std::min(at + i, dealt.size() - 1)];
+        left[i] = items[item];
+        scales[i] = sieve.scale(item);
+      }
+      for (std::size_t first = 0; first < users.size(); first += vectors * lanes) {
+        const auto tile = product_tile<vectors>(
+            left, 1, {.data = &panel[first], .count = items.width, .stride = selection_block});
+        for (std::size_t i = 0; i < height; ++i) {
+          for (std::size_t j = 0; j < vectors; ++j) {
+            const std::size_t u = first + (j * lanes);
+            const Vector scores = hn::Mul(tile[i][j], hn::Set(tag, scales[i]));
+            if (HWY_UNLIKELY(!hn::AllFalse(tag, hn::Gt(scores, hn::Load(tag, &bars[u])))) &&
+                at + i < dealt.size()) {
+              offer_to_lanes(scores, dealt[at + i], count, &users[u], &bars[u]);
+            }
           }
         }
       }
     }
   }
-  for (Selection& user : users) std::ranges::sort_heap(user.best, better);
+}
+
+// One user would fill one lane of a tile. So each product is first estimated along the row, and the
+// few that may clear the bar are summed again in the tile's order.
+void select_for_one(Rows items, const Catalogue& catalogue, std::size_t count, Selection& user) {
+  const float* x = user.factors;
+  const float slack = length_of({x, items.width}) * rounding_of(items.width);
+  float bar = -infinity;
+  Sieve sieve(items, catalogue, {&user, 1});
+  for (auto dealt = sieve.next(&bar); !dealt.empty(); dealt = sieve.next(&bar)) {
+    for (const std::uint32_t item : dealt) {
+      const float* y = items[item];
+      Vector sum = hn::Zero(tag);
+      for (std::size_t k = 0; k < items.width; k += lanes) {
+        sum = hn::MulAdd(hn::Load(tag, y + k), hn::LoadU(tag, x + k), sum);
+      }
+      const float most = hn::GetLane(hn::SumOfLanes(tag, sum)) + (slack * catalogue.lengths[item]) +
+                         std::numeric_limits<float>::min();
+      if (HWY_LIKELY(most * sieve.scale(item) <= bar)) continue;
+      sum = hn::Zero(tag);
+      for (std::size_t k = 0; k < items.width; ++k) {
+        sum = hn::MulAdd(hn::Set(tag, y[k]), hn::Set(tag, x[k]), sum);
+      }
+      const float score = hn::GetLane(sum) * sieve.scale(item);
+      if (score > bar) offer(user, {.score = score, .item = item}, count, bar);
+    }
+  }
 }
 
 }  // namespace
@@ -160,10 +245,17 @@ void transform(float* rows, std::size_t count, Rows matrix) {
   }
 }
 
-void select_best(Rows items, std::size_t count, std::span<Selection> users) {
+void select_best(Rows items, std::size_t count, std::span<Selection> users,
+                 const Catalogue& catalogue) {
+  constexpr std::size_t few = 3;
   for (std::size_t first = 0; count > 0 && first < users.size(); first += selection_block) {
-    select_for_block(items, count,
-                     users.subspan(first, std::min(selection_block, users.size() - first)));
+    const auto block = users.subspan(first, std::min(selection_block, users.size() - first));
+    if (block.size() > few || catalogue.lengths.empty()) {
+      select_for_block(items, catalogue, count, block);
+    } else {
+      for (Selection& user : block) select_for_one(items, catalogue, count, user);
+    }
+    for (Selection& user : block) std::ranges::sort_heap(user.best, better);
   }
 }
 
@@ -183,8 +275,17 @@ void transform(float* rows, std::size_t count, Rows matrix) {
   HWY_DYNAMIC_DISPATCH(transform)(rows, count, matrix);
 }
 
-void select_best(Rows items, std::size_t count, std::span<Selection> users) {
-  HWY_DYNAMIC_DISPATCH(select_best)(items, count, users);
+void select_best(Rows items, std::size_t count, std::span<Selection> users,
+                 const Catalogue& catalogue) {
+  HWY_DYNAMIC_DISPATCH(select_best)(items, count, users, catalogue);
+}
+
+float length_of(std::span<const float> row) {
+  const float* entries = row.data();
+  double squares = 0;
+#pragma omp simd reduction(+ : squares)
+  for (std::size_t k = 0; k < row.size(); ++k) squares += double{entries[k]} * entries[k];
+  return static_cast<float>(std::sqrt(squares));
 }
 
 }  // namespace hibana::ml::kernels

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,13 +26,29 @@ struct Candidate {
 struct Selection {
   const float* factors = nullptr;
   std::span<const std::uint32_t> excluded;  ///< Ascending.
-  std::vector<Candidate> best;              ///< Best first; a tie goes to the earlier item.
+  /// For exclusions that are dear to list. It is asked only about items that would be chosen.
+  std::function<bool(std::uint32_t)> refuses = {};
+  std::vector<Candidate> best;  ///< Best first; a tie goes to the earlier item.
+};
+
+/// What `select_best` may be told about the items.
+struct Catalogue {
+  /// Each row's Euclidean length. It changes no answer, but spares reading most rows.
+  std::span<const float> lengths = {};
+  /// What multiplies each item's product. None is negative.
+  std::span<const float> scales = {};
+  /// The only items that may be chosen, ascending.
+  std::optional<std::span<const std::uint32_t>> allowed = {};
 };
 
 /// Users that `select_best` scores in one sweep over the items.
 inline constexpr std::size_t selection_block = 64;
 
-/// Finds each user's `count` items with the highest dot product, without storing the products.
-void select_best(Rows items, std::size_t count, std::span<Selection> users);
+/// Finds each user's `count` items with the highest dot product, without storing the products. A
+/// user's scores have the same bits whoever else is in `users`.
+void select_best(Rows items, std::size_t count, std::span<Selection> users,
+                 const Catalogue& catalogue = {});
+
+[[nodiscard]] float length_of(std::span<const float> row);
 
 }  // namespace hibana::ml::kernels

@@ -14,7 +14,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int version = 1;
 constexpr auto format_name = "hibana-model";
 constexpr std::array part_names{"implicit", "explicit", "biases"};
 
@@ -29,21 +28,28 @@ Manifest from_json(const json& root) {
     const auto fit = root.at("fits").find(part_names[part]);
     if (fit != root.at("fits").end()) manifest.fits[part] = fit_from_json(*fit, part);
   }
-  for (const std::string& name : data_files(manifest.fits)) {
+  const int version = root.at("version");
+  std::vector<std::string> names = data_files(manifest.fits, version);
+  if (version >= 2) names.emplace_back(file::checksums);
+  for (const std::string& name : names) {
     const json& record = root.at("files").at(name);
     manifest.files[name] = {
         .bytes = record.at("bytes"),
         .checksum = std::strtoull(record.at("checksum").get<std::string>().c_str(), nullptr, 16)};
+    if (record.contains("first_block")) {
+      manifest.files[name].first_block = record.at("first_block").get<std::uint64_t>();
+    }
   }
   return manifest;
 }
 
 }  // namespace
 
-std::vector<std::string> data_files(const Fits& fits) {
+std::vector<std::string> data_files(const Fits& fits, int version) {
   std::vector<std::string> names{file::user_ids,     file::user_id_ends, file::item_ids,
                                  file::item_id_ends, file::popularity,   file::seen,
                                  file::seen_ends};
+  if (version >= 2) names.emplace_back(file::seen_values);
   for (const Part part : all_parts) {
     if (fits[part]) names.insert(names.end(), {file::user_factors[part], file::item_factors[part]});
   }
@@ -51,7 +57,8 @@ std::vector<std::string> data_files(const Fits& fits) {
 }
 
 bool is_model_file(const std::string& name) {
-  return name == file::manifest || std::ranges::contains(data_files({Fit{}, Fit{}, Fit{}}), name);
+  return name == file::manifest || name == file::checksums ||
+         std::ranges::contains(data_files({Fit{}, Fit{}, Fit{}}), name);
 }
 
 std::size_t columns_of(const Fit& fit) {
@@ -60,7 +67,7 @@ std::size_t columns_of(const Fit& fit) {
 
 std::string to_text(const Manifest& manifest) {
   json root{{"format", format_name},
-            {"version", version},
+            {"version", latest_version},
             {"ratings", summary_to_json(manifest.summary)}};
   for (const Part part : all_parts) {
     if (manifest.fits[part]) root["fits"][part_names[part]] = fit_to_json(*manifest.fits[part]);
@@ -68,6 +75,7 @@ std::string to_text(const Manifest& manifest) {
   for (const auto& [name, record] : manifest.files) {
     root["files"][name] = {{"bytes", record.bytes},
                            {"checksum", fmt::format("{:016x}", record.checksum)}};
+    if (record.first_block) root["files"][name]["first_block"] = *record.first_block;
   }
   const std::string rest = root.dump(2).substr(std::string_view("{\n").size()) + '\n';
   return checksum_line(rest) + rest;
@@ -79,10 +87,10 @@ Manifest parse_manifest(std::string_view text, const std::string& name) {
     if (!root.is_object() || root.value("format", "") != format_name) {
       throw InputError(name + ": is not the manifest of a Hibana model");
     }
-    if (root.at("version") != version) {
+    if (root.at("version").get<std::int64_t>() > latest_version) {
       throw InputError(fmt::format(
-          "{}: the model has version {} and this Hibana reads version {}; {}", name,
-          root.at("version").dump(), version, "upgrade Hibana or train the model again"));
+          "{}: the model has version {} and this Hibana reads up to version {}; {}", name,
+          root.at("version").dump(), latest_version, "upgrade Hibana or train the model again"));
     }
     const std::size_t head = std::min(text.size(), checksum_line("").size());
     if (text.substr(0, head) != checksum_line(text.substr(head))) {

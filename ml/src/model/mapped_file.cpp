@@ -20,6 +20,8 @@ MappedFile::MappedFile(const std::string& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status{};
   bool mapped = descriptor >= 0 && fstat(descriptor, &status) == 0;
+  device_ = status.st_dev;
+  inode_ = status.st_ino;
   if (mapped && status.st_size > 0) {
     size_ = status.st_size;
     data_ = mmap(nullptr, size_, PROT_READ, MAP_SHARED, descriptor, 0);
@@ -36,14 +38,23 @@ MappedFile::~MappedFile() {
   if (data_ != nullptr) munmap(data_, size_);
 }
 
-std::uint64_t MappedFile::checksum() const {
+bool MappedFile::is_at(const std::string& path) const {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && status.st_dev == device_ && status.st_ino == inode_;
+}
+
+void MappedFile::sweep(FunctionRef<void(std::string_view)> visit) const {
   constexpr std::size_t piece_bytes = 1 << 20;
-  std::uint64_t hash = 0;
   for (std::size_t start = 0; start < size_; start += piece_bytes) {
     const std::string_view piece = bytes().substr(start, piece_bytes);
-    hash = hash_bytes(piece, hash);
+    visit(piece);
     madvise(static_cast<char*>(data_) + start, piece.size(), MADV_DONTNEED);
   }
+}
+
+std::uint64_t MappedFile::checksum() const {
+  std::uint64_t hash = 0;
+  sweep([&](std::string_view piece) { hash = hash_bytes(piece, hash); });
   return hash;
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "hibana/function_ref.hpp"
+
 namespace hibana::ml::detail {
 
 /// A file mapped for reading. It stays as it was opened, even if its folder is then replaced.
@@ -24,12 +26,20 @@ class MappedFile {
     return {static_cast<const T*>(data_), size_ / sizeof(T)};
   }
 
-  /// XXH3 of each mebibyte in turn, seeded with the hash so far. It leaves no page resident.
+  /// Whether `path` leads to this very file.
+  [[nodiscard]] bool is_at(const std::string& path) const;
+
+  /// Visits each mebibyte in turn, and leaves no page resident.
+  void sweep(FunctionRef<void(std::string_view)> visit) const;
+
+  /// XXH3 of each mebibyte in turn, seeded with the hash so far.
   [[nodiscard]] std::uint64_t checksum() const;
 
  private:
   void* data_ = nullptr;
   std::size_t size_ = 0;
+  std::uint64_t device_ = 0;
+  std::uint64_t inode_ = 0;  // No other file gets it while this one is mapped.
 };
 
 }  // namespace hibana::ml::detail

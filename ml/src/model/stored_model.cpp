@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <ranges>
 
 #include "hibana/errors.hpp"
 
@@ -12,39 +11,41 @@ namespace {
 /// Gives the mapped files their types, and checks that each has the size that the counts imply.
 class Viewer {
  public:
-  Viewer(const StoredModel& model, const std::string& folder) : model_(model), folder_(folder) {}
+  explicit Viewer(const StoredModel& model) : model_(model) {}
 
   template <class T>
-  std::span<const T> array(const char* name, std::uint64_t count) const {
-    const MappedFile& mapped = model_.files.at(name);
-    if (mapped.bytes().size() != count * sizeof(T)) {
-      throw_damaged(folder_ + '/' + name, "its size does not fit the manifest");
+  StoredArray<T> array(const char* name, std::uint64_t count) const {
+    const CheckedFile& file = model_.files.at(name);
+    if (file.size() != count * sizeof(T)) {
+      throw_damaged(file.path(), "its size does not fit the manifest");
     }
-    return mapped.as<T>();
+    return {&file};
   }
 
   template <class T>
   Lists<T> lists(const char* name, const char* ends_name, std::uint64_t count) const {
     const auto ends = array<std::uint64_t>(ends_name, count);
-    return {.elements = array<T>(name, ends.empty() ? 0 : ends.back()), .ends = ends};
+    return {.elements = array<T>(name, count == 0 ? 0 : ends[count - 1]), .ends = ends};
   }
 
-  kernels::Rows rows(const char* name, std::uint64_t count, const Fit& fit) const {
+  StoredRows rows(const char* name, std::uint64_t count, const Fit& fit) const {
     const std::size_t width = kernels::padded(columns_of(fit));
-    return {array<float>(name, count * width).data(), count, width, width};
+    return {array<float>(name, count * width), width, static_cast<std::size_t>(fit.rank)};
   }
 
  private:
   const StoredModel& model_;
-  const std::string& folder_;
 };
 
-void lay_views(StoredModel& model, const Fits& fits, const std::string& folder) {
-  const Viewer view(model, folder);
+void lay_views(StoredModel& model, const Fits& fits) {
+  const Viewer view(model);
   const RatingSummary& summary = model.summary;
   model.users = {view.lists<char>(file::user_ids, file::user_id_ends, summary.users)};
   model.items = {view.lists<char>(file::item_ids, file::item_id_ends, summary.items)};
   model.seen = view.lists<std::uint32_t>(file::seen, file::seen_ends, summary.users);
+  if (model.files.contains(file::seen_values)) {
+    model.seen_values = view.lists<float>(file::seen_values, file::seen_ends, summary.users);
+  }
   model.popularity = view.array<std::uint32_t>(file::popularity, summary.items);
   for (const Part part : all_parts) {
     if (!fits[part]) continue;
@@ -55,16 +56,29 @@ void lay_views(StoredModel& model, const Fits& fits, const std::string& folder) 
   }
 }
 
-}  // namespace
-
-std::optional<std::uint32_t> StoredIds::find(IdView id) const {
-  const auto rows =
-      std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(texts.ends.size()));
-  const auto found =
-      std::ranges::partition_point(rows, [&](auto row) { return (*this)[row] < id; });
-  if (found == rows.end() || (*this)[*found] != id) return std::nullopt;
-  return *found;
+std::shared_ptr<const StoredModel> map_files(const std::string& folder, const Manifest& manifest,
+                                             std::uint64_t identity) {
+  const auto model = std::make_shared<StoredModel>();
+  model->name = folder;
+  model->path = std::filesystem::absolute(folder);
+  model->identity = identity;
+  model->summary = manifest.summary;
+  const auto map = [&](const std::string& name, const CheckedFile* checksums) {
+    return &model->files.try_emplace(name, folder + '/' + name, manifest.files.at(name), checksums)
+                .first->second;
+  };
+  const CheckedFile* checksums =
+      manifest.files.contains(file::checksums) ? map(file::checksums, nullptr) : nullptr;
+  for (const auto& [name, record] : manifest.files) {
+    if (name == file::checksums) continue;
+    // That finds a file of another model at once, and any damage to a small model.
+    (void)map(name, checksums)->read(0, std::min<std::uint64_t>(record.bytes, 1));
+  }
+  lay_views(*model, manifest.fits);
+  return model;
 }
+
+}  // namespace
 
 std::shared_ptr<const StoredModel> StoredModel::open(const std::string& folder,
                                                      std::optional<std::uint64_t> identity) {
@@ -73,34 +87,21 @@ std::shared_ptr<const StoredModel> StoredModel::open(const std::string& folder,
     throw InputError(folder + ": is not a model, since it has no " + file::manifest +
                      "; make one with `hibana train`");
   }
-  const MappedFile manifest_file(manifest_path);
-  const Manifest manifest = parse_manifest(manifest_file.bytes(), manifest_path);
-
-  const auto model = std::make_shared<StoredModel>();
-  model->path = std::filesystem::absolute(folder);
-  model->identity = manifest_file.checksum();
-  model->summary = manifest.summary;
-  for (const auto& [name, record] : manifest.files) {
-    model->files.try_emplace(name, folder + '/' + name);
-  }
-  // Read again after the mappings, the manifest shows whether they all belong to one model.
-  if (MappedFile(manifest_path).checksum() != model->identity ||
-      identity.value_or(model->identity) != model->identity) {
-    throw JobError(folder + ": the model was replaced while it was being opened; try again");
-  }
-
-  for (const auto& [name, record] : manifest.files) {
-    const MappedFile& mapped = model->files.at(name);
-    if (mapped.bytes().size() != record.bytes) {
-      throw_damaged(folder + '/' + name, "it has " + std::to_string(mapped.bytes().size()) +
-                                             " bytes and not " + std::to_string(record.bytes));
+  // If the manifest is still in place after the mappings, they all belong to one model. If not, the
+  // folder was replaced meanwhile, and the new model is opened.
+  while (true) {
+    const MappedFile manifest(manifest_path);
+    const std::uint64_t found = manifest.checksum();
+    if (identity.value_or(found) != found) {
+      throw JobError(folder + ": the model was replaced before the job began; open it again");
     }
-    if (!identity && mapped.checksum() != record.checksum) {
-      throw_damaged(folder + '/' + name, "its checksum does not match");
+    try {
+      auto model = map_files(folder, parse_manifest(manifest.bytes(), manifest_path), found);
+      if (manifest.is_at(manifest_path)) return model;
+    } catch (const InputError&) {
+      if (manifest.is_at(manifest_path)) throw;
     }
   }
-  lay_views(*model, manifest.fits, folder);
-  return model;
 }
 
 }  // namespace hibana::ml::detail

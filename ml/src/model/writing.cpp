@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "hibana/errors.hpp"
-#include "model/mapped_file.hpp"
+#include "model/checked_file.hpp"
 
 namespace hibana::ml::detail {
 namespace {
@@ -25,7 +25,8 @@ class Stretch {
     // The stream would make a system call of each write past a kibibyte, bypassing its buffer.
     constexpr std::size_t piece = 512;
     const std::string_view bytes(reinterpret_cast<const char*>(data), count * sizeof(T));
-    for (std::size_t at = 0; at < bytes.size(); at += piece) stream_ << bytes.substr(at, piece);
+    const std::size_t step = bytes.size() > buffer_.size() ? bytes.size() : piece;
+    for (std::size_t at = 0; at < bytes.size(); at += step) stream_ << bytes.substr(at, step);
     check();
   }
 
@@ -89,6 +90,12 @@ Rounds<> write_rows(Peer& peer, const std::string& folder, const char* name, ker
   co_await write_in_turn(peer, folder, name, fill);
 }
 
+void write_whole(const std::string& folder, const char* name, const auto& elements) {
+  Stretch out(folder, name, true);
+  out.write(elements.data(), elements.size());
+  out.close();
+}
+
 }  // namespace
 
 Rounds<> write_catalogue(Peer& peer, const std::string& folder, const RatingBlocks& ratings) {
@@ -114,6 +121,10 @@ Rounds<> write_catalogue(Peer& peer, const std::string& folder, const RatingBloc
     }
   };
   co_await write_in_turn(peer, folder, file::seen, seen);
+  const auto values = [&](Stretch& out) {
+    out.write(users.ratings.values.data(), users.ratings.entries());
+  };
+  co_await write_in_turn(peer, folder, file::seen_values, values);
   const auto& starts = users.ratings.starts;
   co_await write_ends(peer, folder, file::seen_ends, {starts.begin() + 1, starts.end()});
 }
@@ -126,14 +137,17 @@ Rounds<> write_factors(Peer& peer, const std::string& folder, Part part, kernels
 
 void write_manifest(const std::string& folder, const RatingSummary& summary, const Fits& fits) {
   Manifest manifest{.summary = summary, .fits = fits};
+  std::vector<std::uint64_t> blocks;
   for (const std::string& name : data_files(fits)) {
     const MappedFile written(folder + '/' + name);
-    manifest.files[name] = {.bytes = written.bytes().size(), .checksum = written.checksum()};
+    const std::uint64_t checksum = written.checksum();
+    manifest.files[name] = {written.bytes().size(), checksum, blocks.size()};
+    blocks.append_range(block_checksums(written, checksum));
   }
-  const std::string text = to_text(manifest);
-  Stretch out(folder, file::manifest, true);
-  out.write(text.data(), text.size());
-  out.close();
+  write_whole(folder, file::checksums, blocks);
+  const MappedFile written(folder + '/' + file::checksums);
+  manifest.files[file::checksums] = {written.bytes().size(), written.checksum()};
+  write_whole(folder, file::manifest, to_text(manifest));
 }
 
 }  // namespace hibana::ml::detail

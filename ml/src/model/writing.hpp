@@ -12,7 +12,7 @@
 
 namespace hibana::ml::detail {
 
-/// The ids, each item's popularity, and what each user has seen.
+/// The ids, each item's popularity, and what each user has seen, with its values.
 Rounds<> write_catalogue(Peer& peer, const std::string& folder, const RatingBlocks& ratings);
 
 Rounds<> write_factors(Peer& peer, const std::string& folder, Part part, kernels::Rows users,

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/products.hpp"
+#include "query/scores.hpp"
 #include "ratings/sparse_rows.hpp"
 #include "ratings/table.hpp"
 
@@ -11,32 +11,52 @@ namespace {
 
 /// Several partitions for each core, unless they would be tiny, and never so few that one's lists
 /// are a burden to hold.
-int partitions_for(const Context& context, const Model& model, std::size_t users,
-                   std::size_t count) {
+int partitions_for(const Context& context, std::size_t lists, std::size_t count,
+                   std::size_t choice) {
   constexpr std::size_t most_rows = 1 << 17;
-  const std::size_t rows = users * std::min<std::size_t>(count, model.summary().items);
+  const std::size_t rows = lists * std::min(count, choice);
   const std::size_t wanted =
       context.settings().partitions > 0
           ? context.settings().partitions
-          : std::min<std::size_t>(4L * context.cores(), users / (4 * kernels::selection_block));
-  return static_cast<int>(std::max<std::size_t>({1, wanted, std::min(users, rows / most_rows)}));
+          : std::min<std::size_t>(4L * context.cores(), lists / (4 * kernels::selection_block));
+  return static_cast<int>(std::max<std::size_t>({1, wanted, std::min(lists, rows / most_rows)}));
 }
 
-std::vector<Recommendation> recommend_to_part(int part, int parts, const Model& model,
-                                              std::size_t count) {
-  const auto [first, end] = detail::nth_run(model.summary().users, part, parts);
-  std::vector<Id> users;
-  for (std::size_t row = first; row < end; ++row) users.emplace_back(model.user(row));
-  return model.recommend(users, count);
+std::vector<Id> nth_ids(const detail::StoredIds& side, int part, int parts) {
+  const auto [first, end] = detail::nth_run(side.size(), part, parts);
+  std::vector<Id> ids;
+  for (std::size_t row = first; row < end; ++row) ids.emplace_back(side[row]);
+  return ids;
 }
 
 std::vector<Recommendation> recommend_to(const std::vector<Id>& users, const Model& model,
-                                         std::size_t count) {
-  return model.recommend(users, count);
+                                         std::size_t count, const ItemFilter& filter) {
+  return model.recommend(users, count, filter);
+}
+
+std::vector<Recommendation> recommend_to_part(int part, int parts, const Model& model,
+                                              std::size_t count, const ItemFilter& filter) {
+  return model.recommend(nth_ids(model.stored().users, part, parts), count, filter);
+}
+
+std::vector<Match> similar_to_part(int part, int parts, const Model& model, std::size_t count,
+                                   const ItemFilter& filter) {
+  return model.similar(nth_ids(model.stored().items, part, parts), count, filter);
+}
+
+std::vector<Match> audience_of_part(int part, int parts, const Model& model, std::size_t count) {
+  return model.audience(nth_ids(model.stored().items, part, parts), count);
 }
 
 Prediction predict_pair(Rating pair, const Model& model) {
-  return model.predict(std::move(pair.user), std::move(pair.item));
+  const detail::StoredModel& stored = model.stored();
+  const detail::StoredFactors& factors = stored.for_predicting();
+  const auto user = stored.users.find_of_many(pair.user.view());
+  const auto item = stored.items.find_of_many(pair.item.view());
+  return {.user = std::move(pair.user),
+          .item = std::move(pair.item),
+          .value = predict_value(stored, factors, user ? factors.users[*user] : nullptr, item),
+          .basis = user && item ? Basis::model : Basis::fallback};
 }
 
 }  // namespace
@@ -45,21 +65,37 @@ Dataset<Prediction> predict(Context& context, const Model& model, const std::str
                             const RatingColumns& columns) {
   const TablePlan plan = detail::plan_pairs(path, columns);
   detail::publish_notices(context, plan);
+  model.verify();
   const Dataset<Rating> pairs = detail::table_rows(context, plan);
   (void)pairs.count();
   return pairs.map(fn<predict_pair>, model);
 }
 
-Dataset<Recommendation> recommend(Context& context, const Model& model, std::size_t count) {
-  const int parts = partitions_for(context, model, model.summary().users, count);
-  return context.generate(parts, fn<recommend_to_part>, parts, model, count);
+Dataset<Recommendation> recommend(Context& context, const Model& model, std::size_t count,
+                                  const ItemFilter& filter) {
+  model.verify();
+  const int parts = partitions_for(context, model.summary().users, count, model.summary().items);
+  return context.generate(parts, fn<recommend_to_part>, parts, model, count, filter);
 }
 
 Dataset<Recommendation> recommend(Context& context, const Model& model, std::vector<Id> users,
-                                  std::size_t count) {
-  const int parts = partitions_for(context, model, users.size(), count);
+                                  std::size_t count, const ItemFilter& filter) {
+  const int parts = partitions_for(context, users.size(), count, model.summary().items);
   return context.parallelize(std::move(users), parts)
-      .map_partitions(fn<recommend_to>, model, count);
+      .map_partitions(fn<recommend_to>, model, count, filter);
+}
+
+Dataset<Match> similar(Context& context, const Model& model, std::size_t count,
+                       const ItemFilter& filter) {
+  model.verify();
+  const int parts = partitions_for(context, model.summary().items, count, model.summary().items);
+  return context.generate(parts, fn<similar_to_part>, parts, model, count, filter);
+}
+
+Dataset<Match> audience(Context& context, const Model& model, std::size_t count) {
+  model.verify();
+  const int parts = partitions_for(context, model.summary().items, count, model.summary().users);
+  return context.generate(parts, fn<audience_of_part>, parts, model, count);
 }
 
 }  // namespace hibana::ml

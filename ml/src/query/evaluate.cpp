@@ -61,12 +61,14 @@ std::vector<Array<Relevant>> judge_rows(const Input<Rating>& test, const StoredM
   std::vector<Array<Relevant>> relevant(partitions);
   test.for_each([&](const Rating& row) {
     check_value(row);
-    const auto user = model.users.find(row.user.view());
-    const auto item = model.items.find(row.item.view());
+    const auto user = model.users.find_of_many(row.user.view());
+    const auto item = model.items.find_of_many(row.item.view());
     ++tally.rows;
     tally.cold_rows += user && item ? 0 : 1;
     const auto measure = [&](Part part, Sums& sums) {
-      const double predicted = predict_value(model, *model.factors[part], user, item);
+      const StoredFactors& factors = *model.factors[part];
+      const double predicted =
+          predict_value(model, factors, user ? factors.users[*user] : nullptr, item);
       const double error = (predicted - row.value) / error_unit(model.summary);
       sums.squared_error += error * error;
       sums.absolute_error += std::abs(error);
@@ -86,21 +88,18 @@ std::vector<Array<Relevant>> judge_rows(const Input<Rating>& test, const StoredM
 /// Judges the lists of the users in `relevant`, which is sorted and distinct.
 void judge_lists(std::span<const Relevant> relevant, const StoredModel& model, std::size_t count,
                  Tally& tally) {
-  const List popular = most_popular(model, model.summary.items);
   const auto same_user = [](const Relevant& a, const Relevant& b) { return a.first == b.first; };
   const auto by_user = relevant | std::views::chunk_by(same_user) | std::ranges::to<std::vector>();
   for (const auto block : by_user | std::views::chunk(kernels::selection_block)) {
-    std::vector<std::uint32_t> users;
-    for (const auto& rows : block) users.push_back(rows.front().first);
+    std::vector<Taste> users;
+    for (const auto& rows : block) {
+      users.push_back(taste_of(model, model.for_ranking(), rows.front().first));
+    }
     const std::vector<List> lists = best_items(model, users, count);
     for (const auto& [user, rows, list] : std::views::zip(users, block, lists)) {
       const auto items = rows | std::views::values | std::ranges::to<std::vector>();
-      List unseen;
-      for (auto next = popular.begin(); next != popular.end() && unseen.size() < count; ++next) {
-        if (!std::ranges::binary_search(model.seen[user], next->item)) unseen.push_back(*next);
-      }
       tally.model.ranking.add(list, items, count);
-      tally.baseline.ranking.add(unseen, items, count);
+      tally.baseline.ranking.add(most_popular(model, count, user.seen), items, count);
       ++tally.users;
     }
   }
@@ -162,6 +161,7 @@ Evaluation evaluate_rows(const Model& model, const Dataset<Rating>& test,
   const Rules rules{.count = options.count,
                     .relevant_from = static_cast<float>(options.relevant_from.value_or(usual)),
                     .measures_errors = has_values && model.stored().factors[explicit_part]};
+  model.verify();
   Context& context = test.context();
   return resident_loop(context, context.default_partitions(), fn<judge>, test, model, rules)
       .collect()

@@ -11,18 +11,32 @@ float share_of_users(const StoredModel& model, std::uint32_t item) {
   return static_cast<float>(static_cast<double>(model.popularity[item]) / model.summary.users);
 }
 
+std::vector<List> select(const StoredRows& rows, std::size_t count,
+                         std::vector<kernels::Selection> selections, float offset,
+                         kernels::Catalogue catalogue = {}) {
+  if (selections.empty()) return {};
+  catalogue.lengths = rows.lengths();
+  kernels::select_best(rows.all(), count, selections, catalogue);
+  std::vector<List> lists;
+  lists.reserve(selections.size());
+  for (kernels::Selection& selection : selections) {
+    for (kernels::Candidate& candidate : selection.best) candidate.score += offset;
+    lists.push_back(std::move(selection.best));
+  }
+  return lists;
+}
+
 }  // namespace
 
-float predict_value(const StoredModel& model, const StoredFactors& factors,
-                    std::optional<std::uint32_t> user, std::optional<std::uint32_t> item) {
+float predict_value(const StoredModel& model, const StoredFactors& factors, const float* user,
+                    std::optional<std::uint32_t> item) {
   double value = factors.offset;
-  if (user && item) {
-    const float* x = factors.users[*user];
-    value = std::inner_product(x, x + columns_of(factors.fit), factors.items[*item], value);
+  if (user != nullptr && item) {
+    value = std::inner_product(user, user + columns_of(factors.fit), factors.items[*item], value);
   } else if (factors.fit.method == Method::implicit_als) {
     value = item ? share_of_users(model, *item) : 0;
   } else {
-    if (user) value += factors.users[*user][factors.fit.rank];
+    if (user != nullptr) value += user[factors.fit.rank];
     if (item) value += factors.items[*item][factors.fit.rank + 1];
   }
   if (factors.fit.method == Method::explicit_als) {
@@ -31,34 +45,72 @@ float predict_value(const StoredModel& model, const StoredFactors& factors,
   return static_cast<float>(value);
 }
 
-std::vector<List> best_items(const StoredModel& model, std::span<const std::uint32_t> users,
-                             std::size_t count) {
+std::vector<List> best_items(const StoredModel& model, std::span<const Taste> users,
+                             std::size_t count, Allowed allowed) {
   const StoredFactors& factors = model.for_ranking();
   std::vector<kernels::Selection> selections;
-  selections.reserve(users.size());
-  for (const std::uint32_t user : users) {
-    selections.push_back({.factors = factors.users[user], .excluded = model.seen[user]});
+  for (const Taste& user : users) {
+    if (user.factors.empty()) continue;
+    selections.push_back({.factors = user.factors.data(), .excluded = user.seen});
   }
-  kernels::select_best(factors.items, count, selections);
+  std::vector<List> selected =
+      select(factors.items, count, std::move(selections), factors.offset, {.allowed = allowed});
 
   std::vector<List> lists;
-  lists.reserve(users.size());
-  for (kernels::Selection& selection : selections) {
-    for (kernels::Candidate& candidate : selection.best) candidate.score += factors.offset;
-    lists.push_back(std::move(selection.best));
+  auto next = selected.begin();
+  for (const Taste& user : users) {
+    lists.push_back(user.factors.empty() ? most_popular(model, count, user.seen, allowed)
+                                         : std::move(*next++));
   }
   return lists;
 }
 
-List most_popular(const StoredModel& model, std::size_t count) {
-  std::vector<std::uint32_t> items(std::min<std::size_t>(count, model.summary.items));
-  std::ranges::partial_sort_copy(
-      std::views::iota(0U, model.summary.items), items, [&](std::uint32_t a, std::uint32_t b) {
-        return std::pair(model.popularity[b], a) < std::pair(model.popularity[a], b);
-      });
+List most_popular(const StoredModel& model, std::size_t count, std::span<const std::uint32_t> seen,
+                  Allowed allowed) {
+  const auto& order = model.by_popularity.get([&] {
+    const auto ratings = model.popularity.all();
+    std::vector<std::uint32_t> items(std::from_range, std::views::iota(0U, model.summary.items));
+    std::ranges::stable_sort(items, std::greater{}, [&](auto item) { return ratings[item]; });
+    return items;
+  });
   List list;
-  for (const std::uint32_t item : items) list.push_back({share_of_users(model, item), item});
+  for (auto item = order.begin(); item != order.end() && list.size() < count; ++item) {
+    if (std::ranges::binary_search(seen, *item)) continue;
+    if (allowed && !std::ranges::binary_search(*allowed, *item)) continue;
+    list.push_back({share_of_users(model, *item), *item});
+  }
   return list;
+}
+
+std::vector<List> similar_items(const StoredModel& model, std::span<const std::uint32_t> items,
+                                std::size_t count, Allowed allowed) {
+  const StoredRows& rows = model.for_ranking().items;
+  const auto scales = rows.scales();
+  std::vector<float> directions(items.size() * rows.width);  // Zero in the columns of the biases.
+  std::vector<kernels::Selection> selections;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    float* direction = &directions[i * rows.width];
+    std::ranges::transform(std::span(rows[items[i]], rows.rank), direction,
+                           [&](float factor) { return factor * scales[items[i]]; });
+    selections.push_back({.factors = direction, .excluded = items.subspan(i, 1)});
+  }
+  std::vector<List> lists =
+      select(rows, count, std::move(selections), 0, {.scales = scales, .allowed = allowed});
+  for (auto& found : lists | std::views::join) found.score = std::clamp(found.score, -1.0F, 1.0F);
+  return lists;
+}
+
+std::vector<List> best_users(const StoredModel& model, std::span<const std::uint32_t> items,
+                             std::size_t count) {
+  const StoredFactors& factors = model.for_ranking();
+  std::vector<kernels::Selection> selections;
+  for (const std::uint32_t item : items) {
+    const auto has_seen = [&model, item](std::uint32_t user) {
+      return std::ranges::binary_search(model.seen[user], item);
+    };
+    selections.push_back({.factors = factors.items[item], .refuses = has_seen});
+  }
+  return select(factors.users, count, std::move(selections), factors.offset);
 }
 
 }  // namespace hibana::ml::detail

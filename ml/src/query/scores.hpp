@@ -1,6 +1,6 @@
 #pragma once
 
-// A model's answers, for users and items given by their rows.
+// A model's answers, for items given by their rows.
 
 #include <cstddef>
 #include <cstdint>
@@ -10,21 +10,34 @@
 
 #include "kernels/products.hpp"
 #include "model/stored_model.hpp"
+#include "query/taste.hpp"
 
 namespace hibana::ml::detail {
 
 using List = std::vector<kernels::Candidate>;
 
-/// An empty row stands for an id that the model does not know.
+/// The rows that a list may hold, ascending. Empty for all.
+using Allowed = std::optional<std::span<const std::uint32_t>>;
+
+/// `user` is a row of factors. Either side is empty for an id that the model does not know.
 [[nodiscard]] float predict_value(const StoredModel& model, const StoredFactors& factors,
-                                  std::optional<std::uint32_t> user,
-                                  std::optional<std::uint32_t> item);
+                                  const float* user, std::optional<std::uint32_t> item);
 
-/// The best `count` unseen items of each user.
-[[nodiscard]] std::vector<List> best_items(const StoredModel& model,
-                                           std::span<const std::uint32_t> users, std::size_t count);
+/// The best `count` unseen items of each user, or the most popular for one with no factors.
+[[nodiscard]] std::vector<List> best_items(const StoredModel& model, std::span<const Taste> users,
+                                           std::size_t count, Allowed allowed = {});
 
-/// The `count` items with the most ratings, scored by the share of users who rated them.
-[[nodiscard]] List most_popular(const StoredModel& model, std::size_t count);
+/// The `count` unseen items with the most ratings, scored by the share of users who rated them.
+[[nodiscard]] List most_popular(const StoredModel& model, std::size_t count,
+                                std::span<const std::uint32_t> seen, Allowed allowed = {});
+
+/// For each item, the `count` others with the highest cosine.
+[[nodiscard]] std::vector<List> similar_items(const StoredModel& model,
+                                              std::span<const std::uint32_t> items,
+                                              std::size_t count, Allowed allowed);
+
+/// For each item, the `count` users with the highest score who have not seen it.
+[[nodiscard]] std::vector<List> best_users(const StoredModel& model,
+                                           std::span<const std::uint32_t> items, std::size_t count);
 
 }  // namespace hibana::ml::detail

@@ -1,6 +1,7 @@
 #pragma once
 
-// A model's answers for many users at once, computed across the executors.
+// A model's answers for many users at once, computed across the executors. A job over a table or
+// a whole side verifies the model first, so that damage does not show in the middle of the results.
 
 #include <cstddef>
 #include <string>
@@ -20,10 +21,31 @@ namespace hibana::ml {
 
 /// The `count` best unseen items of every user, in the natural order of the users' ids.
 [[nodiscard]] Dataset<Recommendation> recommend(Context& context, const Model& model,
-                                                std::size_t count);
+                                                std::size_t count, const ItemFilter& filter = {});
 
 /// The same for the given users, in their order.
 [[nodiscard]] Dataset<Recommendation> recommend(Context& context, const Model& model,
-                                                std::vector<Id> users, std::size_t count);
+                                                std::vector<Id> users, std::size_t count,
+                                                const ItemFilter& filter = {});
+
+/// The same for the user of each history, folded in.
+[[nodiscard]] Dataset<Recommendation> recommend(const Model& model,
+                                                const Dataset<History>& histories,
+                                                std::size_t count, const ItemFilter& filter = {});
+
+/// The history of each user in a table of ratings, in the natural order of their ids. A notice
+/// tells of rows whose item the model does not know.
+[[nodiscard]] Dataset<History> read_histories(Context& context, const Model& model,
+                                              const std::string& path,
+                                              const RatingColumns& columns = {});
+
+/// The history of each of `users`, in their order. It is empty for one who is not in the table.
+[[nodiscard]] std::vector<History> histories_of(const Dataset<History>& histories,
+                                                const std::vector<Id>& users);
+
+/// `Model::similar` and `Model::audience` for every item, in the natural order of their ids.
+[[nodiscard]] Dataset<Match> similar(Context& context, const Model& model, std::size_t count,
+                                     const ItemFilter& filter = {});
+[[nodiscard]] Dataset<Match> audience(Context& context, const Model& model, std::size_t count);
 
 }  // namespace hibana::ml

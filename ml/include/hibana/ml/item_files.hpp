@@ -1,0 +1,28 @@
+#pragma once
+
+// The small files that go with a model: lists of items, and their titles.
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "hibana/ml/model.hpp"
+
+namespace hibana::ml {
+
+/// For an `ItemFilter`, the items of a file with an id on each line: in the column headed `item` or
+/// `id`, or else in the first. Lines that name no item of the model are left out, with a notice.
+[[nodiscard]] std::vector<Id> read_items(const Model& model, const std::string& path,
+                                         std::vector<std::string>& notices);
+
+/// By an item's id as written. Always UTF-8.
+using Titles = std::unordered_map<std::string, std::string>;
+
+/// The titles of the model's items, from a table of item and title. It takes what real catalogues
+/// hold: stray quotes, line breaks inside quotes, unquoted separators in a last column, and
+/// Latin-1. `column` is the title's heading or position from 1; if it is empty, usual names are
+/// tried.
+[[nodiscard]] Titles read_titles(const Model& model, const std::string& path,
+                                 std::vector<std::string>& notices, const std::string& column = {});
+
+}  // namespace hibana::ml

@@ -1,0 +1,165 @@
+#include "hibana/ml/export.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
+#include <filesystem>
+
+#include "hibana/io/atomic_output.hpp"
+#include "hibana/io/escape.hpp"
+#include "model/stored_model.hpp"
+#include "ratings/sparse_rows.hpp"
+
+namespace hibana::ml {
+namespace {
+
+using detail::Part;
+using detail::StoredIds;
+
+/// One file: a side's ids, or its factors in one fit.
+struct Sheet {
+  std::optional<Part> part;
+  bool of_items = false;
+  ExportFormat format = ExportFormat::csv;
+
+  [[nodiscard]] std::string name() const {
+    const char* fit = !part ? "" : *part == detail::implicit_part ? "implicit-" : "explicit-";
+    return fmt::format("{}{}.{}", fit, of_items ? "items" : "users",
+                       format == ExportFormat::csv ? "csv" : "npy");
+  }
+  [[nodiscard]] const StoredIds& ids(const Model& model) const {
+    return of_items ? model.stored().items : model.stored().users;
+  }
+  [[nodiscard]] const detail::StoredFactors& factors(const Model& model) const {
+    return *model.stored().factors[*part];
+  }
+};
+
+std::vector<Sheet> possible_sheets(ExportFormat format) {
+  std::vector<Sheet> sheets;
+  for (const auto part :
+       {std::optional<Part>(), {detail::implicit_part}, {detail::explicit_part}}) {
+    for (const bool of_items : {false, true}) sheets.push_back({part, of_items, format});
+  }
+  return sheets;
+}
+
+void check_folder(const std::string& folder, bool overwrite) {
+  if (!std::filesystem::is_directory(folder)) return;
+  auto sheets = possible_sheets(ExportFormat::csv);
+  sheets.append_range(possible_sheets(ExportFormat::npy));
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (!entry.is_regular_file() || !std::ranges::contains(sheets, name, &Sheet::name)) {
+      throw InputError(fmt::format("{}: holds \"{}\", which is no part of an export; {}", folder,
+                                   name, "choose another folder"));
+    }
+    if (!overwrite) throw InputError(folder + ": is not empty; replace it with --overwrite");
+  }
+}
+
+std::u32string characters_of(IdView id) {
+  return boost::locale::conv::utf_to_utf<char32_t>(id.str());
+}
+
+/// Version 1.0 of NumPy's format, whose data start at a multiple of 64 bytes.
+std::string npy_header(const std::string& type, const std::string& shape) {
+  std::string header("\x93NUMPY\x01\0\0\0", 10);
+  header += fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({})}}", type, shape);
+  header.append(63 - (header.size() % 64), ' ') += '\n';
+  header[8] = static_cast<char>(header.size() - 10);
+  return header;
+}
+
+std::string header_of(const Model& model, const Sheet& sheet, std::size_t longest_id) {
+  const std::uint32_t rows = sheet.ids(model).size();
+  if (sheet.format == ExportFormat::npy) {
+    if (!sheet.part) return npy_header(fmt::format("<U{}", longest_id), fmt::format("{},", rows));
+    return npy_header("<f4",
+                      fmt::format("{}, {}", rows, detail::columns_of(sheet.factors(model).fit)));
+  }
+  std::string header = sheet.of_items ? "item" : "user";
+  for (int k = 1; sheet.part && k <= sheet.factors(model).fit.rank; ++k) {
+    header += fmt::format(",f{}", k);
+  }
+  if (sheet.part == detail::explicit_part) header += sheet.of_items ? ",one,bias" : ",bias,one";
+  return header + '\n';
+}
+
+void append_bytes(std::string& out, const auto& elements) {
+  out.append(reinterpret_cast<const char*>(elements.data()), std::span(elements).size_bytes());
+}
+
+std::vector<std::string> encode_part(int part, int parts, const Model& model, const Sheet& sheet,
+                                     std::size_t longest_id) {
+  const StoredIds& ids = sheet.ids(model);
+  const auto [first, end] = detail::nth_run(ids.size(), part, parts);
+  std::vector<std::string> pieces(1);
+  std::string& out = pieces.front();
+  std::vector<float> numbers;
+  for (std::size_t row = first; row < end; ++row) {
+    if (sheet.part) {
+      const auto& [fit, users, items, offset] = sheet.factors(model);
+      numbers.assign_range(
+          std::span((sheet.of_items ? items : users)[row], detail::columns_of(fit)));
+      if (sheet.of_items) numbers.back() += offset;
+    }
+    if (sheet.format == ExportFormat::csv) {
+      out += escape_for_csv(ids[row].str());
+      for (const float number : numbers) {
+        std::array<char, 32> cell;
+        out.append(cell.data(), fmt::format_to(cell.data(), FMT_COMPILE(",{}"), number));
+      }
+      out += '\n';
+    } else if (sheet.part) {
+      append_bytes(out, numbers);
+    } else {
+      std::u32string id = characters_of(ids[row]);
+      id.resize(longest_id);
+      append_bytes(out, id);
+    }
+  }
+  return pieces;
+}
+
+void write_sheet(Context& context, const Model& model, const Sheet& sheet, OutputFile& file) {
+  const StoredIds& ids = sheet.ids(model);
+  std::size_t longest_id = 1;
+  if (sheet.format == ExportFormat::npy && !sheet.part) {
+    for (std::uint32_t row = 0; row < ids.size(); ++row) {
+      longest_id = std::max(longest_id, characters_of(ids[row]).size());
+    }
+  }
+  file.write(header_of(model, sheet, longest_id));
+  constexpr std::size_t cells_a_part = 1 << 18;
+  const std::size_t cells = sheet.part ? detail::columns_of(sheet.factors(model).fit) : longest_id;
+  const auto parts = static_cast<int>(1 + (ids.size() * cells / cells_a_part));
+  context.generate(parts, fn<encode_part>, parts, model, sheet, longest_id)
+      .for_each_partition([&](const std::vector<std::string>& pieces) {
+        for (const std::string& piece : pieces) file.write(piece);
+      });
+  file.close();
+}
+
+}  // namespace
+
+std::vector<ExportedFile> export_model(Context& context, const Model& model,
+                                       const std::string& folder, const ExportOptions& options) {
+  check_folder(folder, options.overwrite);
+  model.verify();
+  AtomicFolder output(folder, IfExists::replace);
+  std::vector<ExportedFile> files;
+  for (const Sheet& sheet : possible_sheets(options.format)) {
+    if (sheet.part && !model.stored().factors[*sheet.part]) continue;
+    OutputFile file(output.staging() + '/' + sheet.name(), folder + '/' + sheet.name());
+    write_sheet(context, model, sheet, file);
+    files.push_back({sheet.name(), sheet.ids(model).size()});
+  }
+  check_folder(folder, options.overwrite);  // Something else may have used the folder meanwhile.
+  output.commit();
+  return files;
+}
+
+}  // namespace hibana::ml

@@ -128,3 +128,113 @@ def test_movielens_100k_gives_one_model_for_any_layout(hibana, data):
         lists.append(hibana(f"recommend m -n 5 {flags}").rows)
     assert len(lists[0]) == 4715
     assert lists[0] == lists[1] == lists[2]
+
+
+def test_a_new_user_gets_the_rest_of_the_genre_of_their_history(hibana, write):
+    pairs = [(u, i) for u in range(200) for i in range(6) if (u + i) % 7]
+    write("r.csv", "".join(f"u{u},{'jazz' if u % 2 else 'folk'}{i}\n" for u, i in pairs))
+    write("h.csv", "user,item\n" + "".join(f"new,jazz{i}\n" for i in range(5)))
+    hibana("train r.csv --model m")
+    [row] = hibana("recommend m --history h.csv --user new -n 1").rows
+    assert (row["user"], row["item"], row["basis"]) == ("new", "jazz5", "model")
+
+
+def test_a_history_adds_to_a_known_past_and_falls_back_if_it_says_nothing(hibana, write):
+    write("r.csv", "user,item\na,x\na,y\nb,y\nb,z\nc,w\n")
+    write("h.csv", "user,item,plays\nlost,new,1\na,z,1\n10,y,-1\n9,x,1\n")
+    hibana("train r.csv --model m")
+    done = hibana("recommend m --history h.csv")
+    lists = defaultdict(set)
+    for row in done.rows:
+        lists[row["user"], row["basis"]].add(row["item"])
+    assert list(lists.items()) == [
+        (("9", "model"), set("wyz")),
+        (("10", "fallback"), set("wxz")),
+        (("a", "model"), set("w")),
+        (("lost", "fallback"), set("wxyz")),
+    ]
+    assert "ignoring 1 row" in done.stderr
+    chosen = hibana("recommend m --history h.csv --user b --user 9").rows
+    assert chosen == hibana("recommend m --user b").rows + done.rows[:3]
+
+
+def test_a_trained_user_who_liked_nothing_gets_the_fallback(hibana, write, root):
+    ratings = (root / "datasets/samples/ratings.csv").read_text().splitlines()[1:]
+    pairs = "".join(",".join(line.split(",")[:2]) + ",2\n" for line in ratings)
+    write("r.csv", f"user,item,plays\n{pairs}cross,i165,-1\ncross,i206,-3\n")
+    hibana("train r.csv --model m")
+    popular = hibana("recommend m --user stranger -n 999").column("item")
+    done = hibana("recommend m --user cross -n 999")
+    assert done.column("item") == [item for item in popular if item not in ("i165", "i206")]
+    assert set(done.column("basis")) == {"fallback"}
+
+
+def test_allow_and_deny_lists_hold_for_every_kind_of_list(hibana, write, root):
+    hibana("train --model m --implicit --rank 8", root / "datasets/samples/ratings.csv")
+    write("allow.csv", "item,stock\r\n" + "".join(f"i{n},3\r\n" for n in range(100)) + "gone,1\r\n")
+    write("deny.txt", "# sold out\n" + "".join(f'"i{n}"\n' for n in range(0, 250, 2)))
+    passing = {f"i{n}" for n in range(1, 100, 2)}
+    for line, column in [
+        ("recommend m --user u3", "item"),
+        ("recommend m --user stranger", "item"),
+        ("similar m --item i8", "similar"),
+    ]:
+        everything = hibana(f"{line} -n 1000").column(column)
+        done = hibana(f"{line} --allow allow.csv --deny deny.txt")
+        assert done.column(column) == [item for item in everything if item in passing][:10]
+        assert 'allow.csv:102: ignoring "gone,1"' in done.stderr
+    assert set(hibana("recommend m --allow allow.csv --deny deny.txt").column("item")) <= passing
+    write("none.txt", "# nothing is in stock\n")
+    assert hibana("recommend m --allow none.txt").rows == []
+
+
+TITLES = {
+    "quoted": (
+        b'movieId,title,genres\n1,"Salt, ""Pepper""",a|b\n02,Caf\xc3\xa9,"x\n3,y"\n3,Up,c\n',
+        ['Salt, "Pepper"', "Up", "Café"],
+    ),
+    "stray quotes": (
+        b'id\tname\turl\r\n1\t"Odd Al" Y\tu\r\n02\t"Open\tu\r\n3\t12"\tu\r\n',
+        ['"Odd Al" Y', '12"', '"Open'],
+    ),
+    "latin-1": (b"1|Mis\xe9rables, Les|1995||0\n02|B|1996||1\n", ["Misérables, Les", "", "B"]),
+    "colons": (b"1::A: B (1)::x|y\n02::C::x\n2::Not C::x\n", ["A: B (1)", "", "C"]),
+    "commas": (b"songId,title\n1,Good, Bad, Ugly\n02,B\n3,C\n", ["Good, Bad, Ugly", "C", "B"]),
+}
+
+
+def test_titles_are_read_from_untidy_catalogues(hibana, write):
+    write("r.csv", "user,item\na,1\na,02\na,3\n")
+    hibana("train r.csv --model m")
+    for kind, (content, titles) in TITLES.items():
+        write("titles", content)
+        done = hibana("recommend m --user new --titles titles")
+        assert done.column("title") == titles, kind
+        assert ("titles for 2 of the model's 3" in done.stderr) == ("" in titles)
+
+
+@pytest.mark.parametrize(
+    ("ratings", "catalogue", "item", "title"),
+    [
+        ("ml-100k/u.data", "u.item", "1", "Toy Story (1995)"),
+        ("ml-latest-small/ratings.csv", "movies.csv", "11", "American President, The (1995)"),
+        ("lastfm-2k/user_artists.dat", "artists.dat", "1686", '"Weird Al" Yankovic'),
+        ("movietweetings-10k/ratings.dat", "movies.dat", "0007264", "The Rink (1916)"),
+    ],
+)
+def test_public_catalogues_name_every_item(hibana, data, ratings, catalogue, item, title):
+    path = data / "ratings" / ratings
+    hibana("train --model m --implicit --rank 2 --iterations 1", path)
+    rows = hibana("recommend m --user new -n 99999 --titles", path.with_name(catalogue)).rows
+    titles = {row["item"]: row["title"] for row in rows}
+    assert titles[item] == title
+    assert all(titles.values())
+
+
+def test_a_question_that_has_no_answer_is_refused(hibana, write):
+    write("r.csv", "user,item\na,x\nb,y\n")
+    hibana("train r.csv --model m")
+    for line in ("similar m --item q", "audience m --item q", "explain m --user q"):
+        done = hibana(line, status=2)
+        assert '"q"' in done.stderr
+        assert done.stdout == ""

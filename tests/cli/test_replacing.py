@@ -2,6 +2,7 @@
 
 import signal
 import stat
+import time
 
 import pytest
 
@@ -45,3 +46,28 @@ def test_a_signal_leaves_no_staging_behind(hibana, start, tmp_path, ending):
     running.wait_until(lambda: len(list(tmp_path.glob(".hibana-*"))) == 2)
     running.stop(ending)
     assert [path.name for path in tmp_path.iterdir()] == ["r.csv"]
+
+
+def test_a_kill_during_a_save_leaves_a_whole_model(hibana, start, write, tmp_path):
+    def files():
+        return {path.name: path.read_bytes() for path in (tmp_path / "m").iterdir()}
+
+    write("old.csv", PAIRS)
+    hibana("train old.csv --model m")
+    old = files()
+    hibana("generate ratings --size 20000 --output r.csv")
+    line = "train r.csv --model m --overwrite --iterations"
+
+    # The ids and the ratings are saved before the factors are fitted.
+    running = start(hibana.command(line, 100_000))
+    running.wait_until(lambda: any(tmp_path.glob(".hibana-*/seen.values")))
+    running.stop(signal.SIGKILL)
+    assert files() == old
+
+    # This kill races with the last steps, the exchange of the folders among them.
+    driver = start(hibana.command(line, 1)).driver
+    while driver.poll() is None and not any(tmp_path.glob(".hibana-*/model.json")):
+        time.sleep(0.0002)
+    driver.kill()
+    driver.wait()
+    assert (hibana("check m").column("ratings") == ["2"]) == (files() == old)

@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
+#include <thread>
 
 #include "hibana/ml/ml.hpp"
 #include "ml/random_ratings.hpp"
@@ -66,6 +68,42 @@ TEST_P(Queries, FallBackOnTheBiasOfTheKnownSide) {
   EXPECT_FLOAT_EQ(model.predict(5, "new").value, (factors.offset + factors.users[5, rank]));
   EXPECT_FLOAT_EQ(model.predict("new", 5).value, (factors.offset + factors.items[5, rank + 1]));
   EXPECT_FLOAT_EQ(model.predict("new", "new").value, model.summary().mean);
+}
+
+TEST_P(Queries, FromManyThreadsOneAtATimeEqualTheBatchesBitForBit) {
+  const Model model = trained(Method::implicit_als);
+  const ItemFilter filter{.deny = {3, 4, "unknown"}};
+  const auto lists = recommend(context, model, 2, filter).collect();
+  const auto alike = similar(context, model, 2, filter).collect();
+  const auto fans = audience(context, model, 2).collect();
+  ASSERT_EQ(lists.size() + alike.size() + fans.size(), 2 * (users + items + items));
+
+  const Model fresh = Model::open(folder.path("m"));
+  const auto expect_same = [](const Match& one, const Match& other) {
+    EXPECT_EQ(std::pair(one.found.str(), one.score), std::pair(other.found.str(), other.score));
+  };
+  const auto ask = [&] {
+    for (int user = 0; user < users; ++user) {
+      const Recommendation found = fresh.recommend(user, 2, filter).at(1);
+      EXPECT_EQ(found.item, lists[(2 * user) + 1].item);
+      EXPECT_EQ(found.score, lists[(2 * user) + 1].score);
+    }
+    for (int item = 0; item < items; ++item) {
+      expect_same(fresh.similar(item, 2, filter).at(1), alike[(2 * item) + 1]);
+      expect_same(fresh.audience(item, 2).at(1), fans[(2 * item) + 1]);
+    }
+  };
+  const std::array threads{std::jthread(ask), std::jthread(ask), std::jthread(ask)};
+}
+
+TEST_P(Queries, ForAHistoryPredictAsTheyRankAndRefuseAValueThatIsNoNumber) {
+  const Model model = trained(Method::explicit_als);
+  const History history{"new", {{0, 4}, {1, 2}, {2, 4}, {3, 2}}};
+  const Recommendation best = model.recommend(history, 1).at(0);
+  EXPECT_NEAR(model.predict(history, best.item).value, best.score, 1e-5);
+  EXPECT_GT(model.predict(history, 4).value, model.predict(history, 5).value + 0.5);
+  EXPECT_EQ(model.predict(History{"new", {{"unknown", 4}}}, 4).basis, Basis::fallback);
+  EXPECT_THROW((void)model.recommend(History{"new", {{0, NAN}}}, 1), InputError);
 }
 
 }  // namespace

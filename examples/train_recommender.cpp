@@ -26,10 +26,6 @@ std::vector<ml::Rating> ratings_of(std::int64_t user) {
   return ratings;
 }
 
-bool is_in_part(const ml::Rating& rating, bool test) {
-  return (hibana::Hash{}(std::pair{rating.user, rating.item}) % 5 == 0) == test;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -38,10 +34,10 @@ int main(int argc, char** argv) {
     if (arguments.size() != 1) throw hibana::InputError("usage: train_recommender MODEL_FOLDER");
 
     const auto all = context.range(2000).flat_map(hibana::fn<ratings_of>).cache();
-    const auto training = ml::Ratings::from(all.filter(hibana::fn<is_in_part>, false));
-    const ml::Model model = ml::train(training, arguments[0], {.rank = 16});
+    const auto [training, test] = ml::split_at_random(all, 0.2);
+    const ml::Model model = ml::train(ml::Ratings::from(training), arguments[0], {.rank = 16});
 
-    const ml::Evaluation result = ml::evaluate(model, all.filter(hibana::fn<is_in_part>, true));
+    const ml::Evaluation result = ml::evaluate(model, test);
     fmt::print("RMSE {:.2f}, against {:.2f} for biases alone\n", result.errors->rmse.value,
                result.errors->rmse.baseline);
     fmt::print("NDCG@10 {:.2f}, against {:.2f} for the most popular\n", result.ranking->ndcg.value,

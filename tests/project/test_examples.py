@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import re
+import subprocess
 from collections import Counter, defaultdict
 
 import pytest
@@ -50,6 +51,32 @@ def test_train_recommender_beats_its_baselines_and_keeps_to_the_users_club(examp
     assert rmse < 0.6 * biases_only
     assert ndcg > 3 * most_popular
     assert [int(item) % 6 for item in re.findall(r"item (\d+)", output)] == [7 % 6] * 3
+
+
+def test_serve_model_answers_as_the_commands_do_while_its_model_is_replaced(
+    hibana, build, root, write, tmp_path
+):
+    ratings = root / "datasets" / "samples" / "ratings.csv"
+    hibana("train --model m", ratings)
+    write("h.csv", "user,item\nnew,i165\nnew,i206\n")
+    users = ["new", *(f"u{n}" for n in range(20))]
+    flags = "-n 3 --reasons 1 --history h.csv " + " ".join(f"--user {user}" for user in users)
+    expected = {user: f"{user}:" for user in users}
+    for row in hibana(f"explain m {flags}").rows:
+        expected[row["user"]] += f" {row['item']} (for {row['because']})"
+    popular = hibana("recommend m --user nobody -n 3").column("item")
+
+    with subprocess.Popen(
+        [build / "bin" / "serve_model", tmp_path / "m"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as service:
+        print("nobody", file=service.stdin, flush=True)
+        assert service.stdout.readline().split() == ["nobody:", *popular]
+        hibana("train h.csv --model m --overwrite")
+        replies, _ = service.communicate("\n".join(["new i165 i206", *users[1:]]), timeout=60)
+    assert sorted(replies.splitlines()) == sorted(expected.values())
 
 
 def test_pi_is_right_to_three_places(example):

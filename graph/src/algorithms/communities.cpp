@@ -1,0 +1,115 @@
+// No combiner can find the commonest label, so this is no vertex program: each vertex reads its
+// neighbours' labels, those of other partitions from their mirrors.
+
+#include "hibana/graph/communities.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "algorithms/both_ways.hpp"
+
+namespace hibana::graph::detail {
+namespace {
+
+class Election {
+ public:
+  /// The next label of `v`.
+  VertexId hold(Wiring graph, LocalId v, const VertexId* labels) {
+    const auto edges = graph.topology.edges(v);
+    if (votes_.size() < edges.size()) votes_.resize(2 * edges.size());
+    VertexId* const cast = votes_.data();
+    std::size_t count = 0;
+    for (const std::uint32_t edge : edges) {
+      const LocalId neighbour = graph.to(edge);
+      cast[count] = labels[neighbour];
+      count += neighbour != v ? 1 : 0;
+    }
+    if (count == 0) return labels[v];
+    const std::span<const VertexId> votes(cast, count);
+    if (count <= 8) return ~static_cast<VertexId>(best_of_few(votes));
+    // After the first iterations most vertices keep their label, by a clear majority.
+    if (2 * std::ranges::count(votes, labels[v]) > std::ssize(votes)) return labels[v];
+    return ~static_cast<VertexId>(best_of_many(votes));
+  }
+
+ private:
+  /// A label's votes above its complement, so that the greatest score wins.
+  using Score = std::uint64_t;
+  static constexpr Score one_vote = Score{1} << 32U;
+
+  static Score best_of_few(std::span<const VertexId> votes) {
+    Score best = 0;
+    for (const VertexId label : votes) {
+      Score score = ~label;
+#pragma GCC novector
+      for (const VertexId other : votes) score += other == label ? one_vote : 0;
+      best = std::max(best, score);
+    }
+    return best;
+  }
+
+  Score best_of_many(std::span<const VertexId> votes) {
+    const std::size_t slots = std::bit_ceil(3 * votes.size());
+    const int shift = 64 - std::countr_zero(slots);
+    table_.assign(slots, 0);
+    Score* const table = table_.data();
+    Score best = 0;
+    for (const VertexId label : votes) {
+      std::size_t slot = label * 0x9e3779b97f4a7c15U >> shift;
+      // One test for a slot that is neither empty nor this label's, since that is rare.
+      while (std::min<Score>(table[slot], static_cast<VertexId>(table[slot]) ^ ~label) != 0) {
+        slot = (slot + 1) & (slots - 1);
+      }
+      table[slot] = (table[slot] | ~label) + one_vote;
+      best = std::max(best, table[slot]);
+    }
+    return best;
+  }
+
+  Array<VertexId> votes_;
+  Array<Score> table_;
+};
+
+/// Returns how many labels changed.
+std::uint64_t relabel(Wiring graph, const Array<VertexId>& labels, Array<VertexId>& next) {
+  Election election;
+  std::uint64_t changed = 0;
+  for (LocalId v = 0; v < graph.topology.owned; ++v) {
+    next[v] = election.hold(graph, v, labels.data());
+    changed += next[v] != labels[v] ? 1 : 0;
+  }
+  return changed;
+}
+
+}  // namespace
+
+Rounds<Array<VertexId>> propagate_labels(Peer& peer, Wiring given, int iterations) {
+  const auto doubled = co_await both_ways(peer, given);
+  const Wiring graph = doubled ? Wiring(*doubled) : given;
+  const Topology& topology = graph.topology;
+  const operators::Picks mirrored = co_await operators::mirrored(peer, topology);
+  Array<VertexId> labels(topology.size());
+  for (LocalId v = 0; v < topology.size(); ++v) labels[v] = topology.vertices[v].id;
+  Array<VertexId> next = labels;
+
+  int done = 0;
+  peer.restore(done, labels);
+  while (done < iterations) {
+    const auto label = [&](LocalId v) { return labels[v]; };
+    const auto theirs = co_await operators::send<VertexId>(peer, mirrored, label);
+    std::ranges::copy(theirs, labels.begin() + topology.owned);
+    const std::uint64_t changed = co_await peer.sum(relabel(graph, labels, next));
+    labels.swap(next);
+    ++done;
+    if (peer.index() == 0) {
+      peer.publish(
+          event::LoopStep{.loop = "communities", .step = done, .values = {{"changed", changed}}});
+    }
+    if (changed == 0) break;
+    co_await peer.checkpoint(done, labels);
+  }
+  labels.resize(topology.owned);
+  co_return std::move(labels);
+}
+
+}  // namespace hibana::graph::detail

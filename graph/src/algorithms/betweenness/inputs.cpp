@@ -1,0 +1,57 @@
+// The ways to an atlas that only betweenness takes.
+
+#include <fmt/core.h>
+
+#include "formats/pair_counts.hpp"
+#include "hibana/errors.hpp"
+#include "hibana/graph/betweenness.hpp"
+
+namespace hibana::graph {
+namespace {
+
+Decimal parse_cost(const std::string& text) {
+  if (const auto cost = parse_decimal(text)) return *cost;
+  throw InputError("betweenness needs finite costs, and the graph has " + text);
+}
+
+}  // namespace
+
+Decimal detail::decimal_cost(double cost) { return parse_cost(fmt::format("{}", cost)); }
+Decimal detail::decimal_cost(float cost) { return parse_cost(fmt::format("{}", cost)); }
+
+Atlas detail::atlas_of(Context& context, const GraphSummary& summary,
+                       const std::vector<CostedLink>& links) {
+  AtlasDraft draft{.source = "the graph", .direction = summary.direction};
+  for (VertexId v = 0; v < summary.vertices; ++v) draft.ids.push_back(IdView::of_number(v));
+  // A link id that the graph does not use becomes a loop, which no route takes.
+  std::size_t count = summary.vertices == 0 ? 0 : summary.links;
+  for (const CostedLink& link : links) count = std::max(count, std::size_t{link.link} + 1);
+  draft.from.assign(count, 0);
+  draft.to.assign(count, 0);
+  draft.costs.resize(count, Decimal{});
+  for (const auto& [from, to, link, cost] : links) {
+    draft.from[link] = from;
+    draft.to[link] = to;
+    draft.costs[link] = cost;
+  }
+  Notices notices;
+  Atlas atlas = assemble(std::move(draft), notices);
+  for (std::string& notice : notices) context.publish(event::Notice{std::move(notice)});
+  return atlas;
+}
+
+Atlas load_atlas_or_directed(const std::string& path, AtlasOptions options, Notices& notices) {
+  const std::size_t before = notices.size();
+  try {
+    return load_atlas(path, options, notices);
+  } catch (const InputError& error) {
+    if (!std::string_view(error.what()).contains(direction_doubt)) throw;
+  }
+  notices.resize(before);
+  notices.push_back(path + std::string(direction_doubt) +
+                    "; without --undirected it is read as directed");
+  options.direction = Direction::directed;
+  return load_atlas(path, options, notices);
+}
+
+}  // namespace hibana::graph

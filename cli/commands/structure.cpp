@@ -1,28 +1,40 @@
 // The commands that look at a graph's links and not at their costs.
 
+#include "hibana/graph/network/structure.hpp"
+
+#include <string>
 #include <vector>
 
 #include "commands.hpp"
 #include "commands/network_arguments.hpp"
-#include "hibana/graph/network.hpp"
 
 namespace hibana::cli {
 namespace {
 
-std::vector<Piece> format_ranks(const graph::PageRanks& ranks, const RowFormat& format) {
+void write_value(RowWriter& rows, double value) { rows.real(value); }
+void write_value(RowWriter& rows, std::uint64_t value) { rows.integer(value); }
+void write_value(RowWriter& rows, IdView value) { rows.id(value); }
+
+template <class Column>
+std::vector<Piece> format_column(const Column& column, const RowFormat& format) {
   RowWriter rows(format);
-  for (std::size_t row = 0; row < ranks.size(); ++row)
-    rows.id(ranks.vertex(row)).real(ranks.values[row]);
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    write_value(rows.id(column.vertex(row)), column.values[row]);
+  }
   return rows.take();
 }
 
-std::vector<Piece> format_components(const graph::ComponentNames& components,
-                                     const RowFormat& format) {
-  RowWriter rows(format);
-  for (std::size_t row = 0; row < components.size(); ++row) {
-    rows.id(components.vertex(row)).id(components.values[row]);
-  }
-  return rows.take();
+template <class Column>
+void write_column(Invocation& invocation, const std::string& heading,
+                  const Dataset<Column>& column) {
+  invocation.write(
+      column.flat_map(fn<format_column<Column>>, invocation.table({"vertex", heading})));
+}
+
+graph::Network load_links(Invocation& invocation, const NetworkArguments& network) {
+  graph::NetworkOptions reading = network.options();
+  reading.weight = "hops";
+  return network.load(invocation, reading);
 }
 
 class PageRankCommand : public Command {
@@ -33,19 +45,20 @@ class PageRankCommand : public Command {
         .summary = "Rank vertices by PageRank; the ranks sum to 1",
         .example = "hibana pagerank links.csv --directed --iterations 20",
         .arguments = network_.around(
-            {option("--iterations", "N", options_.iterations, "Run this many, not to convergence"),
+            {option("--from", "VERTEX", sources_, "Start walks only here; may be repeated"),
+             option("--iterations", "N", options_.iterations, "Run this many, not to convergence"),
              option("--damping", "X", options_.damping, "The chance of following a link (0.85)")})};
   }
 
   void run(Invocation& invocation) override {
-    graph::NetworkOptions reading = network_.options();
-    reading.weight = "hops";
-    const auto ranks = network_.load(invocation, reading).pagerank(options_);
-    invocation.write(ranks.flat_map(fn<format_ranks>, invocation.table({"vertex", "rank"})));
+    options_.sources.assign(sources_.begin(), sources_.end());
+    const auto ranks = load_links(invocation, network_).pagerank(options_);
+    write_column(invocation, "rank", ranks);
   }
 
  private:
   NetworkArguments network_;
+  std::vector<std::string> sources_;
   graph::PageRankOptions options_;
 };
 
@@ -55,25 +68,70 @@ class ComponentsCommand : public Command {
     return {.name = "components",
             .summary = "Name each vertex's connected component by its first vertex",
             .example = "hibana components links.csv --undirected",
-            .arguments = network_.around({})};
+            .arguments = network_.around(
+                {flag("--strong", strong_, "Join only vertices that reach each other both ways")})};
   }
 
   void run(Invocation& invocation) override {
-    graph::NetworkOptions reading = network_.options();
-    reading.weight = "hops";
-    reading.both_ways = true;
-    const auto components = network_.load(invocation, reading).components();
-    invocation.write(
-        components.flat_map(fn<format_components>, invocation.table({"vertex", "component"})));
+    const graph::Network network = load_links(invocation, network_);
+    write_column(invocation, "component",
+                 strong_ ? graph::strong_components(network) : network.components());
   }
 
  private:
   NetworkArguments network_;
+  bool strong_ = false;
+};
+
+class CommunitiesCommand : public Command {
+ public:
+  Description describe() override {
+    return {.name = "communities",
+            .summary = "Find communities by label propagation",
+            .example = "hibana communities links.csv --undirected --iterations 20",
+            .arguments = network_.around(
+                {option("--iterations", "N", options_.iterations, "Run at most this many (10)")})};
+  }
+
+  void run(Invocation& invocation) override {
+    write_column(invocation, "community",
+                 graph::communities(load_links(invocation, network_), options_));
+  }
+
+ private:
+  NetworkArguments network_;
+  graph::CommunityOptions options_;
+};
+
+class ClusteringCommand : public Command {
+ public:
+  Description describe() override {
+    return {.name = "clustering",
+            .summary = "Find how closely each vertex's neighbours are linked to each other",
+            .example = "hibana clustering links.csv --undirected",
+            .arguments = network_.around(
+                {flag("--triangles", triangles_, "Count each vertex's triangles instead")})};
+  }
+
+  void run(Invocation& invocation) override {
+    const graph::Network network = load_links(invocation, network_);
+    if (triangles_) {
+      write_column(invocation, "triangles", graph::triangles(network));
+    } else {
+      write_column(invocation, "coefficient", graph::clustering(network));
+    }
+  }
+
+ private:
+  NetworkArguments network_;
+  bool triangles_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<Command> pagerank_command() { return std::make_unique<PageRankCommand>(); }
 std::unique_ptr<Command> components_command() { return std::make_unique<ComponentsCommand>(); }
+std::unique_ptr<Command> communities_command() { return std::make_unique<CommunitiesCommand>(); }
+std::unique_ptr<Command> clustering_command() { return std::make_unique<ClusteringCommand>(); }
 
 }  // namespace hibana::cli

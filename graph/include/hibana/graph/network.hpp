@@ -76,6 +76,8 @@ class Network {
   [[nodiscard]] Dataset<PageRanks> pagerank(const PageRankOptions& options = {}) const;
   /// Directions are ignored.
   [[nodiscard]] Dataset<ComponentNames> components() const;
+  /// Publishes a notice if the rows were read as directed for want of a sign.
+  void notice_direction() const;
 
  private:
   using SharedNames = std::shared_ptr<const detail::LinkNames>;
@@ -96,7 +98,6 @@ class Network {
   [[nodiscard]] AnyGraph graph_from(const Id& start) const;
 
   void require_direction() const;
-  void notice_direction() const;
   /// What the graph calls the vertex with this id or label.
   [[nodiscard]] Id require_vertex(const Id& id) const;
   [[nodiscard]] std::vector<std::string> name_links(const std::vector<LinkId>& links) const;

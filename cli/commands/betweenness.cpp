@@ -1,0 +1,56 @@
+#include "commands.hpp"
+#include "commands/atlas_arguments.hpp"
+#include "commands/traffic_arguments.hpp"
+#include "hibana/graph/betweenness/atlas.hpp"
+
+namespace hibana::cli {
+namespace {
+
+class BetweennessCommand : public Command {
+ public:
+  Description describe() override {
+    return {
+        .name = "betweenness",
+        .summary = "Find how many cheapest routes pass through each vertex or link",
+        .example = "hibana betweenness links.csv --undirected --of links",
+        .arguments = network_.around(
+            {choice("--of", of_links_, {{"vertices", false}, {"links", true}},
+                    "What to give a row for (vertices)"),
+             flag("--normalize", options_.normalize, "Give shares of all pairs, from 0 to 1"),
+             option("--samples", "N", options_.samples, "Estimate from this many sources"),
+             option("--seed", "N", options_.seed, "The same seed picks the same sources (1)")})};
+  }
+
+  void run(Invocation& invocation) override {
+    graph::Notices notices;
+    const graph::Atlas atlas =
+        graph::load_atlas_or_directed(network_.path(), network_.options(), notices);
+    for (std::string& notice : notices) invocation.notice(std::move(notice));
+    invocation.stopwatch().begin(Phase::compute);
+
+    if (of_links_) {
+      const auto values = graph::link_betweenness(invocation.context(), atlas, options_);
+      write_table(invocation, {"link", "from", "to", "betweenness"}, values.size(),
+                  [&](RowWriter& rows, std::size_t link) {
+                    write_arc(rows, atlas, atlas.links[link].arc).real(values[link]);
+                  });
+    } else {
+      const auto values = graph::betweenness(invocation.context(), atlas, options_);
+      write_table(invocation, {"vertex", "betweenness"}, values.size(),
+                  [&](RowWriter& rows, std::size_t vertex) {
+                    rows.id(atlas.name(static_cast<graph::VertexId>(vertex))).real(values[vertex]);
+                  });
+    }
+  }
+
+ private:
+  AtlasArguments network_;
+  graph::BetweennessOptions options_;
+  bool of_links_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> betweenness_command() { return std::make_unique<BetweennessCommand>(); }
+
+}  // namespace hibana::cli

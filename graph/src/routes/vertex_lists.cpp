@@ -4,6 +4,7 @@
 #include <array>
 #include <ranges>
 
+#include "atlas/pair_table.hpp"
 #include "formats/lines.hpp"
 #include "formats/link_source.hpp"
 #include "hibana/errors.hpp"
@@ -27,10 +28,6 @@ std::string bare(std::string_view line) {
   return text;
 }
 
-std::string explain(const Atlas& atlas, const Id& name) {
-  return "in " + atlas.source + ", " + atlas.vertices.explain(name);
-}
-
 }  // namespace
 
 std::vector<VertexId> all_vertices(const Atlas& atlas) {
@@ -50,7 +47,7 @@ std::vector<VertexId> load_vertices(const std::string& path, const Atlas& atlas)
         vertices.push_back(*vertex);
       } else if (!name.starts_with('#') &&
                  (vertices.size() > before || !std::ranges::contains(headings, name_key(name)))) {
-        Place{text.files[file].name, line.number}.fail(explain(atlas, name));
+        Place{text.files[file].name, line.number}.fail(explain_vertex(atlas, name));
       }
       return true;
     });
@@ -60,27 +57,10 @@ std::vector<VertexId> load_vertices(const std::string& path, const Atlas& atlas)
 }
 
 std::vector<VertexPair> load_pairs(const std::string& path, const Atlas& atlas, Notices& notices) {
-  std::vector<ColumnRequest> columns = link_columns("");
-  columns.resize(2);
-  const TablePlan plan = plan_table(path, columns);
+  const TablePlan plan = plan_table(path, pair_columns());
   notices.append_range(plan.notices);
-
-  IdEncoder ids;
-  const auto check = [&](const TableBatch& batch) -> std::optional<std::string> {
-    for (const TableBatch::Column& column : batch.columns) {
-      for (const std::uint32_t code : column.ids) {
-        if (!atlas.vertices.find(ids.decode(code))) return explain(atlas, ids.decode(code));
-      }
-    }
-    return std::nullopt;
-  };
   std::vector<VertexPair> pairs;
-  read_table(plan, 0, 1, {{&ids, &ids}, check}, [&](const TableBatch& batch) {
-    for (const auto [from, to] : std::views::zip(batch.columns[0].ids, batch.columns[1].ids)) {
-      pairs.push_back(
-          {*atlas.vertices.find(ids.decode(from)), *atlas.vertices.find(ids.decode(to))});
-    }
-  });
+  read_pair_table(plan, atlas, [&](const PairRow& row) { pairs.push_back(row.ends); });
   return pairs;
 }
 

@@ -3,18 +3,6 @@
 #include <limits>
 
 namespace hibana::cli {
-namespace {
-
-auto read_with_notices(Invocation& invocation, auto read) {
-  invocation.stopwatch().begin(Phase::read);
-  graph::Notices notices;
-  auto result = read(notices);
-  for (std::string& notice : notices) invocation.notice(std::move(notice));
-  invocation.stopwatch().begin(Phase::compute);
-  return result;
-}
-
-}  // namespace
 
 std::vector<Argument> AtlasArguments::around(std::vector<Argument> own) {
   own.insert(own.begin(), network_.graph_argument());
@@ -51,6 +39,17 @@ std::vector<graph::Demand> load_demands(Invocation& invocation, const std::strin
   return read_with_notices(invocation, [&](graph::Notices& notices) {
     return graph::load_demands(path, atlas, notices);
   });
+}
+
+void write_table(Invocation& invocation, std::vector<std::string> columns, std::size_t count,
+                 FunctionRef<void(RowWriter&, std::size_t)> cells) {
+  invocation.stopwatch().begin(Phase::write);
+  RowWriter rows(invocation.table(std::move(columns)));
+  for (std::size_t row = 0; row < count; ++row) {
+    cells(rows, row);
+    if ((row + 1) % 65536 == 0) invocation.write(rows);
+  }
+  invocation.write(rows);
 }
 
 void write_cost(RowWriter& rows, const graph::Atlas& atlas, graph::Cost cost) {

@@ -32,12 +32,25 @@ class AtlasArguments {
   std::vector<std::string> without_;
 };
 
-// Each counts as `Phase::read`, shows its notices, and then begins `Phase::compute`.
+/// Counts `read(notices)` as `Phase::read`, shows its notices, and then begins `Phase::compute`.
+auto read_with_notices(Invocation& invocation, auto read) {
+  invocation.stopwatch().begin(Phase::read);
+  graph::Notices notices;
+  auto result = read(notices);
+  for (std::string& notice : notices) invocation.notice(std::move(notice));
+  invocation.stopwatch().begin(Phase::compute);
+  return result;
+}
+
 [[nodiscard]] graph::Atlas load_atlas(Invocation& invocation, const std::string& path,
                                       const graph::AtlasOptions& options);
 [[nodiscard]] std::vector<graph::Demand> load_demands(Invocation& invocation,
                                                       const std::string& path,
                                                       const graph::Atlas& atlas);
+
+/// Writes a table whose row `i` is `cells(rows, i)`, without holding all its text.
+void write_table(Invocation& invocation, std::vector<std::string> columns, std::size_t count,
+                 FunctionRef<void(RowWriter&, std::size_t)> cells);
 
 /// Writes a cost exactly, or `inf`.
 void write_cost(RowWriter& rows, const graph::Atlas& atlas, graph::Cost cost);

@@ -36,11 +36,9 @@ class CompareCommand : public Command {
     old_options.without = old_without_;
     const Atlas before = load_atlas(invocation, old_path_, old_options);
     const Atlas after = load_atlas(invocation, new_path_, network_.options());
-    invocation.stopwatch().begin(Phase::read);
-    graph::Notices notices;
-    const auto demands = graph::load_named_demands(traffic_.demands(), before, after, notices);
-    for (std::string& notice : notices) invocation.notice(std::move(notice));
-    invocation.stopwatch().begin(Phase::compute);
+    const auto demands = read_with_notices(invocation, [&](graph::Notices& notices) {
+      return graph::load_named_demands(traffic_.demands(), before, after, notices);
+    });
     const auto change = graph::compare(invocation.context(), before, after, demands);
     traffic_.check(invocation, after, change.after);
 

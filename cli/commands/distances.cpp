@@ -9,21 +9,18 @@ namespace {
 
 void write_distances(Invocation& invocation, const graph::Atlas& atlas,
                      const std::vector<graph::Distance>& distances, bool with_nearest) {
-  constexpr graph::VertexId rows_at_once = 1U << 16U;
   std::vector<std::string> columns{"vertex", "cost", "previous"};
   if (with_nearest) columns.emplace_back("nearest");
-  RowWriter rows(invocation.table(std::move(columns)));
-  const auto write_vertex = [&](graph::VertexId vertex) {
-    vertex == graph::no_vertex ? rows.empty() : rows.id(atlas.name(vertex));
+  const auto cells = [&](RowWriter& rows, std::size_t row) {
+    const auto write_vertex = [&](graph::VertexId vertex) {
+      vertex == graph::no_vertex ? rows.empty() : rows.id(atlas.name(vertex));
+    };
+    write_vertex(static_cast<graph::VertexId>(row));
+    write_cost(rows, atlas, distances[row].cost);
+    write_vertex(distances[row].previous);
+    if (with_nearest) write_vertex(distances[row].origin);
   };
-  for (graph::VertexId vertex = 0; vertex < distances.size(); ++vertex) {
-    write_vertex(vertex);
-    write_cost(rows, atlas, distances[vertex].cost);
-    write_vertex(distances[vertex].previous);
-    if (with_nearest) write_vertex(distances[vertex].origin);
-    if (vertex % rows_at_once == 0) invocation.write(rows);
-  }
-  invocation.write(rows);
+  write_table(invocation, std::move(columns), distances.size(), cells);
 }
 
 class DistancesCommand : public Command {

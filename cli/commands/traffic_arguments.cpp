@@ -62,17 +62,6 @@ void TrafficArguments::check(Invocation& invocation, const graph::Atlas& atlas,
     judge(invocation, atlas, sweep.normal, find_breach(atlas, sweep, *max_utilization_));
 }
 
-void write_table(Invocation& invocation, std::vector<std::string> columns, std::size_t count,
-                 FunctionRef<void(RowWriter&, std::size_t)> cells) {
-  invocation.stopwatch().begin(Phase::write);
-  RowWriter rows(invocation.table(std::move(columns)));
-  for (std::size_t row = 0; row < count; ++row) {
-    cells(rows, row);
-    if ((row + 1) % 65536 == 0) invocation.write(rows);
-  }
-  invocation.write(rows);
-}
-
 RowWriter& write_arc(RowWriter& rows, const graph::Atlas& atlas, graph::ArcId arc) {
   const graph::AtlasArc& ends = atlas.arcs[arc];
   return rows.text(atlas.link_name(ends.link)).id(atlas.name(ends.from)).id(atlas.name(ends.to));

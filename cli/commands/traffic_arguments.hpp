@@ -28,10 +28,6 @@ class TrafficArguments {
   std::optional<double> max_utilization_;
 };
 
-/// Writes a table whose row `i` is `cells(rows, i)`, without holding all its text.
-void write_table(Invocation& invocation, std::vector<std::string> columns, std::size_t count,
-                 FunctionRef<void(RowWriter&, std::size_t)> cells);
-
 /// Writes the cells `link,from,to`.
 RowWriter& write_arc(RowWriter& rows, const graph::Atlas& atlas, graph::ArcId arc);
 

@@ -41,15 +41,7 @@ Array<VertexId> order_vertices(const AtlasDraft& draft, Atlas& atlas) {
 
 Array<Cost> exact_costs(const AtlasDraft& draft, Atlas& atlas, Notices& notices) {
   if (draft.costs.empty()) return Array<Cost>(draft.from.size(), 1);
-  ScaledCosts scaled = scale_costs(draft.costs);
-  atlas.scale = scaled.scale;
-  atlas.has_negative_costs = std::ranges::any_of(scaled.costs, [](Cost cost) { return cost < 0; });
-  if (!scaled.exact) {
-    notices.push_back(draft.source +
-                      ": the costs have too many digits to add up exactly, so each " +
-                      "is rounded to a multiple of " + atlas.decimal(1).str());
-  }
-  return std::move(scaled.costs);
+  return adopt_costs(draft.costs, atlas, notices);
 }
 
 void add_links(const AtlasDraft& draft, const Array<VertexId>& ranks, const Array<Cost>& costs,

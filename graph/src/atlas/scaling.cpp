@@ -44,6 +44,18 @@ ScaledCosts scale_costs(std::span<const Decimal> costs) {
   return scaled;
 }
 
+Array<Cost> adopt_costs(std::span<const Decimal> costs, Atlas& atlas, Notices& notices) {
+  ScaledCosts scaled = scale_costs(costs);
+  atlas.scale = scaled.scale;
+  atlas.has_negative_costs = std::ranges::any_of(scaled.costs, [](Cost cost) { return cost < 0; });
+  if (!scaled.exact) {
+    notices.push_back(atlas.source +
+                      ": the costs have too many digits to add up exactly, so each " +
+                      "is rounded to a multiple of " + atlas.decimal(1).str());
+  }
+  return std::move(scaled.costs);
+}
+
 Cost Atlas::cost_at_most(const Decimal& limit) const {
   constexpr Cost farthest = 4 * cost_bound;
   const auto nearest = at_scale(limit, scale);

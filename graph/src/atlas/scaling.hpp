@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "hibana/graph/atlas.hpp"
+#include "hibana/graph/atlas/draft.hpp"
 
 namespace hibana::graph {
 
@@ -16,5 +16,9 @@ struct ScaledCosts {
 /// The costs at the least scale that makes them whole or, failing that, rounded at the greatest
 /// scale at which their absolute values add up to less than `cost_bound`.
 [[nodiscard]] ScaledCosts scale_costs(std::span<const Decimal> costs);
+
+/// The same, setting the atlas's `scale` and `has_negative_costs`, and telling of any rounding.
+[[nodiscard]] Array<Cost> adopt_costs(std::span<const Decimal> costs, Atlas& atlas,
+                                      Notices& notices);
 
 }  // namespace hibana::graph

@@ -1,0 +1,30 @@
+#pragma once
+
+// New costs for an atlas, and links that come back up. `Atlas::close` takes them down.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hibana/graph/atlas/draft.hpp"
+
+namespace hibana::graph {
+
+struct LinkCost {
+  LinkId link;
+  Decimal cost;  ///< In the file's unit. An undirected link has it both ways.
+};
+
+/// Other links keep their costs. The atlas's scale may change, as in `assemble`.
+void set_costs(Atlas& atlas, std::span<const LinkCost> costs, Notices& notices);
+
+/// Reads a table of `from,to,cost`, of `link,cost`, or of all four. If a row fits several links, it
+/// sets them all; as many such rows as links set one each, in order. Any other number of rows, or a
+/// row that fits no link, is an `InputError`.
+[[nodiscard]] std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atlas,
+                                                    Notices& notices);
+
+/// Lifts every closure.
+void reopen(Atlas& atlas);
+
+}  // namespace hibana::graph

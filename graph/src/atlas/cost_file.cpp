@@ -1,0 +1,120 @@
+// A table of new costs.
+
+#include <algorithm>
+#include <ranges>
+
+#include "atlas/pair_table.hpp"
+#include "formats/link_source.hpp"
+#include "hibana/errors.hpp"
+#include "hibana/graph/atlas/changes.hpp"
+#include "hibana/serial/hash.hpp"
+
+namespace hibana::graph {
+namespace {
+
+constexpr std::size_t cost_column = 2;
+constexpr std::size_t name_column = 3;
+
+TablePlan plan_costs(const std::string& path) {
+  std::vector<ColumnRequest> columns = link_columns("");
+  columns.resize(name_column + 1);
+  columns[cost_column].required = true;
+  columns[cost_column].cure = "head one column \"cost\"";
+  std::vector<ColumnRequest> named = columns;
+  for (const std::size_t end : {0, 1}) named[end].required = named[end].positional = false;
+  named[name_column].required = true;
+  try {
+    TablePlan plan = plan_table(path, named);
+    if (plan.names_columns && !plan.has(0) && !plan.has(1)) return plan;
+  } catch (const InputError&) {
+    // The usual form's error says more.
+  }
+  return plan_table(path, columns);
+}
+
+/// Finds the links that a row means: by its ends if it has them, and by its name if it has one.
+class LinkFinder {
+ public:
+  LinkFinder(const Atlas& atlas, const TablePlan& plan) : atlas_(atlas), plan_(plan) {
+    if (plan.has(0)) {
+      for (const AtlasArc& arc : atlas.arcs) keys_.emplace_back(key({arc.from, arc.to}), arc.link);
+    } else {
+      for (LinkId link = 0; link < atlas.links.size(); ++link) {
+        keys_.emplace_back(hash_bytes(atlas.link_name(link)), link);
+      }
+    }
+    std::ranges::sort(keys_);
+  }
+
+  /// Ascending.
+  [[nodiscard]] std::vector<LinkId> find(const PairRow& row) const {
+    const std::string_view name = name_in(row);
+    const std::uint64_t wanted = plan_.has(0) ? key(row.ends) : hash_bytes(name);
+    std::vector<LinkId> links;
+    for (const auto& [key, link] : std::ranges::equal_range(keys_, wanted, {}, &Key::first)) {
+      if (name.empty() || atlas_.link_name(link) == name) links.push_back(link);
+    }
+    return links;
+  }
+
+  [[nodiscard]] std::optional<std::string> check(const PairRow& row) const {
+    if (!find(row).empty()) return std::nullopt;
+    std::string fault = "in " + atlas_.source + ", there is no link";
+    if (!name_in(row).empty() || !plan_.has(0)) fault += " " + excerpt(name_in(row));
+    if (!plan_.has(0)) return fault;
+    return fault + " from " + atlas_.name(row.ends.from).str() + " to " +
+           atlas_.name(row.ends.to).str();
+  }
+
+ private:
+  using Key = std::pair<std::uint64_t, LinkId>;
+
+  static std::uint64_t key(VertexPair ends) { return std::uint64_t{ends.from} << 32U | ends.to; }
+
+  [[nodiscard]] std::string_view name_in(const PairRow& row) const {
+    return plan_.has(name_column) ? row.batch.columns[name_column].texts[row.row] : "";
+  }
+
+  const Atlas& atlas_;
+  const TablePlan& plan_;
+  std::vector<Key> keys_;
+};
+
+/// The rows that fit the same links.
+struct Mentions {
+  std::uint32_t rows = 0;
+  std::uint32_t links = 0;
+};
+
+}  // namespace
+
+std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atlas,
+                                      Notices& notices) {
+  const TablePlan plan = plan_costs(path);
+  notices.append_range(plan.notices);
+  const LinkFinder finder(atlas, plan);
+  std::vector<Mentions> mentions(atlas.links.size());  // By the first of their links.
+  std::vector<LinkCost> costs;
+  const auto add = [&](const PairRow& row) {
+    const std::vector<LinkId> links = finder.find(row);
+    Mentions& seen = mentions[links[0]];
+    seen.links = links.size();
+    const std::size_t count = seen.rows == 0 ? links.size() : 1;
+    for (const LinkId link : links | std::views::drop(seen.rows++) | std::views::take(count)) {
+      costs.push_back({link, row.number(cost_column)});
+    }
+  };
+  read_pair_table(plan, atlas, add, [&](const PairRow& row) { return finder.check(row); });
+
+  for (const auto [link, seen] : std::views::enumerate(mentions)) {
+    if (seen.rows <= 1 || seen.rows == seen.links) continue;
+    const AtlasArc& arc = atlas.arcs[atlas.links[link].arc];
+    throw InputError(path + ": " + std::to_string(seen.rows) + " rows fit link " +
+                     atlas.link_name(arc.link) + ", from " + atlas.name(arc.from).str() + " to " +
+                     atlas.name(arc.to).str() + "; give one row" +
+                     (seen.links > 1 ? ", or one for each parallel link" : ""));
+  }
+  return costs;
+}
+
+}  // namespace hibana::graph

@@ -10,11 +10,16 @@
 namespace hibana::cli {
 namespace {
 
+const graph::Atlas& atlas_of(const graph::Atlas& atlas) { return atlas; }
+const graph::Atlas& atlas_of(const graph::RouteIndex& index) { return index.atlas(); }
+
+template <class Network>
 std::vector<Piece> format_costs(const std::vector<graph::PairCost>& block,
-                                const Broadcast<graph::Atlas>& atlas, const RowFormat& format) {
+                                const Broadcast<Network>& network, const RowFormat& format) {
+  const graph::Atlas& atlas = atlas_of(*network);
   RowWriter rows(format);
   for (const auto& [from, to, cost] : block) {
-    write_cost(rows.id(atlas->name(from)).id(atlas->name(to)), *atlas, cost);
+    write_cost(rows.id(atlas.name(from)).id(atlas.name(to)), atlas, cost);
   }
   return rows.take();
 }
@@ -34,28 +39,37 @@ class MatrixCommand : public Command {
 
   void run(Invocation& invocation) override {
     if (pairs_ && (from_ || to_)) throw InputError("give --pairs, or --from and --to, not both");
-    const auto atlas = invocation.context().broadcast(network_.load_costs(invocation));
-    const auto costs = pairs_ ? of_pairs(invocation, atlas) : of_lists(invocation, atlas);
-    invocation.write(
-        costs.flat_map(fn<format_costs>, atlas, invocation.table({"from", "to", "cost"})));
+    if (network_.is_index()) return write_matrix(invocation, network_.load_index(invocation));
+    write_matrix(invocation, network_.load_costs(invocation));
   }
 
  private:
   using Costs = Dataset<std::vector<graph::PairCost>>;
 
-  Costs of_pairs(Invocation& invocation, const Broadcast<graph::Atlas>& atlas) const {
-    graph::Notices notices;
-    auto pairs = graph::load_pairs(*pairs_, *atlas, notices);
-    for (std::string& notice : notices) invocation.notice(std::move(notice));
-    return graph::pair_costs(invocation.context(), atlas, std::move(pairs), options_);
+  template <class Network>
+  void write_matrix(Invocation& invocation, Network loaded) const {
+    const auto network = invocation.context().broadcast(std::move(loaded));
+    const Costs costs = pairs_ ? of_pairs(invocation, network) : of_lists(invocation, network);
+    invocation.write(costs.flat_map(fn<format_costs<Network>>, network,
+                                    invocation.table({"from", "to", "cost"})));
   }
 
-  Costs of_lists(Invocation& invocation, const Broadcast<graph::Atlas>& atlas) const {
+  Costs of_pairs(Invocation& invocation, const auto& network) const {
+    auto pairs = read_with_notices(invocation, [&](graph::Notices& notices) {
+      return graph::load_pairs(*pairs_, atlas_of(*network), notices);
+    });
+    return graph::pair_costs(invocation.context(), network, std::move(pairs), options_);
+  }
+
+  Costs of_lists(Invocation& invocation, const auto& network) const {
+    const graph::Atlas& atlas = atlas_of(*network);
     const auto list = [&](const std::optional<std::string>& path) {
-      return path ? graph::load_vertices(*path, *atlas) : graph::all_vertices(*atlas);
+      return read_with_notices(invocation, [&](graph::Notices& /*notices*/) {
+        return path ? graph::load_vertices(*path, atlas) : graph::all_vertices(atlas);
+      });
     };
     auto from = list(from_);
-    return graph::cost_matrix(invocation.context(), atlas, std::move(from), list(to_), options_);
+    return graph::cost_matrix(invocation.context(), network, std::move(from), list(to_), options_);
   }
 
   RouteArguments network_;

@@ -33,7 +33,7 @@ std::vector<Piece> format_distances(const graph::Distances& distances, const Row
 
 /// A negative cost shows only when its row is read, and looking first would slow every other file.
 std::optional<graph::Network> load_partitioned(Invocation& invocation, RouteArguments& arguments) {
-  if (!arguments.options().without.empty()) return std::nullopt;
+  if (arguments.is_changed() || arguments.is_index()) return std::nullopt;
   const auto listening = invocation.context().subscribe([&](const Event& event) {
     const auto* notice = std::get_if<event::Notice>(&event.body);
     if (notice != nullptr) arguments.shown.push_back(notice->text);

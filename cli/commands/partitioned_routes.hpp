@@ -1,6 +1,6 @@
 // The plainest questions about routes, answered on the partitioned graph, which is the fastest to
 // read and search and may be larger than one process. Each call returns false, with no row written,
-// if a closure or a negative cost calls for an `Atlas`.
+// if an index, a change or a negative cost calls for an `Atlas`.
 #pragma once
 
 #include <string>

@@ -58,6 +58,8 @@ class RouteCommand : public Command {
     check_flags();
     const bool plain = !all_ && !count_ && !disjoint_;
     if (plain && write_partitioned_route(invocation, network_, start_, end_)) return;
+    // For one route, a search is quicker than applying changes to the index.
+    if (plain && network_.is_index() && !network_.is_changed()) return ask_index(invocation);
 
     const graph::Atlas atlas = network_.load_costs(invocation);
     const graph::VertexId start = atlas.require(start_);
@@ -86,6 +88,14 @@ class RouteCommand : public Command {
     if (most_routes_ && !all_ && !count_) throw InputError("--max-routes needs --all or --k");
     if (budget_ && disjoint_ != Disjoint::group)
       throw InputError("--budget needs --disjoint group");
+  }
+
+  void ask_index(Invocation& invocation) const {
+    const graph::RouteIndex index = network_.load_index(invocation, {.labels = false});
+    const graph::VertexId start = index.atlas().require(start_);
+    const auto route = graph::IndexQuery(index).route(start, index.atlas().require(end_));
+    write_routes(invocation, index.atlas(),
+                 route ? std::vector{*route} : std::vector<graph::AtlasRoute>{});
   }
 
   std::vector<graph::AtlasRoute> find_pair(Invocation& invocation, const graph::Atlas& atlas,

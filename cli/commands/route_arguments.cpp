@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "hibana/graph/atlas/changes.hpp"
+
 namespace hibana::cli {
 namespace {
 
@@ -15,17 +17,88 @@ std::string join_steps(const std::vector<Step>& steps) {
 
 }  // namespace
 
+std::vector<Argument> RouteArguments::around(std::vector<Argument> own) {
+  own.push_back(option("--costs", "FILE", costs_,
+                       "New costs for some links: a table of from, to and cost, or link and cost"));
+  std::vector<Argument> arguments = AtlasArguments::around(std::move(own));
+  arguments.front().help += ", or the folder of an index";
+  return arguments;
+}
+
+bool RouteArguments::is_changed() const {
+  const graph::AtlasOptions asked = options();
+  return costs_ || reopen || !asked.without.empty() || (asked.weight == "hops" && is_index());
+}
+
+std::string RouteArguments::weight() const {
+  const std::string asked = options().weight;
+  return asked.empty() && is_index() ? graph::RouteIndex::saved_weight(path()) : asked;
+}
+
 graph::Atlas RouteArguments::load_costs(Invocation& invocation) const {
-  graph::AtlasOptions reading = options();
-  reading.capacities = false;
-  invocation.stopwatch().begin(Phase::read);
-  graph::Notices notices;
-  graph::Atlas atlas = graph::load_atlas(path(), reading, notices);
-  for (std::string& notice : notices) {
-    if (!std::ranges::contains(shown, notice)) invocation.notice(std::move(notice));
+  return read_with_notices(invocation, [&](graph::Notices& notices) {
+    if (is_index()) {
+      graph::Atlas atlas = graph::RouteIndex::open_atlas(path());
+      check_flags(atlas);
+      change_stored(atlas, notices);
+      return atlas;
+    }
+    graph::AtlasOptions reading = options();
+    reading.capacities = false;
+    graph::Atlas atlas = graph::load_atlas(path(), reading, notices);
+    std::erase_if(notices,
+                  [&](const auto& notice) { return std::ranges::contains(shown, notice); });
+    apply_costs(atlas, notices);
+    return atlas;
+  });
+}
+
+graph::RouteIndex RouteArguments::load_index(Invocation& invocation,
+                                             const graph::OpenOptions& opening) const {
+  return read_with_notices(invocation, [&](graph::Notices& notices) {
+    auto stored = graph::RouteIndex::open(path(), {.labels = opening.labels && !is_changed()});
+    check_flags(stored.atlas());
+    if (!is_changed()) return stored;
+    graph::Atlas atlas = stored.atlas();
+    change_stored(atlas, notices);
+    invocation.stopwatch().begin(Phase::build);
+    return stored.customize(std::move(atlas));
+  });
+}
+
+void RouteArguments::check_flags(const graph::Atlas& stored) const {
+  const graph::AtlasOptions asked = options();
+  if (!asked.weight.empty() && asked.weight != "hops" &&
+      asked.weight != graph::RouteIndex::saved_weight(path())) {
+    throw InputError(path() + ": an index keeps only the cost that it was built with; " +
+                     "drop --weight, or index the network again with it");
   }
-  invocation.stopwatch().begin(Phase::compute);
-  return atlas;
+  // An undirected link has two arcs, unless it is a loop.
+  const auto disagrees = [&](const graph::AtlasArc& arc) {
+    const bool cable = arc.opposite != graph::no_arc && stored.arcs[arc.opposite].link == arc.link;
+    return arc.from != arc.to && cable != (asked.direction == graph::Direction::undirected);
+  };
+  if (asked.direction && std::ranges::any_of(stored.arcs, disagrees)) {
+    throw InputError(path() + ": the index was built from " +
+                     (asked.direction == graph::Direction::directed
+                          ? "undirected links; drop --directed"
+                          : "directed links; drop --undirected"));
+  }
+}
+
+void RouteArguments::change_stored(graph::Atlas& stored, graph::Notices& notices) const {
+  if (reopen) graph::reopen(stored);
+  if (options().weight == "hops") {
+    std::vector<graph::LinkCost> ones;
+    for (graph::LinkId link = 0; link < stored.links.size(); ++link) ones.push_back({link, {1}});
+    graph::set_costs(stored, ones, notices);
+  }
+  stored.close(options().without);
+  apply_costs(stored, notices);
+}
+
+void RouteArguments::apply_costs(graph::Atlas& atlas, graph::Notices& notices) const {
+  if (costs_) graph::set_costs(atlas, graph::load_link_costs(*costs_, atlas, notices), notices);
 }
 
 Argument limit_flag(graph::DistanceOptions& options, std::string help) {

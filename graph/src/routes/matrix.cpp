@@ -1,4 +1,4 @@
-// The atlas and the question are broadcast, and each task fills a block of consecutive rows.
+// The atlas or index is broadcast with the question, and each task fills a block of rows in order.
 
 #include "hibana/graph/routes/matrix.hpp"
 
@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "hibana/errors.hpp"
+#include "index/columns.hpp"
 #include "routes/cost_table.hpp"
 
 namespace hibana::graph {
@@ -25,6 +26,7 @@ struct Question {
   Cost limit = unreachable;
   bool backward = false;
   std::uint64_t blocks = 1;
+  std::optional<cch::Columns> columns;  ///< If an index is to sweep them.
 };
 
 template <class T>
@@ -33,18 +35,38 @@ std::span<const T> share(const std::vector<T>& all, std::uint64_t block, std::ui
           all.data() + (all.size() * (block + 1) / blocks)};
 }
 
-std::array<std::vector<PairCost>, 1> fill_block(int block, const Broadcast<Atlas>& atlas,
-                                                const Broadcast<Question>& question) {
-  const auto& [from, to, pairs, potentials, limit, backward, blocks] = *question;
-  CostTable table(*atlas, potentials, limit);
-  return {pairs.empty() ? table.block(share(from, block, blocks), to, backward)
-                        : table.pairs(share(pairs, block, blocks))};
+std::vector<PairCost> answer(const Atlas& atlas, const Question& question, int block) {
+  const auto& [from, to, pairs, potentials, limit, backward, blocks, columns] = question;
+  CostTable table(atlas, potentials, limit);
+  return pairs.empty() ? table.block(share(from, block, blocks), to, backward)
+                       : table.pairs(share(pairs, block, blocks));
 }
 
-Dataset<std::vector<PairCost>> spread(Context& context, const Broadcast<Atlas>& atlas,
+std::vector<PairCost> answer(const RouteIndex& index, const Question& question, int block) {
+  const auto& [from, to, pairs, potentials, limit, backward, blocks, columns] = question;
+  if (columns) return sweep_block(index.data(), *columns, share(from, block, blocks), to, limit);
+  if (pairs.empty()) return answer(index.atlas(), question, block);
+  IndexQuery query(index);
+  std::vector<PairCost> rows;
+  for (const auto [start, end] : share(pairs, block, blocks)) {
+    const Cost cost = query.cost(start, end);
+    rows.push_back({start, end, cost > limit ? unreachable : cost});
+  }
+  return rows;
+}
+
+template <class Network>
+std::array<std::vector<PairCost>, 1> fill_block(int block, const Broadcast<Network>& network,
+                                                const Broadcast<Question>& question) {
+  return {answer(*network, *question, block)};
+}
+
+template <class Network>
+Dataset<std::vector<PairCost>> spread(Context& context, const Broadcast<Network>& network,
                                       Question question) {
   const auto blocks = static_cast<int>(question.blocks);
-  return context.generate(blocks, fn<fill_block>, atlas, context.broadcast(std::move(question)));
+  return context.generate(blocks, fn<fill_block<Network>>, network,
+                          context.broadcast(std::move(question)));
 }
 
 Cost limit_of(const Atlas& atlas, const DistanceOptions& options) {
@@ -72,19 +94,19 @@ std::uint64_t estimate_rows(const Atlas& atlas, const Question& question) {
   return rows * question.from.size() / sample.size();
 }
 
-}  // namespace
+std::uint64_t wanted_blocks(const Context& context) {
+  const int asked = context.settings().partitions;
+  return asked > 0 ? asked : 4 * context.cores();
+}
 
-Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<Atlas>& atlas,
-                                           std::vector<VertexId> from, std::vector<VertexId> to,
-                                           const DistanceOptions& options) {
-  const std::uint64_t sources = from.size();
-  const std::uint64_t targets = to.size();
-  Question question{.from = std::move(from), .to = std::move(to)};
-  question.potentials = find_potentials(*atlas, question.from);
-  question.limit = limit_of(*atlas, options);
-  const std::uint64_t rows = estimate_rows(*atlas, question);
+/// Cuts a matrix into blocks for Dijkstra's algorithm, and returns how many rows it expects.
+std::uint64_t plan_searches(const Context& context, const Atlas& atlas, Question& question) {
+  const std::uint64_t sources = question.from.size();
+  const std::uint64_t targets = question.to.size();
+  question.potentials = find_potentials(atlas, question.from);
+  const std::uint64_t rows = estimate_rows(atlas, question);
   if (rows > most_matrix_rows) {
-    throw InputError(atlas->source + ": a matrix of " + std::to_string(sources) + " by " +
+    throw InputError(atlas.source + ": a matrix of " + std::to_string(sources) + " by " +
                      std::to_string(targets) + " vertices passes the limit of " +
                      std::to_string(most_matrix_rows) +
                      " rows; narrow it with --from, --to or --limit");
@@ -97,8 +119,60 @@ Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<Atl
   question.backward = std::max(large_blocks, cores) * targets < sources;
   question.blocks = question.backward
                         ? large_blocks
-                        : count_blocks(rows, usual_rows, asked > 0 ? asked : 4 * cores, sources);
+                        : count_blocks(rows, usual_rows, wanted_blocks(context), sources);
+  return rows;
+}
+
+/// Whether a limit stops searches so soon that they beat a sweep over every target.
+bool is_local(const Atlas& atlas, const Question& question, std::uint64_t rows) {
+  constexpr double cells_per_visit = 32;
+  const auto targets = static_cast<double>(question.to.size());
+  const double cells = static_cast<double>(question.from.size()) * targets;
+  const double visits = static_cast<double>(rows) / cells * atlas.vertex_count();
+  return !atlas.has_negative_costs && visits * cells_per_visit < targets;
+}
+
+}  // namespace
+
+Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<Atlas>& atlas,
+                                           std::vector<VertexId> from, std::vector<VertexId> to,
+                                           const DistanceOptions& options) {
+  Question question{
+      .from = std::move(from), .to = std::move(to), .limit = limit_of(*atlas, options)};
+  plan_searches(context, *atlas, question);
   return spread(context, atlas, std::move(question));
+}
+
+Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<RouteIndex>& index,
+                                           std::vector<VertexId> from, std::vector<VertexId> to,
+                                           const DistanceOptions& options) {
+  for (const auto* list : {&from, &to}) {
+    if (!list->empty()) index->data().check(std::ranges::max(*list));
+  }
+  const Atlas& atlas = index->atlas();
+  Question question{
+      .from = std::move(from), .to = std::move(to), .limit = limit_of(atlas, options)};
+  const std::uint64_t rows = plan_searches(context, atlas, question);
+  if (question.limit == unreachable || !is_local(atlas, question, rows)) {
+    // A block should fill the lanes of two sweeps.
+    const std::uint64_t sources = question.from.size();
+    const std::uint64_t block_rows = std::clamp(
+        2 * cch::sweep_lanes<std::uint32_t> * question.to.size(), usual_rows, large_rows);
+    question.blocks =
+        count_blocks(sources * question.to.size(), block_rows, wanted_blocks(context), sources);
+    question.columns = select_columns(index->data(), question.to);
+  }
+  return spread(context, index, std::move(question));
+}
+
+Dataset<std::vector<PairCost>> pair_costs(Context& context, const Broadcast<RouteIndex>& index,
+                                          std::vector<VertexPair> pairs,
+                                          const DistanceOptions& options) {
+  const std::uint64_t count = pairs.size();
+  return spread(context, index,
+                {.pairs = std::move(pairs),
+                 .limit = limit_of(index->atlas(), options),
+                 .blocks = count_blocks(count, usual_rows, wanted_blocks(context), count)});
 }
 
 Dataset<std::vector<PairCost>> pair_costs(Context& context, const Broadcast<Atlas>& atlas,

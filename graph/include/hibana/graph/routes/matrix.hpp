@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hibana/context.hpp"
+#include "hibana/graph/index.hpp"
 #include "hibana/graph/routes/distances.hpp"
 #include "hibana/graph/routes/vertex_lists.hpp"
 
@@ -26,6 +27,17 @@ inline constexpr std::uint64_t most_matrix_rows = 100'000'000'000;
 /// A row for each pair, in the order given. One that is not within the limit is `unreachable`.
 [[nodiscard]] Dataset<std::vector<PairCost>> pair_costs(Context& context,
                                                         const Broadcast<Atlas>& atlas,
+                                                        std::vector<VertexPair> pairs,
+                                                        const DistanceOptions& options = {});
+
+/// The same rows from an index.
+[[nodiscard]] Dataset<std::vector<PairCost>> cost_matrix(Context& context,
+                                                         const Broadcast<RouteIndex>& index,
+                                                         std::vector<VertexId> from,
+                                                         std::vector<VertexId> to,
+                                                         const DistanceOptions& options = {});
+[[nodiscard]] Dataset<std::vector<PairCost>> pair_costs(Context& context,
+                                                        const Broadcast<RouteIndex>& index,
                                                         std::vector<VertexPair> pairs,
                                                         const DistanceOptions& options = {});
 

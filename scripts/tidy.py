@@ -78,7 +78,8 @@ def select(database: dict[Path, Source], files: list[Path], pool: Executor) -> l
     chosen = [database[file] for file in files if file in database]
     list(pool.map(lambda source: source.inputs, chosen))  # The search below would scan one by one.
     for header in (file for file in files if file not in database):
-        candidates = (*chosen, *database.values())
+        # A source outside the build, such as a peer's driver, may need headers that are absent.
+        candidates = () if header.suffix == ".cpp" else (*chosen, *database.values())
         user = next((source for source in candidates if header in source.inputs), None)
         if user is None:
             print(f"clang-tidy: the build does not use {header.relative_to(ROOT)}")

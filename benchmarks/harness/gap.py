@@ -9,17 +9,13 @@ from pathlib import Path
 from .bench import Bench
 from .graph_reference import Graph, Search
 from .measure import MissingPeerError, agree
+from .native import checkout
 
 
 def require(bench: Bench) -> Path:
     if bench.gap is None:
         raise MissingPeerError("needs --gap")
-    commit = subprocess.run(
-        ["git", "--git-dir", bench.gap / ".git", "log", "-1", "--format=commit %h of %cs"],
-        capture_output=True,
-        text=True,
-    )
-    bench.facts["GAP suite"] = commit.stdout.strip() or "not a git checkout"
+    bench.facts["GAP suite"] = checkout(bench.gap)
     return bench.gap
 
 

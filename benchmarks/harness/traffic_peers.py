@@ -1,6 +1,5 @@
 """The peers of the failure sweep. Each gives its seconds and every arc's worst load."""
 
-import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,8 @@ import netgraph_core as netgraph
 import numpy as np
 from numpy.typing import NDArray
 
-from .bench import CORES, ROOT
+from .bench import CORES
+from .native import compiled_peer
 
 type Loads = NDArray[np.float64]
 
@@ -49,10 +49,7 @@ class Backbone:
 
 
 def fresh_dijkstra(backbone: Backbone, folder: Path) -> tuple[float, Loads]:
-    source, program = ROOT / "benchmarks/peers/fresh_dijkstra.cpp", folder / "fresh_dijkstra"
-    if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
-        flags = ["-std=c++23", "-O3", "-march=native", "-fopenmp"]
-        subprocess.check_call([os.environ.get("CXX", "g++"), *flags, source, "-o", program])
+    program = compiled_peer("fresh_dijkstra", folder)
     sizes = len(backbone.demands), len(backbone.arcs), backbone.cables
     numbers = " ".join(map(str, [*sizes, *backbone.arcs.flat, *backbone.demands.flat]))
     seconds, *worst = map(float, subprocess.check_output(program, input=numbers, text=True).split())

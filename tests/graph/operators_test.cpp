@@ -1,11 +1,9 @@
-// Each operator against a plain model, on seeded random multigraphs.
+// The operators that list, map, join and gather, against a plain model, on seeded random
+// multigraphs.
 
 #include <gmock/gmock.h>
 
-#include <cmath>
-
 #include "graph/graph_model.hpp"
-#include "hibana/graph/components.hpp"
 #include "support/masters.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -15,9 +13,6 @@ namespace {
 using ::testing::HasSubstr;
 using Operators = testing::OnEveryMaster;
 INSTANTIATE_TEST_SUITE_P(, Operators, testing::every_master());
-using View = TripletView<Number, Number>;
-
-Number digest(IdView id) { return static_cast<Number>(id.hash() % 1000); }
 
 TEST_P(Operators, ListsAndMaps) {
   for_models(context, [](const Model& model, const ModelGraph& graph) {
@@ -93,65 +88,10 @@ TEST_P(Operators, JoinsEdgesByLinkAndByEnds) {
     };
     joined.expect(graph.join_edges(context.parallelize(by_link, 4), minus)
                       .outer_join_edges(context.parallelize(by_ends, 4), add));
-  });
-}
 
-TEST_P(Operators, SubgraphsAndMasksKeepLinkIds) {
-  for_models(context, [&](const Model& model, const ModelGraph& graph) {
-    const auto cut = [&](int k) {
-      return graph.subgraph([](IdView id, Number v, int n) { return (digest(id) + v) % n != 0; },
-                            [](const View& t, int n) { return (t.link + t.to_value) % n != 0; }, k);
-    };
-    for (const int k : {1, 4}) {  // 1 leaves nothing.
-      const Model part = model.only(
-          [&](const Id& id) { return (digest(id.view()) + model.vertices.at(id)) % k != 0; },
-          [&](const auto& link) { return (link.link + model.vertices.at(link.to)) % k != 0; });
-      const ModelGraph sub = cut(k);
-      part.expect(sub);
-      const ModelGraph moved = sub.repartition(3);
-      part.expect(moved);
-      part.expect(graph.mask(moved));
-      const auto has_ends = [&](const auto& link) {
-        return std::ranges::any_of(
-            part.links, [&](auto& kept) { return model.joins(link, kept.from, kept.to); });
-      };
-      model.only([&](const Id& id) { return part.vertices.contains(id); }, has_ends)
-          .expect(graph.mask(moved, MatchBy::ends));
-      EXPECT_EQ(components(sub).vertices().collect(),
-                components(part.load(context, 2)).vertices().collect());
-    }
-    model.only([](auto&) { return true; }, [](auto& link) { return link.from != link.to; })
-        .expect(graph.remove_loops());
-  });
-}
-
-TEST_P(Operators, MaskRefusesTheLinkIdsOfAnUnrelatedGraph) {
-  const auto graph = Model{.links = {{0, "a", "b", 1}, {1, "b", "c", 1}}}.load(context, 2);
-  const auto other = Model{.links = {{0, "b", "c", 1}}}.load(context, 1);
-  EXPECT_THAT(testing::input_error_of([&] { graph.mask(other).compute(); }),
-              HasSubstr("link 0 joins other vertices"));
-}
-
-TEST_P(Operators, ReversesAndMergesParallelLinks) {
-  for_models(context, [](const Model& model, const ModelGraph& graph) {
-    Model turned = model;
-    for (auto& link : turned.links) {
-      if (model.direction == Direction::directed) std::swap(link.from, link.to);
-    }
-    turned.expect(graph.reverse());
-
-    const auto merge = [](Number so_far, Number next) { return ((so_far * 3) + next) % 10007; };
-    Model merged{model.direction, model.vertices};
-    for (const auto& link : model.links) {
-      const auto first = std::ranges::find_if(
-          merged.links, [&](auto& kept) { return model.joins(kept, link.from, link.to); });
-      if (first == merged.links.end()) {
-        merged.links.push_back(link);
-      } else {
-        first->value = merge(first->value, link.value);
-      }
-    }
-    merged.expect(graph.merge_parallel_edges(merge));
+    Model even = model.only([](auto&) { return true; }, [](auto& l) { return l.link % 2 == 0; });
+    for (auto& link : even.links) link.value -= link.link + 5;
+    even.expect(graph.inner_join_edges(context.parallelize(by_link, 4), minus));
   });
 }
 
@@ -179,7 +119,7 @@ template <class M>
 EdgeMessages<M> messages_of(LinkId link, M value, Number from_value) {
   EdgeMessages<M> messages;
   if (link % 3 != 0) messages.to_start = value / 3;
-  if (link % 4 != 0) messages.to_end = value + static_cast<M>(from_value) / 7;
+  if (link % 4 != 0) messages.to_end = value + (static_cast<M>(from_value) / 7);
   return messages;
 }
 
@@ -187,10 +127,15 @@ template <class M>
 void expect_sums(const Model& model, const ModelGraph& graph) {
   std::map<Id, std::optional<M>> sums;
   for (const auto& [id, value] : model.vertices) sums[id];
-  for (const auto& [link, from, to, value] : model.links) {
-    const auto sent = messages_of(link, static_cast<M>(value), model.vertices.at(from));
-    if (sent.to_start) sums[from] = sums[from].value_or(0) + *sent.to_start;
-    if (sent.to_end) sums[to] = sums[to].value_or(0) + *sent.to_end;
+  auto by_start = model.links;
+  std::ranges::stable_sort(by_start, {}, &Model::Link::from);
+  for (const bool at_start : {true, false}) {
+    for (const auto& [link, from, to, value] : by_start) {
+      const auto sent = messages_of(link, static_cast<M>(value), model.vertices.at(from));
+      auto& sum = sums[at_start ? from : to];
+      if (const auto message = at_start ? sent.to_start : sent.to_end)
+        sum = sum.value_or(0) + *message;
+    }
   }
   const auto send = [](const View& t) {
     return messages_of(t.link, static_cast<M>(t.value), t.from_value);

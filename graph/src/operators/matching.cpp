@@ -4,20 +4,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
-#include <numeric>
+#include <utility>
 
-#include "formats/pair_counts.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/graph/by_id.hpp"
 #include "hibana/graph/operators/wiring.hpp"
 #include "hibana/ids/numbering.hpp"
 #include "hibana/serial/hash.hpp"
+#include "operators/pair_join.hpp"
 
 namespace hibana::graph::operators {
 namespace {
-
-using Numbers = Array<std::uint32_t>;
 
 /// Keys by the partition that is to answer, and where the answer to each will be among them all.
 template <class Key>
@@ -115,19 +112,11 @@ Rounds<Numbers> rows_by_ends(Peer& peer, Wiring wiring, const IdDirectory& rows,
   given = co_await send<std::uint64_t>(peer, picks, [&](std::uint32_t i) { return given[i]; });
   const Numbers numbers = co_await send<std::uint32_t>(
       peer, picks, [first = rows.first_rank()](std::uint32_t i) { return first + i; });
-  boost::unordered_flat_map<std::uint64_t, std::uint32_t> last(given.size());
-  for (std::size_t i = 0; i < given.size(); ++i) last[given[i]] = numbers[i];
+  release(picks);
 
   auto questions = sort_questions(peer, asked, owner);
   release(asked);
-  std::vector<Numbers> answers;
-  for (const Pairs& pairs : co_await peer.exchange(std::move(questions.keys))) {
-    Numbers& answer = answers.emplace_back(pairs.size());
-    std::ranges::transform(pairs, answer.begin(), [&](std::uint64_t pair) {
-      const auto found = last.find(pair);
-      return found == last.end() ? no_item : found->second;
-    });
-  }
+  auto answers = last_numbers(given, numbers, co_await peer.exchange(std::move(questions.keys)));
   const Numbers found = joined(co_await peer.exchange(std::move(answers)));
   co_return gather<std::uint32_t>(questions.order, [&](std::uint32_t i) { return found[i]; });
 }
@@ -177,8 +166,28 @@ Rounds<Flags> shared_links(Peer& peer, Wiring wiring, const std::vector<Wiring>&
 }  // namespace
 
 void EndKeys::add(const Id& from, const Id& to) {
-  ends.push_back(ids.intern(from.view()) - IdEncoder::first_interned);
-  ends.push_back(ids.intern(to.view()) - IdEncoder::first_interned);
+  constexpr std::size_t most_waiting = 1024;
+  waiting_.push_back(from.view());
+  waiting_.push_back(to.view());
+  if (waiting_.size() >= most_waiting) encode_waiting();
+}
+
+void EndKeys::encode_waiting() {
+  const std::size_t first = codes_.size();
+  codes_.resize(first + waiting_.size());
+  IdEncoder::Batch batch(ids_);
+  for (std::size_t i = 0; i < waiting_.size(); ++i) batch.intern(waiting_[i], codes_[first + i]);
+  batch.finish();
+  waiting_.entries.clear();
+  waiting_.text.clear();
+}
+
+Rounds<Array<VertexId>> EndKeys::take_ranks(Peer& peer, const IdDirectory& names) {
+  encode_waiting();
+  const IdList ids = ids_.take_interned();
+  const Numbers ranks = co_await ranks_of(peer, names, ids);
+  for (std::uint32_t& code : codes_) code = ranks[code - IdEncoder::first_interned];
+  co_return std::exchange(codes_, {});
 }
 
 Rounds<Routing> match_vertices(Peer& peer, const Topology& topology, const IdList& ids) {
@@ -196,12 +205,12 @@ Rounds<Routing> match_edges(Peer& peer, Wiring wiring, const Array<LinkId>& link
   co_return co_await request(peer, rows, std::move(wanted));
 }
 
-Rounds<Routing> match_edges(Peer& peer, Wiring wiring, const EndKeys& keys) {
-  Pairs given(keys.ends.size() / 2);
+Rounds<Routing> match_edges(Peer& peer, Wiring wiring, EndKeys& keys) {
+  Numbers ends = co_await keys.take_ranks(peer, wiring.topology.names);
+  Pairs given(ends.size() / 2);
+  for (std::size_t i = 0; i < given.size(); ++i) given[i] = pair_of(ends[2 * i], ends[(2 * i) + 1]);
+  release(ends);
   const IdDirectory rows = co_await ranges_of(peer, given.size());
-  const Numbers ranks = co_await ranks_of(peer, wiring.topology.names, keys.ids.interned());
-  for (std::size_t i = 0; i < given.size(); ++i)
-    given[i] = pair_of(ranks[keys.ends[2 * i]], ranks[keys.ends[(2 * i) + 1]]);
   Numbers wanted = co_await rows_by_ends(peer, wiring, rows, std::move(given));
   co_return co_await request(peer, rows, std::move(wanted));
 }

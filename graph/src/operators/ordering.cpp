@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <numeric>
+#include <queue>
 
 #include "hibana/graph/build/assemble.hpp"
 #include "hibana/graph/operators/wiring.hpp"
@@ -41,20 +43,12 @@ void mirror_senders(std::vector<Array<EdgeEnds>>& inbox, Topology& topology) {
   topology.mirror_starts.push_back(next);
 }
 
-}  // namespace
-
-void edges_by_link(Wiring wiring, LocalId v, std::vector<std::uint32_t>& edges) {
-  edges.resize(wiring.topology.degree(v));
-  std::ranges::iota(edges, wiring.topology.vertices[v].first_edge);
-  const auto link = [&](std::uint32_t edge) { return wiring.link(edge); };
-  if (!std::ranges::is_sorted(edges, {}, link)) std::ranges::sort(edges, {}, link);
-}
-
-Array<LocalId> edge_starts(const Topology& topology) {
-  Array<LocalId> starts(topology.vertices.back().first_edge);
-  for_each_edge(topology, [&](LocalId v, std::uint32_t edge) { starts[edge] = v; });
-  return starts;
-}
+/// Letters in the order of their `from`, then their link. Each arc's value is its letter's place
+/// among the arrivals.
+struct SortedLetters {
+  Array<std::uint32_t> starts;  ///< By vertex, with one more to end the last's.
+  Array<Arc<std::uint32_t>> arcs;
+};
 
 SortedLetters sort_letters(Peer& peer, LocalId owned, std::vector<Array<EdgeEnds>> inbox) {
   std::size_t count = 0;
@@ -79,6 +73,51 @@ SortedLetters sort_letters(Peer& peer, LocalId owned, std::vector<Array<EdgeEnds
   for (LocalId v = 0; v < owned; ++v)
     sort_by_link(std::span(sorted.arcs).subspan(starts[v], starts[v + 1] - starts[v]));
   return sorted;
+}
+
+}  // namespace
+
+void edges_by_link(Wiring wiring, LocalId v, std::vector<std::uint32_t>& edges) {
+  edges.resize(wiring.topology.degree(v));
+  std::ranges::iota(edges, wiring.topology.vertices[v].first_edge);
+  const auto link = [&](std::uint32_t edge) { return wiring.link(edge); };
+  if (!std::ranges::is_sorted(edges, {}, link)) std::ranges::sort(edges, {}, link);
+}
+
+Array<LocalId> edge_starts(const Topology& topology) {
+  Array<LocalId> starts(topology.vertices.back().first_edge);
+  for_each_edge(topology, [&](LocalId v, std::uint32_t edge) { starts[edge] = v; });
+  return starts;
+}
+
+Array<LocalId> owned_by_id(const Topology& topology) {
+  Array<std::uint64_t> pairs(topology.owned);
+  for (LocalId v = 0; v < topology.owned; ++v)
+    pairs[v] = std::uint64_t{topology.vertices[v].id} << 32U | v;
+  boost::sort::spreadsort::integer_sort(pairs.begin(), pairs.end());
+  return {pairs.begin(), pairs.end()};  // The low halves.
+}
+
+void interleave(const std::vector<Array<Address>>& inbox,
+                FunctionRef<void(std::size_t, std::size_t, std::size_t)> visit) {
+  using Head = std::pair<VertexId, std::size_t>;  // A sender's next `from`, and the sender.
+  std::priority_queue<Head, std::vector<Head>, std::greater<>> heads;
+  std::vector<std::size_t> next(inbox.size());
+  const auto queue = [&](std::size_t sender) {
+    if (next[sender] < inbox[sender].size())
+      heads.emplace(inbox[sender][next[sender]].from, sender);
+  };
+  for (std::size_t sender = 0; sender < inbox.size(); ++sender) queue(sender);
+  while (!heads.empty()) {
+    const std::size_t sender = heads.top().second;
+    heads.pop();
+    const VertexId bound = heads.empty() ? no_vertex : heads.top().first;
+    const std::size_t first = next[sender];
+    while (next[sender] < inbox[sender].size() && inbox[sender][next[sender]].from < bound)
+      ++next[sender];
+    visit(sender, first, next[sender]);
+    queue(sender);
+  }
 }
 
 Rounds<std::pair<Rewired, Picks>> transpose(Peer& peer, Wiring wiring) {

@@ -55,7 +55,7 @@ Rounds<Built<V, E>> build_with_values(Peer& peer, const Input<std::pair<Id, V>>&
   auto shard = co_await build_shard(peer, links, direction);
   auto ordered = co_await send_to_names(
       peer, shard->topology.names, given.size(), [&](std::size_t i) { return links.vertices[i]; },
-      [&](std::size_t i) { return std::move(given[i]); }, V{});
+      [&](std::size_t i) -> V { return std::move(given[i]); }, V{});
   auto values = co_await in_local_order(peer, shard->topology, std::move(ordered));
   co_return Built<V, E>(std::move(shard), std::move(values));
 }

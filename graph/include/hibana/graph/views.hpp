@@ -68,9 +68,11 @@ struct EdgeMessages {
 
 /// The order in which `aggregate_messages` merges a vertex's messages.
 enum class MergeOrder : std::uint8_t {
-  automatic,  ///< `any` for integers and unpadded structs of them, and else `by_link`.
-  by_link,    ///< The same on any layout, so that rounding is too.
-  any,        ///< Faster, since messages are merged before they travel.
+  automatic,  ///< `any` for integers and unpadded structs of them, and else `fixed`.
+  /// The same on any layout, so that rounding is too: first from the links that the vertex starts,
+  /// then from those that it ends, each by the id of their start and then in link order.
+  fixed,
+  any,  ///< Faster, since messages are merged before they travel.
 };
 
 }  // namespace hibana::graph

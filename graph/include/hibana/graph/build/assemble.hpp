@@ -46,11 +46,11 @@ std::vector<Shipment<E>> ship(std::vector<LinkChunk<E>> chunks, const Cells& cel
     size = 0;
   }
 
-  std::vector<std::pair<EdgeEnds*, E*>> next(cells.count());
+  std::vector<std::pair<EdgeEnds*, typename Array<E>::iterator>> next(cells.count());
   for (std::size_t cell = 0; cell < cells.count(); ++cell) {
     Shipment<E>& shipment = shipments[cells.list[cell].owner];
     std::size_t& filled = sizes[cells.list[cell].owner];
-    next[cell] = {shipment.ends.data() + filled, shipment.values.data() + filled};
+    next[cell] = {shipment.ends.data() + filled, shipment.values.begin() + filled};
     filled += tally[cell];
   }
   const auto put = [&next, cell_of = cells.by_granule.data(), shift = cells.shift](EdgeEnds edge,

@@ -183,6 +183,21 @@ struct Joining {
     };
     return self.outer_join_edges(rows, update, bound(f, std::move(args)...));
   }
+
+  /// The same, but the others are dropped, so `f` may return any type.
+  template <class Row, class F, class... Args>
+  [[nodiscard]] auto inner_join_edges(this const Graph<V, E>& self, const Dataset<Row>& rows, F f,
+                                      Args... args) {
+    using U = EdgeRow<Row>::Value;
+    using Found = std::optional<CallResult<std::tuple<F, Args...>, EdgeView<E>, U>>;
+    const auto update = [](const EdgeView<E>& edge, const std::optional<U>& match,
+                           const std::tuple<F, Args...>& function) {
+      return match ? Found(call(function, edge, *match)) : Found();
+    };
+    return self.outer_join_edges(rows, update, bound(f, std::move(args)...))
+        .filter_edges([](const TripletView<V, Found>& link) { return link.value.has_value(); })
+        .map_edges([](const EdgeView<Found>& edge) { return *edge.value; });
+  }
 };
 
 }  // namespace hibana::graph::operators

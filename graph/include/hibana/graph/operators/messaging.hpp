@@ -9,18 +9,6 @@
 
 namespace hibana::graph::operators {
 
-/// Calls `post(vertex or mirror, link, message)` for each message of each link.
-template <class V, class E>
-void post_messages(const Scene<V, E>& scene, const auto& send, auto post) {
-  for_each_edge(scene.topology, [&](LocalId v, std::uint32_t edge) {
-    const Arc<E>& arc = scene.shard->arcs[edge];
-    if (runs_back(scene.topology, v, arc.to)) return;
-    auto messages = call(send, scene.triplet({v, arc.to}, edge));
-    if (messages.to_start) post(v, arc.link, std::move(*messages.to_start));
-    if (messages.to_end) post(arc.to, arc.link, std::move(*messages.to_end));
-  });
-}
-
 template <class M>
 void merge_into(std::optional<M>& total, std::type_identity_t<M> message, const auto& merge) {
   if (total) {
@@ -30,14 +18,27 @@ void merge_into(std::optional<M>& total, std::type_identity_t<M> message, const 
   }
 }
 
+/// Unless the edge is a cable's second direction, merges its message for `v` into the totals, and
+/// calls `post(vertex or mirror, message)` with that for its end.
+template <class M, class V, class E>
+void send_along(const Scene<V, E>& scene, LocalId v, std::uint32_t edge, const auto& send,
+                const auto& merge, Array<std::optional<M>>& totals, auto post) {
+  const LocalId to = scene.shard->arcs[edge].to;
+  if (runs_back(scene.topology, v, to)) return;
+  auto messages = call(send, scene.triplet({v, to}, edge));
+  if (messages.to_start) merge_into(totals[v], std::move(*messages.to_start), merge);
+  if (messages.to_end) post(to, std::move(*messages.to_end));
+}
+
 template <class M, class V, class E, class Send, class Merge>
 Rounds<Array<std::optional<M>>> merge_in_any_order(Peer& peer, const Input<SharedShard<E>>& shards,
                                                    const Input<Array<V>>& values, const Send& send,
                                                    const Merge& merge) {
   const auto scene = co_await Scene<V, E>::of(peer, *shards.single(), *values.single());
   Array<std::optional<M>> totals(scene.topology.size());
-  post_messages(scene, send, [&](LocalId v, LinkId /*link*/, M message) {
-    merge_into(totals[v], std::move(message), merge);
+  for_each_edge(scene.topology, [&](LocalId v, std::uint32_t edge) {
+    send_along(scene, v, edge, send, merge, totals,
+               [&](LocalId to, M message) { merge_into(totals[to], std::move(message), merge); });
   });
   co_return co_await add_mirrors(peer, scene.topology, std::move(totals),
                                  [&](std::optional<M>& total, std::optional<M> more) {
@@ -45,27 +46,36 @@ Rounds<Array<std::optional<M>>> merge_in_any_order(Peer& peer, const Input<Share
                                  });
 }
 
+/// Each partition posts in the order of its vertices' ids, so the receiver need only interleave.
 template <class M, class V, class E, class Send, class Merge>
-Rounds<Array<std::optional<M>>> merge_by_link(Peer& peer, const Input<SharedShard<E>>& shards,
-                                              const Input<Array<V>>& values, const Send& send,
-                                              const Merge& merge) {
+Rounds<Array<std::optional<M>>> merge_in_fixed_order(Peer& peer,
+                                                     const Input<SharedShard<E>>& shards,
+                                                     const Input<Array<V>>& values,
+                                                     const Send& send, const Merge& merge) {
   const auto scene = co_await Scene<V, E>::of(peer, *shards.single(), *values.single());
-  auto letters = outboxes<EdgeEnds>(peer, scene.shard->arcs.size());
-  auto contents = outboxes<M>(peer, scene.shard->arcs.size());
-  post_messages(scene, send, [&](LocalId v, LinkId link, M message) {
-    const Home home(scene.topology, v);
-    letters[home.partition].push_back({.from = home.vertex, .to = 0, .link = link});
-    contents[home.partition].push_back(std::move(message));
-  });
-  Array<M> messages = joined(co_await peer.exchange(std::move(contents)));
-  letters = co_await peer.exchange(std::move(letters));
-  const SortedLetters sorted = sort_letters(peer, scene.topology.owned, std::move(letters));
-
-  Array<std::optional<M>> totals(scene.topology.owned);
-  for (LocalId v = 0; v < scene.topology.owned; ++v) {
-    for (std::uint32_t i = sorted.starts[v]; i < sorted.starts[v + 1]; ++i)
-      merge_into(totals[v], std::move(messages[sorted.arcs[i].value]), merge);
+  const Topology& topology = scene.topology;
+  const std::size_t most = scene.shard->arcs.size();
+  peer.require_memory(most * (sizeof(Address) + sizeof(M)), "the messages");
+  Array<std::optional<M>> totals(topology.owned);
+  auto addresses = outboxes<Address>(peer, most);
+  auto contents = outboxes<M>(peer, most);
+  std::vector<std::uint32_t> edges;
+  for (const LocalId v : owned_by_id(topology)) {
+    edges_by_link(Wiring(*scene.shard), v, edges);
+    for (const std::uint32_t edge : edges) {
+      send_along(scene, v, edge, send, merge, totals, [&](LocalId to, M message) {
+        const Home home(topology, to);
+        addresses[home.partition].push_back({topology.vertices[v].id, home.vertex});
+        contents[home.partition].push_back(std::move(message));
+      });
+    }
   }
+  addresses = co_await peer.exchange(std::move(addresses));
+  contents = co_await peer.exchange(std::move(contents));
+  interleave(addresses, [&](std::size_t sender, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i)
+      merge_into(totals[addresses[sender][i].to], std::move(contents[sender][i]), merge);
+  });
   co_return std::move(totals);
 }
 
@@ -73,7 +83,7 @@ template <class V, class E>
 struct Messaging {
   /// Each link, once, returns the `EdgeMessages<M>` for its ends from `send(triplet, args...)`.
   /// Each vertex's new value is a `std::optional<M>`: its messages folded by `merge(a, b)`, which
-  /// must be associative and commutative unless the order is `by_link`.
+  /// must be associative and commutative unless the order is `fixed`.
   template <MergeOrder Order = MergeOrder::automatic, class Send, class Merge, class... Args>
   [[nodiscard]] auto aggregate_messages(this const Graph<V, E>& self, Send send, Merge merge,
                                         Args... args) {
@@ -89,7 +99,7 @@ struct Messaging {
                                             self, self.values(), std::move(function), merge));
     } else {
       return Graph<std::optional<M>, E>(self.shards(),
-                                        over_shards<merge_by_link<M, V, E, Bound, Merge>>(
+                                        over_shards<merge_in_fixed_order<M, V, E, Bound, Merge>>(
                                             self, self.values(), std::move(function), merge));
     }
   }

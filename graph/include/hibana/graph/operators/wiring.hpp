@@ -93,13 +93,17 @@ void edges_by_link(Wiring wiring, LocalId v, std::vector<std::uint32_t>& edges);
 /// The start of each edge.
 Array<LocalId> edge_starts(const Topology& topology);
 
-/// Letters in the order of their `from`, then their link, then their arrival. Each arc's value is
-/// its letter's place among the arrivals.
-struct SortedLetters {
-  Array<std::uint32_t> starts;  ///< By vertex, with one more to end the last's.
-  Array<Arc<std::uint32_t>> arcs;
+/// The owned vertices in the order of their ids.
+Array<LocalId> owned_by_id(const Topology& topology);
+
+struct Address {
+  VertexId from;
+  LocalId to;
 };
-SortedLetters sort_letters(Peer& peer, LocalId owned, std::vector<Array<EdgeEnds>> inbox);
+
+/// Each sender's addresses ascend by `from`. Visits all in that order, a run of one's at a time.
+void interleave(const std::vector<Array<Address>>& inbox,
+                FunctionRef<void(std::size_t sender, std::size_t first, std::size_t end)> visit);
 
 /// Turns every edge round. Vertices keep their owners and local ids. Each edge's value is a
 /// position in what `send` returns for the picks, which are old edges.
@@ -118,16 +122,23 @@ Rounds<Names> name_ends(Peer& peer, const IdDirectory& names, const Array<EdgeEn
 // vertex or by edge.
 
 /// The keys of rows that name links by their ends.
-struct EndKeys {
-  IdEncoder ids;
-  Array<std::uint32_t> ends;  ///< Each row's start and end in turn, as positions in `ids`.
-
+class EndKeys {
+ public:
   void add(const Id& from, const Id& to);
+  /// Each row's start and end in turn, as ranks or `unknown_rank`. It leaves no keys.
+  Rounds<Array<VertexId>> take_ranks(Peer& peer, const IdDirectory& names);
+
+ private:
+  void encode_waiting();
+
+  IdList waiting_;
+  IdEncoder ids_;
+  Array<std::uint32_t> codes_;
 };
 
 Rounds<Routing> match_vertices(Peer& peer, const Topology& topology, const IdList& ids);
 Rounds<Routing> match_edges(Peer& peer, Wiring wiring, const Array<LinkId>& links);
-Rounds<Routing> match_edges(Peer& peer, Wiring wiring, const EndKeys& keys);
+Rounds<Routing> match_edges(Peer& peer, Wiring wiring, EndKeys& keys);
 
 /// What another graph has too. `others` is this partition's slice of its shards.
 Rounds<Kept> match_graph(Peer& peer, Wiring wiring, std::vector<Wiring> others, MatchBy match);

@@ -1,5 +1,7 @@
 """`hibana save`, whose folder gives the answers of the file that it came from."""
 
+import gzip
+
 import pytest
 
 FILES = {
@@ -68,6 +70,7 @@ def test_only_a_saved_network_is_replaced(hibana, write):
     notes = write("mine/notes.txt", "keep")
     assert "notes.txt" in hibana("save g.txt --output mine --overwrite", status=2).stderr
     assert notes.read_text() == "keep"
+    assert "already exists" in hibana("save g.txt --output g.txt --overwrite", status=2).stderr
     hibana("save g.txt --output saved")
     assert "already exists" in hibana("save g.txt --output saved", status=2).stderr
     hibana("save saved --undirected --output saved --overwrite")
@@ -92,7 +95,8 @@ def test_the_stored_sample_of_version_1_opens(hibana, root):
 
 def test_a_huge_first_line_is_judged_by_its_start(hibana, write):
     padding = "x" * (17 << 20)
-    write("one", f'{{"note": "{padding}", "nodes": [{{"id": 1}}], "links": []}}')
-    assert hibana("info one").column("value")[0] == "node-link JSON"
+    text = f'{{"note": "{padding}", "nodes": [{{"id": 1}}], "links": []}}'
+    for path in write("one", text), write("one.json.gz", gzip.compress(text.encode(), 1)):
+        assert hibana("info", path).column("value")[0] == "node-link JSON"
     write("junk", padding)
     assert "limit of 1048576 bytes" in hibana("route junk a b", status=2).stderr

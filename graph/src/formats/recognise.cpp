@@ -38,13 +38,23 @@ bool is_named(const TextSource& text, std::string_view ending) {
 
 constexpr std::size_t most_bytes = 1024;  // Of a line, to judge it by.
 
-/// `text` for a look at its head, which must not hold a huge line only to refuse it. A packed file
-/// cannot be peeked into, so its name has to say that it may be one long line.
+/// `text` for a look at its head, which must not hold a huge line.
 TextSource for_a_look(TextSource text) {
-  const auto named = [&](const char* ending) { return is_named(text, ending); };
-  const std::array one_line{".json", ".gml", ".graphml", ".xml"};
-  if (!text.files[0].gzip || std::ranges::none_of(one_line, named)) text.longest_line = 1U << 24U;
+  text.longest_line = 1U << 24U;
   return text;
+}
+
+/// How the line at `offset` begins. A packed file cannot be peeked into, so its name has to tell.
+std::string peek(const TextSource& text, std::uint64_t offset) {
+  if (text.files[0].gzip) {
+    if (is_named(text, ".json")) return "{";
+    if (is_named(text, ".gml")) return "graph [";
+    return is_named(text, ".graphml") || is_named(text, ".xml") ? "<?xml" : "";
+  }
+  std::string start(most_bytes, ' ');
+  std::ifstream file(text.files[0].path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset)).read(start.data(), most_bytes);
+  return start;
 }
 
 /// As `read_head`, but the first line that is too long is cut, and is the last.
@@ -57,11 +67,7 @@ void skim(const TextSource& text, const std::function<bool(std::string_view)>& v
     });
   } catch (const InputError& error) {
     if (!std::string_view(error.what()).contains("a line is longer than the limit")) throw;
-    if (text.files[0].gzip) return;
-    std::string start(most_bytes, ' ');
-    std::ifstream file(text.files[0].path, std::ios::binary);
-    file.seekg(static_cast<std::streamoff>(next)).read(start.data(), most_bytes);
-    visit(start);
+    visit(peek(text, next));
   }
 }
 

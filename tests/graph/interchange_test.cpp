@@ -38,8 +38,20 @@ TEST_P(Interchange, ASavedGraphLoadsWithAnyPartitionCount) {
 
 TEST_P(Interchange, TheStoredSampleOfVersion1Opens) {
   const std::string folder = HIBANA_SOURCE_DIR "/tests/graph/stored/version-1/graph";
-  if (!fs::exists(folder)) sample.load(context, 2).save(folder);  // ONCE
   for (const int partitions : {2, 3}) sample.expect(ModelGraph::load(context, folder, partitions));
+}
+
+TEST_P(Interchange, TextAndFlagsAreValuesToo) {
+  using Named = Graph<std::string, bool>;
+  const testing::ScratchFolder folder;
+  Named::from_datasets(
+      context.parallelize(std::vector<std::pair<Id, std::string>>{{1, "one"}, {2, "two"}}),
+      context.parallelize(std::vector<Edge<bool>>{{1, 2, true}, {2, 3, false}}))
+      .save(folder.path("g"));
+  const std::vector<Triplet<std::string, bool>> saved{{0, 1, 2, true, "one", "two"},
+                                                      {1, 2, 3, false, "two", ""}};
+  for (const int partitions : {0, 3})
+    EXPECT_EQ(Named::load(context, folder.path("g"), partitions).triplets().collect(), saved);
 }
 
 TEST_P(Interchange, DamageAndOtherTypesAreRefusedByName) {
@@ -92,13 +104,13 @@ static_assert(std::same_as<
 
 /// Each vertex's cost and hops from the first, its component and its degree.
 template <class G>
-auto analyse(const G& g, auto weights) {
+auto analyse(const G& g) {
   std::array<std::vector<Number>, 4> found;
   for (auto& column : found) column.resize(num_vertices(g));
   const auto map = [&](int column) {
     return boost::make_iterator_property_map(found[column].begin(), get(boost::vertex_index, g));
   };
-  boost::dijkstra_shortest_paths(g, 0, boost::weight_map(weights).distance_map(map(0)));
+  boost::dijkstra_shortest_paths(g, 0, boost::distance_map(map(0)));
   boost::breadth_first_search(
       g, 0,
       boost::visitor(boost::make_bfs_visitor(record_distances(map(1), boost::on_tree_edge()))));
@@ -132,8 +144,7 @@ void expect_as_in_boost(Context& context, const Model& model, const ModelGraph& 
     add(from, to, value);
     if (Kind == Direction::directed && model.direction != Kind && from != to) add(to, from, value);
   }
-  EXPECT_EQ(analyse(ours, get(boost::edge_weight, ours)),
-            analyse(theirs, get(boost::edge_weight, theirs)));
+  EXPECT_EQ(analyse(ours), analyse(theirs));
   numbered.expect(from_boost(context, theirs));
   numbered.expect(from_boost(context, to_boost<Theirs>(graph)));
 }

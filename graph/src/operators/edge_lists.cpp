@@ -7,7 +7,7 @@ namespace hibana::graph::local {
 
 EdgeLists::EdgeLists(VertexId vertices, std::span<const LocalEdge> edges, VertexId LocalEdge::* own,
                      bool both_ways)
-    : starts_(std::size_t{vertices} + 1), edges_(edges.size() * (both_ways ? 2 : 1)) {
+    : starts_(std::size_t{vertices} + 1, 0), edges_(edges.size() * (both_ways ? 2 : 1)) {
   const auto backwards = [&](auto visit) {
     for (const LocalEdge& edge : edges | std::views::reverse) {
       if (both_ways) visit(LocalEdge{edge.to, edge.from, edge.index});

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include "hibana/array.hpp"
 #include "hibana/graph/edge.hpp"
 
 namespace hibana::graph::local {
@@ -32,8 +32,8 @@ class EdgeLists {
   }
 
  private:
-  std::vector<std::size_t> starts_;
-  std::vector<LocalEdge> edges_;
+  Array<std::size_t> starts_;
+  Array<LocalEdge> edges_;
 };
 
 }  // namespace hibana::graph::local

@@ -39,6 +39,10 @@ class LocalGraph {
     const bool split = Kind == Direction::directed && summary.direction == Direction::undirected;
     if (split && summary.edges >= no_link)
       throw InputError("the graph has too many edges to be a directed local graph");
+    const std::size_t count = split ? summary.edges : summary.links;
+    edges_.reserve(count);
+    links_.reserve(count);
+    edge_values_.reserve(count);
     for (const auto& [ends, values] : operators::over_shards<ranked_links<E>>(graph).collect()) {
       for (std::size_t i = 0; i < ends.size(); ++i) {
         const auto [from, to, link] = ends[i];
@@ -78,8 +82,8 @@ class LocalGraph {
 
   std::vector<Id> ids_;
   std::vector<V> vertex_values_;
-  std::vector<LocalEdge> edges_;
-  std::vector<LinkId> links_;
+  Array<LocalEdge> edges_;
+  Array<LinkId> links_;
   std::vector<E> edge_values_;
   EdgeLists out_;
   EdgeLists in_;

@@ -1,5 +1,6 @@
 """Pregel and ALS go on from a checkpoint after their driver is killed."""
 
+import shutil
 import signal
 import subprocess
 
@@ -62,6 +63,31 @@ def test_training_goes_on_in_both_its_finished_and_its_unfinished_fit(hibana, in
     hibana(f"{training} calm")
     assert contents(tmp_path / "resumed") == contents(tmp_path / "calm")
     assert not any((tmp_path / "kept").iterdir())
+
+
+def test_resume_needs_no_plan_for_the_stop(hibana, start, tmp_path):
+    hibana("generate ratings --size 20000 --output r.csv")
+    training = "train r.csv --implicit --rank 8 --iterations 100000 --model m --show-loss"
+    running = start(["sh", "-c", 'exec "$@" 2>/dev/null', "sh", *hibana.command(training)])
+    running.wait_until((tmp_path / ".m.hibana-progress/implicit-ALS").exists)
+    running.stop(signal.SIGKILL)
+
+    command = hibana.command(f"{training} --resume")
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as resumed:
+        _, notice, step = (resumed.stderr.readline() for _ in range(3))
+        resumed.terminate()
+    saved = int(notice.partition("resuming after iteration")[2])
+    assert f"iteration {saved + 1}, loss" in step
+
+
+def test_stored_progress_of_version_1_is_resumed(hibana, root, tmp_path):
+    sample = root / "tests/ml/als/progress-version-1"
+    (tmp_path / ".m.hibana-progress").mkdir()
+    shutil.copy(sample / "explicit-ALS", tmp_path / ".m.hibana-progress")
+    settings = "--explicit --rank 2 --iterations 20 --solver-steps 2"
+    done = hibana(f"train --model m {settings} --resume", sample / "ratings.csv")
+    assert "resuming after iteration" in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["m"]
 
 
 def test_another_build_starts_afresh(hibana, program, interrupt, ranks, write):

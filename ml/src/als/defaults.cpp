@@ -5,12 +5,26 @@
 #include <algorithm>
 #include <cmath>
 
+#include "als/state.hpp"
+
 namespace hibana::ml::detail {
 namespace {
 
 void check_range(const char* flag, std::optional<double> value, double least, double most) {
   if (!value || (*value >= least && *value <= most)) return;
   throw InputError(fmt::format("{} is {}; it must be from {} to {}", flag, *value, least, most));
+}
+
+/// The settings that both methods choose alike.
+Fit common_fit(const TrainOptions& options, Method method, int rank, int iterations) {
+  return {.method = method,
+          .rank = options.rank.value_or(rank),
+          .iterations = options.iterations.value_or(options.validation ? 50 : iterations),
+          .solver_steps = options.solver_steps.value_or(options.nonnegative ? 4 : 2),
+          .lambda = options.lambda,
+          .lambda_exponent = options.lambda_exponent.value_or(0),
+          .seed = options.seed,
+          .nonnegative = options.nonnegative};
 }
 
 Fit implicit_fit(const TrainOptions& options, const RatingSummary& summary) {
@@ -38,36 +52,24 @@ Fit implicit_fit(const TrainOptions& options, const RatingSummary& summary) {
                         (std::sqrt(per_user) + std::sqrt(per_item)) /
                         std::pow(per_user * per_item, exponent / 2);
 
-  return {.method = Method::implicit_als,
-          .rank = options.rank.value_or(64),
-          .iterations = options.iterations.value_or(12),
-          .solver_steps = options.solver_steps.value_or(2),
-          .lambda = options.lambda.value_or(lambda),
-          .lambda_exponent = exponent,
-          .alpha = alpha,
-          .confidence = options.confidence,
-          .seed = options.seed};
-}
-
-Fit explicit_fit(const TrainOptions& options) {
-  return {.method = Method::explicit_als,
-          .rank = options.rank.value_or(30),  // With the biases, two cache lines.
-          .iterations = options.iterations.value_or(20),
-          .solver_steps = options.solver_steps.value_or(3),
-          .lambda = options.lambda,
-          .lambda_exponent = options.lambda_exponent.value_or(0),
-          .seed = options.seed};
+  Fit fit = common_fit(options, Method::implicit_als, 64, 12);
+  fit.lambda = options.lambda.value_or(lambda);
+  fit.lambda_exponent = exponent;
+  fit.alpha = alpha;
+  fit.confidence = options.confidence;
+  return fit;
 }
 
 }  // namespace
 
 void check_options(const TrainOptions& options) {
   check_range("--rank", options.rank, 1, largest_rank);
-  check_range("--iterations", options.iterations, 1, 100'000);
+  check_range("--iterations", options.iterations, 1, most_iterations);
   check_range("--solver-steps", options.solver_steps, 1, largest_rank);
-  check_range("--lambda", options.lambda, 1e-6, 1e9);
+  check_range("--lambda", options.lambda, least_lambda, most_lambda);
   check_range("--lambda-exponent", options.lambda_exponent, 0, 1);
   check_range("--alpha", options.alpha, 0, 1e6);
+  check_range("--validation", options.validation, 1e-6, 0.9);
   if (options.only != Method::explicit_als) return;
   if (options.alpha || options.confidence != Confidence::damped) {
     throw InputError(
@@ -87,7 +89,9 @@ Fits plan_fits(const TrainOptions& options, const RatingSummary& summary) {
   Fits fits;
   if (options.only != Method::explicit_als) fits[implicit_part] = implicit_fit(options, summary);
   if (options.only != Method::implicit_als && summary.values == Values::ratings) {
-    fits[explicit_part] = explicit_fit(options);
+    // With the biases, a row of this rank is two cache lines.
+    fits[explicit_part] = common_fit(options, Method::explicit_als, 30, 20);
+    if (!options.lambda) fits[explicit_part]->lambda_exponent = 0;
     fits[biases_part] = Fit{.method = Method::explicit_als, .iterations = 6, .solver_steps = 1};
   }
   return fits;

@@ -5,6 +5,9 @@
 
 namespace hibana::ml::detail {
 
+inline constexpr double least_lambda = 1e-6;
+inline constexpr double most_lambda = 1e9;
+
 /// Throws `InputError` for an option that no ratings could make right.
 void check_options(const TrainOptions& options);
 

@@ -1,11 +1,11 @@
 #include "als/factor_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
 #include "hibana/serial/hash.hpp"
-#include "parallel/team.hpp"
 
 namespace hibana::ml::detail {
 
@@ -16,30 +16,48 @@ FactorTable FactorTable::for_block(const Block& block, std::size_t width, std::s
           .data = Array<float>(block.slots() * stride, 0.0F)};
 }
 
-void FactorTable::randomise(const Block& block, int rank, float size, std::uint64_t seed) {
+bool FactorTable::is_finite() const {
+  return std::ranges::all_of(own_floats(), [](float value) { return std::isfinite(value); });
+}
+
+void FactorTable::randomise(const Block& block, const Fit& fit, float size) {
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   for (std::size_t row = 0; row < own_rows; ++row) {
-    std::uint64_t state = mix(block.names[row].hash() + mix(seed));
-    for (float& factor : std::span((*this)[row], rank)) {
+    std::uint64_t state = mix(block.names[row].hash() + mix(fit.seed));
+    for (float& factor : std::span((*this)[row], fit.rank)) {
       const auto fraction = static_cast<float>(mix(state += golden_ratio) >> 40U) * 0x1p-24F;
-      factor = size * ((2 * fraction) - 1);
+      // Columns with no negative entry are nearly parallel, unless most entries are small.
+      const float square = fraction * fraction;
+      factor = size * (fit.nonnegative ? square * square * square : (2 * fraction) - 1);
     }
   }
 }
 
+// The rows travel a few megabytes at a time, or their copies in transit would outweigh the table.
 Rounds<> share_factors(Peer& peer, const Block& block, FactorTable& table) {
-  std::vector<Array<float>> outgoing;
-  for (const Array<std::uint32_t>& rows : block.exports) {
-    float* letter = outgoing.emplace_back(rows.size() * table.stride).data();
-    for_each_share(peer.threads(), rows.size(), 4096, [&](Share share) {
-      for (std::size_t i = share.begin; i < share.end; ++i) {
-        std::copy_n(table[rows[i]], table.stride, letter + (i * table.stride));
-      }
-    });
+  constexpr std::size_t floats_a_round = 1 << 20;
+  const std::size_t piece = 1 + (floats_a_round / table.stride / peer.count());
+  std::vector<std::size_t> counts;
+  for (const Array<std::uint32_t>& rows : block.exports) counts.push_back(rows.size());
+
+  std::size_t most = 0;
+  std::vector<float*> next{table[table.own_rows]};  // For each sender.
+  for (const auto& theirs : co_await peer.all_gather(std::move(counts))) {
+    most = std::max(most, std::ranges::max(*theirs));
+    next.push_back(next.back() + ((*theirs)[peer.index()] * table.stride));
   }
-  float* next = table[table.own_rows];
-  for (const Array<float>& letter : co_await peer.exchange(std::move(outgoing))) {
-    next = std::ranges::copy(letter, next).out;
+  for (std::size_t first = 0; first < most; first += piece) {
+    std::vector<Array<float>> letters;
+    for (const Array<std::uint32_t>& rows : block.exports) {
+      const auto rest = std::span(rows).subspan(std::min(first, rows.size()));
+      const auto chosen = rest.first(std::min(piece, rest.size()));
+      float* letter = letters.emplace_back(chosen.size() * table.stride).data();
+      for (const std::uint32_t row : chosen) letter = std::copy_n(table[row], table.stride, letter);
+    }
+    letters = co_await peer.exchange(std::move(letters));
+    for (std::size_t sender = 0; sender < letters.size(); ++sender) {
+      next[sender] = std::ranges::copy(letters[sender], next[sender]).out;
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "hibana/array.hpp"
 #include "hibana/loop/peer.hpp"
+#include "hibana/ml/fit.hpp"
 #include "kernels/rows.hpp"
 #include "ratings/blocks.hpp"
 
@@ -27,10 +28,14 @@ struct FactorTable {
   [[nodiscard]] kernels::Rows factors() const {
     return {.data = data.data(), .count = data.size() / stride, .width = width, .stride = stride};
   }
+  [[nodiscard]] kernels::Rows own_factors() const { return factors().slice(0, own_rows); }
+  [[nodiscard]] std::span<const float> own_floats() const {
+    return std::span(data).first(own_rows * stride);
+  }
+  [[nodiscard]] bool is_finite() const;
 
-  /// Fills the first `rank` factors of each own row from the seed and the row's id alone, evenly
-  /// between `-size` and `size`.
-  void randomise(const Block& block, int rank, float size, std::uint64_t seed);
+  /// Fills the factors of each own row from the seed and the row's id alone, within `size` of zero.
+  void randomise(const Block& block, const Fit& fit, float size);
 };
 
 /// Brings the imported rows up to date.

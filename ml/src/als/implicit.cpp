@@ -9,6 +9,7 @@
 // Turning both sides by one rotation changes no score and no loss, so each half-step first turns
 // them to the eigenvectors of Y'Y. That makes Y'Y diagonal: it costs the solver nothing, and its
 // inverse is so good a preconditioner that two steps of conjugate gradient are enough.
+// Non-negative factors cannot be turned, so their solver takes Y'Y whole.
 
 #include <algorithm>
 #include <cmath>
@@ -46,15 +47,24 @@ class ImplicitObjective final : public Objective {
 
   [[nodiscard]] std::size_t stride() const override { return width_; }
 
-  [[nodiscard]] AlsState start(const RatingBlocks& ratings) const override {
+  Rounds<AlsState> start(Peer& /*peer*/, const RatingBlocks& ratings) override {
     AlsState state{.tables = {FactorTable::for_block(ratings.users, width_, width_),
                               FactorTable::for_block(ratings.items, width_, width_)}};
-    state.tables[item_side].randomise(ratings.items, fit_.rank, 0.01F, fit_.seed);
-    return state;
+    state.tables[item_side].randomise(ratings.items, fit_, 0.01F);
+    co_return state;
   }
 
   Rounds<> prepare(Peer& peer, AlsState& state, Side side) override {
     const auto gram = co_await global_gram(peer, state.tables[other(side)], fit_.rank);
+    if (fit_.nonnegative) {
+      gram_.assign(width_, 0);
+      square_.assign(width_ * width_, 0);
+      auto entry = gram.begin();
+      for (int i = 0; i < fit_.rank; ++i) {
+        for (int j = i; j < fit_.rank; ++j) square_[(i * width_) + j] = float(*entry++);
+      }
+      co_return;
+    }
     Eigenbasis basis = eigenbasis(gram, fit_.rank, width_);
     const kernels::Rows rotation{basis.vectors.data(), width_, width_, width_};
     for (FactorTable& table : state.tables) {
@@ -82,7 +92,7 @@ class ImplicitObjective final : public Objective {
 
     float* const x = state.tables[side][row.slot];
     const kernels::Rows fixed = state.tables[other(side)].factors();
-    sums[row_losses] += constant + work.solve(fixed, row.columns, fit_.solver_steps, x);
+    sums[row_losses] += constant + work.solve(fixed, row.columns, x, square_.data());
     float norm = 0;
 #pragma omp simd reduction(+ : norm)
     for (std::size_t k = 0; k < width_; ++k) norm += x[k] * x[k];
@@ -95,7 +105,10 @@ class ImplicitObjective final : public Objective {
     return sums.value(row_losses) + user_penalty_;
   }
 
-  void finish(AlsState& /*state*/) const override {}
+  Rounds<std::optional<Learnt>> finish(Peer& /*peer*/, const RatingBlocks& /*ratings*/,
+                                       AlsState& /*state*/) const override {
+    co_return std::nullopt;
+  }
 
  private:
   enum Sum : std::uint8_t { row_losses, penalties };
@@ -103,7 +116,9 @@ class ImplicitObjective final : public Objective {
   Fit fit_;
   RatingSummary summary_;
   std::size_t width_;
-  std::vector<float> gram_;  // The diagonal of the fixed side's Y'Y.
+  // The fixed side's Y'Y is the sum of a diagonal and, if the fit is non-negative, a square.
+  std::vector<float> gram_;
+  std::vector<float> square_;
   double user_penalty_ = 0;
 };
 

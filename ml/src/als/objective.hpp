@@ -1,61 +1,80 @@
 #pragma once
 
-#include <array>
-#include <cmath>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <ranges>
 #include <span>
-#include <vector>
 
 #include "als/equations.hpp"
-#include "als/factor_table.hpp"
+#include "als/state.hpp"
 #include "hibana/ml/fit.hpp"
+#include "kernels/nonnegative.hpp"
 #include "kernels/solve.hpp"
 #include "parallel/exact_sum.hpp"
 
 namespace hibana::ml::detail {
 
-enum Side : std::uint8_t { user_side, item_side };
-
-constexpr Side other(Side side) { return side == user_side ? item_side : user_side; }
-
-/// Everything that an iteration changes, and so what a checkpoint holds.
-struct AlsState {
-  int iteration = 0;
-  std::array<FactorTable, 2> tables;
-  /// What explicit ALS learns about its regularisation.
-  std::array<std::vector<float>, 2> precisions;
-  float noise = 0;
-};
-
 /// One thread's room for setting up and solving a row.
-struct Workspace {
-  Workspace(std::size_t width, std::size_t longest_row)
+class Workspace {
+ public:
+  Workspace(const Fit& fit, std::size_t width, std::size_t longest_row)
       : weights(longest_row),
         targets(longest_row),
         diagonal(width),
         preconditioner(width),
-        moments(2 * width),
-        scratch(kernels::solver_scratch_rows * width) {}
+        moments_(2 * width),
+        gathered_(fit.method == Method::explicit_als ? std::min(longest_row * width, most_gathered)
+                                                     : 0),
+        places_(std::from_range, std::views::iota(std::size_t{0}, gathered_.size() / width)),
+        steps_(fit.solver_steps),
+        bounded_(fit.nonnegative ? fit.rank : 0),
+        scratch_(width * (bounded_ > 0 ? kernels::nonnegative_scratch_rows(width)
+                                       : kernels::solver_scratch_rows)) {}
 
-  /// Solves the system that the first four members describe. Returns x'Ax - 2b'x.
-  float solve(kernels::Rows fixed, std::span<const std::uint32_t> columns, int steps, float* x) {
-    return kernels::solve_row({.fixed = fixed,
-                               .columns = columns,
-                               .weights = weights.data(),
-                               .targets = targets.data(),
-                               .diagonal = diagonal.data(),
-                               .preconditioner = preconditioner.data()},
-                              steps, x, scratch.data());
+  /// Gives `kernels::sum_moments` of a row's rated rows. If their factors fit here, it also points
+  /// `fixed` and `columns` at a copy, over which the solver's passes run in order.
+  const float* gather(kernels::Rows& fixed, std::span<const std::uint32_t>& columns) {
+    const bool fits = columns.size() <= places_.size();
+    kernels::sum_moments({fixed.data, fixed.count, fixed.stride, fixed.stride}, columns,
+                         moments_.data(), fits ? gathered_.data() : nullptr);
+    if (fits) {
+      fixed = {gathered_.data(), columns.size(), fixed.width, fixed.width};
+      columns = std::span(places_).first(columns.size());
+    }
+    return moments_.data();
+  }
+
+  /// Solves the system that the public members describe, and returns x'Ax - 2b'x. Only a
+  /// non-negative fit may have a `square` to add to A.
+  float solve(kernels::Rows fixed, std::span<const std::uint32_t> columns, float* x,
+              const float* square = nullptr) {
+    const kernels::RowSystem system{.fixed = fixed,
+                                    .columns = columns,
+                                    .weights = weights.data(),
+                                    .targets = targets.data(),
+                                    .diagonal = diagonal.data(),
+                                    .preconditioner = preconditioner.data()};
+    if (bounded_ == 0) return kernels::solve_row(system, steps_, x, scratch_.data());
+    return kernels::solve_nonnegative(system, square, bounded_, steps_, x, scratch_.data());
   }
 
   Array<float> weights;
   Array<float> targets;
   Array<float> diagonal;
   Array<float> preconditioner;
-  Array<float> moments;
-  Array<float> scratch;
+
+ private:
+  static constexpr std::size_t most_gathered = 1 << 21;
+
+  Array<float> moments_;
+  Array<float> gathered_;
+  Array<std::uint32_t> places_;
+  int steps_;
+  std::size_t bounded_;
+  Array<float> scratch_;
 };
 
 /// One user's or one item's ratings.
@@ -65,6 +84,9 @@ struct RatedRow {
   std::span<const float> values;
 };
 
+/// Ratings that fit exactly must not end the regularisation that is learnt from them.
+inline constexpr double least_variance = 1e-4;
+
 /// What sets one kind of ALS apart. `alternate` does the rest.
 class Objective {
  public:
@@ -72,7 +94,7 @@ class Objective {
 
   /// Floats in a row of a factor table.
   [[nodiscard]] virtual std::size_t stride() const = 0;
-  [[nodiscard]] virtual AlsState start(const RatingBlocks& ratings) const = 0;
+  virtual Rounds<AlsState> start(Peer& peer, const RatingBlocks& ratings) = 0;
 
   /// Before the rows of `side` are solved, and before the other side's are sent out.
   virtual Rounds<> prepare(Peer& peer, AlsState& state, Side side) = 0;
@@ -86,12 +108,16 @@ class Objective {
   virtual double conclude(AlsState& state, Side side, const ExactSums& sums) = 0;
 
   /// Puts the own rows into the form in which a model stores them.
-  virtual void finish(AlsState& state) const = 0;
+  virtual Rounds<std::optional<Learnt>> finish(Peer& peer, const RatingBlocks& ratings,
+                                               AlsState& state) const = 0;
 };
 
 [[nodiscard]] std::unique_ptr<Objective> implicit_objective(const Fit& fit,
                                                             const RatingSummary& summary);
+/// A `warm` fit starts with factors that already explain the ratings.
 [[nodiscard]] std::unique_ptr<Objective> explicit_objective(const Fit& fit,
-                                                            const RatingSummary& summary);
+                                                            const RatingSummary& summary,
+                                                            bool warm);
+[[nodiscard]] std::unique_ptr<Objective> biases_objective(const RatingSummary& summary);
 
 }  // namespace hibana::ml::detail

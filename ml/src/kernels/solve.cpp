@@ -131,6 +131,26 @@ HWY_INLINE void combine(const float* a, float scale, const float* b, std::size_t
   }
 }
 
+template <std::size_t N>
+HWY_INLINE void add_moments(Rows moments, const std::uint32_t* columns, float* HWY_RESTRICT sums,
+                            float* HWY_RESTRICT means) {
+  const std::size_t half = moments.width / 2;
+  Group<N> rows;
+  for (std::size_t j = 0; j < N; ++j) rows[j] = moments[columns[j]];
+  for (std::size_t k = 0; k < half; k += lanes) {
+    Vector squares = hn::Load(tag, sums + k);
+    Vector variances = hn::Load(tag, sums + half + k);
+    for (std::size_t j = 0; j < N; ++j) {
+      const Vector mean = hn::Load(tag, rows[j] + k);
+      if (means != nullptr) hn::Store(mean, tag, means + (j * half) + k);
+      squares = hn::MulAdd(mean, mean, squares);
+      variances = hn::Add(variances, hn::Load(tag, rows[j] + half + k));
+    }
+    hn::Store(squares, tag, sums + k);
+    hn::Store(variances, tag, sums + half + k);
+  }
+}
+
 }  // namespace
 
 float solve_row(const RowSystem& system, int steps, float* x, float* scratch) {
@@ -161,25 +181,24 @@ float solve_row(const RowSystem& system, int steps, float* x, float* scratch) {
     combine(gradient, -length, product, width, gradient);
     objective -= length * norm;
   }
-  // Regularisation shrinks an unused factor geometrically. Denormal numbers would be slow.
-  for (std::size_t k = 0; k < width; ++k) x[k] = std::abs(x[k]) < 1e-12F ? 0 : x[k];
+  for (std::size_t k = 0; k < width; ++k) x[k] = std::abs(x[k]) < least_factor ? 0 : x[k];
   return objective;
 }
 
-void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums) {
-  const std::size_t half = moments.width / 2;
+void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums, float* means) {
   std::fill_n(sums, moments.width, 0.0F);
+  const auto place = [&](std::size_t row) {
+    return means == nullptr ? nullptr : means + (row * (moments.width / 2));
+  };
   Prefetcher ahead{.fixed = moments, .columns = columns};
   ahead.fetch(2 * fused);
-  for (const std::uint32_t column : columns) {
-    ahead.fetch(1);
-    const float* row = moments[column];
-    for (std::size_t k = 0; k < half; k += lanes) {
-      const Vector mean = hn::Load(tag, row + k);
-      hn::Store(hn::MulAdd(mean, mean, hn::Load(tag, sums + k)), tag, sums + k);
-    }
-    combine(sums + half, 1, row + half, half, sums + half);
+  std::size_t first = 0;
+  for (; first + fused <= columns.size(); first += fused) {
+    ahead.fetch(fused);
+    add_moments<fused>(moments, &columns[first], sums, place(first));
   }
+  for (; first < columns.size(); ++first)
+    add_moments<1>(moments, &columns[first], sums, place(first));
 }
 
 }  // namespace hibana::ml::kernels::HWY_NAMESPACE
@@ -195,8 +214,8 @@ float solve_row(const RowSystem& system, int steps, float* x, float* scratch) {
   return HWY_DYNAMIC_DISPATCH(solve_row)(system, steps, x, scratch);
 }
 
-void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums) {
-  HWY_DYNAMIC_DISPATCH(sum_moments)(moments, columns, sums);
+void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums, float* means) {
+  HWY_DYNAMIC_DISPATCH(sum_moments)(moments, columns, sums, means);
 }
 
 }  // namespace hibana::ml::kernels

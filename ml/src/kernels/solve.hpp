@@ -23,6 +23,10 @@ struct RowSystem {
   const float* preconditioner = nullptr;
 };
 
+/// Regularisation shrinks an unused factor geometrically, and denormal numbers would be slow. So a
+/// factor smaller than this becomes zero.
+inline constexpr float least_factor = 1e-12F;
+
 /// Rows of scratch space that `solve_row` needs.
 inline constexpr std::size_t solver_scratch_rows = 3;
 
@@ -30,7 +34,8 @@ inline constexpr std::size_t solver_scratch_rows = 3;
 float solve_row(const RowSystem& system, int steps, float* x, float* scratch);
 
 /// Sums the chosen rows, each of which holds `width / 2` means and then their variances, into
-/// `sums`: first the squares of the means, then the variances.
-void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums);
+/// `sums`: first the squares of the means, then the variances. Unless `means` is null, the rows'
+/// means are also copied there, one after another.
+void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums, float* means);
 
 }  // namespace hibana::ml::kernels

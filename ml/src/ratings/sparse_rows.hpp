@@ -21,6 +21,11 @@ struct SparseRows {
   [[nodiscard]] std::size_t rows() const { return starts.size() - 1; }
   [[nodiscard]] std::size_t entries() const { return starts.back(); }
   [[nodiscard]] std::size_t length(std::size_t row) const { return starts[row + 1] - starts[row]; }
+  [[nodiscard]] std::size_t longest() const {
+    std::size_t most = 0;
+    for (std::size_t row = 0; row < rows(); ++row) most = std::max(most, length(row));
+    return most;
+  }
 
   [[nodiscard]] std::span<const std::uint32_t> columns_of(std::size_t row) const {
     return std::span(columns).subspan(starts[row], length(row));

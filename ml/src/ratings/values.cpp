@@ -167,4 +167,14 @@ Rounds<RatingSummary> settle_values(Peer& peer, SparseRows& by_user, ValueRules 
   co_return summary;
 }
 
+Rounds<RatingSummary> summarise_part(Peer& peer, const SparseRows& by_user,
+                                     const RatingSummary& whole) {
+  RatingSummary part = co_await summarise(peer, by_user);
+  part.users = whole.users;
+  part.items = whole.items;
+  part.values = whole.values;
+  if (part.values == Values::counts) part.mean_log = co_await mean_log(peer, by_user, part);
+  co_return part;
+}
+
 }  // namespace hibana::ml::detail

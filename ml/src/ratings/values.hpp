@@ -20,4 +20,8 @@ struct ValueRules {
 /// the values of all the partitions. The rows come in the input's order.
 Rounds<RatingSummary> settle_values(Peer& peer, SparseRows& by_user, ValueRules rules);
 
+/// The summary of some of the ratings that `whole` summarises.
+Rounds<RatingSummary> summarise_part(Peer& peer, const SparseRows& by_user,
+                                     const RatingSummary& whole);
+
 }  // namespace hibana::ml::detail

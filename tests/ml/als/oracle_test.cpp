@@ -7,6 +7,7 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
+#include "als/exact_row.hpp"
 #include "hibana/ml/train.hpp"
 #include "ml/random_ratings.hpp"
 #include "support/masters.hpp"
@@ -27,15 +28,23 @@ MatrixXd scores_of(const Factors& factors) {
   return (to_eigen(factors.users) * to_eigen(factors.items).transpose()).array() + factors.offset;
 }
 
-/// Minimises sum weights (targets - x'y)^2 + sum lambdas |x|^2 over the rows x.
+/// Minimises sum weights (targets - x'y)^2 + sum lambdas |x|^2 over the rows x, with none of their
+/// first `bounded` entries below zero.
 MatrixXd least_squares(const MatrixXd& weights, const MatrixXd& targets, const VectorXd& lambdas,
-                       const MatrixXd& y) {
+                       const MatrixXd& y, int bounded) {
   MatrixXd x(weights.rows(), y.cols());
   for (Eigen::Index row = 0; row < x.rows(); ++row) {
     const MatrixXd weighted = weights.row(row).asDiagonal() * y;
     MatrixXd a = weighted.transpose() * y;
     a.diagonal().array() += lambdas[row];
-    x.row(row) = a.llt().solve(VectorXd((targets.row(row) * weighted).transpose()));
+    const VectorXd b = (targets.row(row) * weighted).transpose();
+    if (bounded == 0) {
+      x.row(row) = a.llt().solve(b);
+    } else {
+      const auto exact = detail::solve_exactly({a.data(), a.data() + a.size()},
+                                               {b.data(), b.data() + b.size()}, bounded);
+      x.row(row) = Eigen::Map<const VectorXd>(exact.data(), b.size());
+    }
   }
   return x;
 }
@@ -45,8 +54,9 @@ int between(int least, int most) {
 }
 
 /// Random ratings and settings, and the models of two successive iterations.
-struct Trial {
-  Trial(Context& context, Method method, Values kind, Confidence confidence = Confidence::damped) {
+struct Attempt {
+  Attempt(Context& context, Method method, Values kind,
+          Confidence confidence = Confidence::damped) {
     const int users = between(1, 150);
     const int items = between(1, 80);
     const auto rows =
@@ -64,7 +74,12 @@ struct Trial {
                .lambda = between(1, 30) / 10.0,
                .lambda_exponent = between(0, 2) / 4.0,
                .confidence = confidence,
-               .solver_steps = 100};
+               .solver_steps = 100,
+               .nonnegative = between(0, 2) == 0};
+    if (options.nonnegative) {
+      options.solver_steps = 1000;
+      bounded = *options.rank;
+    }
     if (method == Method::implicit_als) options.alpha = between(1, 8);
     user_lambdas = *options.lambda * rated.rowwise().sum().array().pow(*options.lambda_exponent);
     item_lambdas = *options.lambda * rated.colwise().sum().array().pow(*options.lambda_exponent);
@@ -84,10 +99,11 @@ struct Trial {
   MatrixXd rated, values, start, scores;
   VectorXd user_lambdas, item_lambdas;
   double mean = 0;
+  int bounded = 0;
   std::vector<double> losses;
 };
 
-MatrixXd strengths_of(const Trial& trial, Values kind) {
+MatrixXd strengths_of(const Attempt& trial, Values kind) {
   if (trial.options.confidence == Confidence::linear) return trial.values;
   if (kind == Values::counts) {
     const MatrixXd logs = trial.values.array().abs().log1p();
@@ -104,15 +120,16 @@ INSTANTIATE_TEST_SUITE_P(, PlainAls, testing::every_master());
 TEST_P(PlainAls, AgreesWithAnImplicitIterationAndItsLoss) {
   EXPECT_TRUE(rc::check([&] {
     const Values kind = *rc::gen::element(Values::ratings, Values::counts);
-    const Trial trial(context, Method::implicit_als, kind,
-                      *rc::gen::element(Confidence::damped, Confidence::linear));
+    const Attempt trial(context, Method::implicit_als, kind,
+                        *rc::gen::element(Confidence::damped, Confidence::linear));
     const MatrixXd strengths = strengths_of(trial, kind);
     const MatrixXd confidence = 1 + *trial.options.alpha * strengths.array().abs();
     const MatrixXd preference = (strengths.array() > 0).cast<double>();
 
-    const MatrixXd x = least_squares(confidence, preference, trial.user_lambdas, trial.start);
-    const MatrixXd y =
-        least_squares(confidence.transpose(), preference.transpose(), trial.item_lambdas, x);
+    const MatrixXd x =
+        least_squares(confidence, preference, trial.user_lambdas, trial.start, trial.bounded);
+    const MatrixXd y = least_squares(confidence.transpose(), preference.transpose(),
+                                     trial.item_lambdas, x, trial.bounded);
     const MatrixXd scores = x * y.transpose();
     RC_ASSERT((scores - trial.scores).cwiseAbs().maxCoeff() < 2e-3);
 
@@ -126,18 +143,19 @@ TEST_P(PlainAls, AgreesWithAnImplicitIterationAndItsLoss) {
 
 TEST_P(PlainAls, AgreesWithAnExplicitIterationAndItsLoss) {
   EXPECT_TRUE(rc::check([&] {
-    const Trial trial(context, Method::explicit_als, Values::ratings);
+    const Attempt trial(context, Method::explicit_als, Values::ratings);
     const int rank = *trial.options.rank;
     const MatrixXd centred = trial.values.array() - trial.mean;
 
     // Each side solves for its factors and its bias, against the other's factors and a one.
     MatrixXd y = trial.start.leftCols(rank + 1);
     MatrixXd targets = centred.rowwise() - trial.start.col(rank + 1).transpose();
-    MatrixXd x = least_squares(trial.rated, targets, trial.user_lambdas, y);
+    MatrixXd x = least_squares(trial.rated, targets, trial.user_lambdas, y, trial.bounded);
     const VectorXd user_biases = x.col(rank);
     x.col(rank).setOnes();
     targets = centred.colwise() - user_biases;
-    y = least_squares(trial.rated.transpose(), targets.transpose(), trial.item_lambdas, x);
+    y = least_squares(trial.rated.transpose(), targets.transpose(), trial.item_lambdas, x,
+                      trial.bounded);
 
     const MatrixXd scores = ((x * y.transpose()).colwise() + user_biases).array() + trial.mean;
     RC_ASSERT((scores - trial.scores).cwiseAbs().maxCoeff() < 5e-3);

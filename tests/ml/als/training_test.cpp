@@ -4,6 +4,8 @@
 #include <csignal>
 #include <filesystem>
 
+#include "als/equations.hpp"
+#include "als/exact_row.hpp"
 #include "hibana/ml/ml.hpp"
 #include "ml/random_ratings.hpp"
 #include "support/masters.hpp"
@@ -86,6 +88,27 @@ TEST_P(Trainings, PredictPlantedRatingsAlmostToTheirNoise) {
   EXPECT_NEAR(errors.rmse.baseline, 1.5, 0.1);
 }
 
+TEST_P(Trainings, RecordWhatGivesAUserTheirOwnFactorsAgain) {
+  auto rows = random_ratings(300, 200, 1);
+  for (Rating& row : rows) row.value *= 10;
+  const ScratchFolder folder;
+  const Model model = train(Ratings::from(context.parallelize(rows)), folder.path("m"),
+                            {.only = Method::explicit_als, .rank = 2, .iterations = 100});
+  const Factors factors = *model.factors(Method::explicit_als);
+  std::erase_if(rows, [](const Rating& row) { return row.user != Id(5); });
+  const auto penalties = detail::user_penalties(factors.fit, model.summary(), rows.size());
+  std::vector<double> a(9);
+  std::vector<double> b(3);
+  for (int k = 0; k < 3; ++k) a[4 * k] = penalties[k];
+  for (const Rating& row : rows) {
+    const auto y = [&](int k) { return factors.items[row.item.view().number(), k]; };
+    for (int k = 0; k < 9; ++k) a[k] += y(k / 3) * y(k % 3);
+    for (int k = 0; k < 3; ++k) b[k] += y(k) * (row.value - factors.offset - y(3));
+  }
+  const auto x = detail::solve_exactly(a, b);
+  for (int k = 0; k < 3; ++k) EXPECT_NEAR(x[k], (factors.users[5, k]), 0.02);
+}
+
 TEST_P(Trainings, StayFiniteOnDegenerateRatings) {
   const std::vector<std::vector<Rating>> tables{
       {{"u", "i", 3}},
@@ -98,7 +121,8 @@ TEST_P(Trainings, StayFiniteOnDegenerateRatings) {
       const Ratings ratings = Ratings::from(context.parallelize(rows), {.values = values});
       for (const TrainOptions& options :
            {TrainOptions{.iterations = 60}, TrainOptions{.lambda = 1e-6},
-            TrainOptions{.lambda = 1e9}}) {
+            TrainOptions{.lambda = 1e9}, TrainOptions{.nonnegative = true},
+            TrainOptions{.lambda = 1e-6, .nonnegative = true}}) {
         const ScratchFolder folder;
         const Model model = train(ratings, folder.path("m"), options);
         EXPECT_TRUE(std::isfinite(model.predict("u", "i").value));

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <random>
 
+#include "als/exact_row.hpp"
 #include "hibana/array.hpp"
+#include "kernels/nonnegative.hpp"
 #include "kernels/products.hpp"
 #include "kernels/solve.hpp"
 
@@ -92,14 +94,47 @@ RC_GTEST_PROP(Kernels, SolveReachesTheCholeskySolutionAndHoldsPinnedEntries, ())
   });
 }
 
+RC_GTEST_PROP(Kernels, CoordinateDescentReachesTheExactNonnegativeSolution, ()) {
+  on_every_target([](std::mt19937& random) {
+    const std::size_t width = line * (1 + (random() % 3));
+    const Table fixed(300, width, random);
+    const auto columns = some_rows(fixed.count, random);
+    const Table weights(1, columns.size(), random, 0);
+    const Table targets(1, columns.size(), random);
+    const Table diagonal(1, width, random, 0.5F);
+    const Table more(4, width, random);
+    const FloatRows square = (more.matrix().transpose() * more.matrix()).cast<float>();
+    Table x(1, width, random, 0);
+
+    const MatrixXd y = fixed.matrix()(columns, Eigen::all);
+    MatrixXd a = y.transpose() * weights.vector().asDiagonal() * y + square.cast<double>();
+    a.diagonal() += diagonal.vector();
+    const VectorXd b = y.transpose() * targets.vector();
+    const auto exact =
+        detail::solve_exactly({a.data(), width * width}, {b.data(), width}, width - 1);
+    const VectorXd expected = Eigen::Map<const VectorXd>(exact.data(), b.size());
+
+    Array<float> scratch(nonnegative_scratch_rows(width) * width, NAN);
+    const float objective =
+        solve_nonnegative({fixed.rows(), columns, weights.data.data(), targets.data.data(),
+                           diagonal.data.data(), diagonal.data.data()},
+                          square.data(), width - 1, 300, x.data.data(), scratch.data());
+    RC_ASSERT((x.vector() - expected).norm() < 1e-3);
+    RC_ASSERT(std::abs(objective - expected.dot(a * expected - 2 * b)) < 1e-2);
+  });
+}
+
 RC_GTEST_PROP(Kernels, MomentsAreSummedSquaresAndVariances, ()) {
   on_every_target([](std::mt19937& random) {
     const std::size_t width = any_width(random);
     const Table moments(40, 2 * width, random);
     const auto columns = some_rows(moments.count, random);
     Table sums(1, 2 * width, random);
-    sum_moments(moments.rows(), columns, sums.data.data());
+    Table means(columns.size(), width, random);
+    const bool copying = random() % 2 == 0;
+    sum_moments(moments.rows(), columns, sums.data.data(), copying ? means.data.data() : nullptr);
     MatrixXd chosen = moments.matrix()(columns, Eigen::all);
+    RC_ASSERT(!copying || (means.matrix() - chosen.leftCols(width)).norm() == 0);
     chosen.leftCols(width) = chosen.leftCols(width).cwiseAbs2();
     RC_ASSERT((sums.matrix() - chosen.colwise().sum()).norm() < 1e-4);
   });

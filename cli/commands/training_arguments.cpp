@@ -1,0 +1,117 @@
+#include "training_arguments.hpp"
+
+#include <fmt/format.h>
+
+#include "rating_flags.hpp"
+
+namespace hibana::cli {
+namespace {
+
+using ml::Confidence;
+using ml::Duplicates;
+using ml::Method;
+using ml::Values;
+
+/// What the loops have reported since it was made.
+class Steps {
+ public:
+  Steps(Context& context, bool shown)
+      : subscription_(context.subscribe([this, shown](const Event& heard) {
+          const auto* step = std::get_if<event::LoopStep>(&heard.body);
+          if (step == nullptr) return;
+          std::string text = fmt::format("iteration {}", step->step);
+          for (const auto& [name, value] : step->values) {
+            if (name == "seconds") {
+              seconds_ += value;
+            } else {
+              text += fmt::format(", {} {:.6g}", name, value);
+            }
+          }
+          if (shown && step->loop != "biases") tell(step->loop, text);
+        })) {}
+
+  /// Stops listening, and returns the time that the steps took.
+  double seconds() {
+    subscription_.reset();
+    return seconds_;
+  }
+
+ private:
+  double seconds_ = 0;
+  std::shared_ptr<void> subscription_;
+};
+
+std::string describe_values(const ml::RatingSummary& summary) {
+  return fmt::format(
+      "{} users, {} items and {} values from {:g} to {:g}, taken as {} (see --values)",
+      summary.users, summary.items, summary.ratings, summary.lowest, summary.highest,
+      summary.values == Values::ratings ? "ratings" : "counts");
+}
+
+}  // namespace
+
+std::vector<Argument> TrainingArguments::describe(const std::vector<Argument>& own) {
+  std::vector<Argument> arguments{
+      positional("RATINGS", path, "A table of user, item and, optionally, value"),
+      required(option("--model", "DIR", folder, "The folder in which to store the model")),
+      flag("--overwrite", options.overwrite, "Replace a model that is already there"),
+      flag("--implicit", implicit_only, "Fit only the model that ranks"),
+      flag("--explicit", explicit_only, "Fit only the model that predicts ratings"),
+      flag("--nonnegative", options.nonnegative, "Keep every factor at or above zero"),
+      flag("--show-loss", show_loss, "Write each iteration's loss to standard error")};
+  arguments.append_range(own);
+  arguments.append_range(std::vector{
+      option("--lambda-exponent", "X", options.lambda_exponent,
+             "A row of n ratings gets lambda * n^X (0 with --lambda, else 0.5)"),
+      choice("--confidence", options.confidence,
+             {{"damped", Confidence::damped}, {"linear", Confidence::linear}},
+             "How confidence grows with a value (damped)"),
+      option("--solver-steps", "N", options.solver_steps,
+             "Steps for each row in each iteration (2; with --nonnegative, 4)"),
+      option("--seed", "N", options.seed, "The same seed gives the same model (0)"),
+      choice("--values", reading.values, {{"ratings", Values::ratings}, {"counts", Values::counts}},
+             "What the values mean (judged from their scale)"),
+      choice("--duplicates", reading.duplicates,
+             {{"last", Duplicates::last}, {"mean", Duplicates::mean}, {"sum", Duplicates::sum}},
+             "What a repeated pair is worth (last for ratings, sum for counts)")});
+  return with_rating_columns(reading.columns, std::move(arguments));
+}
+
+void TrainingArguments::settle() {
+  if (implicit_only && explicit_only) {
+    throw InputError("--implicit and --explicit exclude each other; with neither, both are fitted");
+  }
+  if (implicit_only) options.only = Method::implicit_als;
+  if (explicit_only) {
+    options.only = Method::explicit_als;
+    reading.values = reading.values.value_or(Values::ratings);
+  }
+}
+
+void TrainingArguments::run(Invocation& invocation,
+                            FunctionRef<void(const ml::Ratings&)> fit) const {
+  Stopwatch& stopwatch = invocation.stopwatch();
+  Steps arranging(invocation.context(), false);
+  const ml::Ratings ratings = ml::Ratings::load(invocation.context(), path, reading);
+  stopwatch.reassign(arranging.seconds(), Phase::build);
+  invocation.notice(describe_values(ratings.summary()));
+
+  stopwatch.begin(Phase::write);
+  Steps iterations(invocation.context(), show_loss);
+  fit(ratings);
+  stopwatch.reassign(iterations.seconds(), Phase::compute);
+}
+
+std::vector<std::string> fit_columns() {
+  return {"method", "rank", "iterations", "lambda", "lambda_exponent", "alpha"};
+}
+
+void write_fit(RowWriter& rows, const ml::Fit& fit) {
+  const bool implicit = fit.method == Method::implicit_als;
+  rows.text(implicit ? "implicit" : "explicit").integer(fit.rank).integer(fit.iterations);
+  fit.lambda ? rows.real(float(*fit.lambda)).real(float(fit.lambda_exponent))
+             : rows.empty().empty();
+  implicit ? rows.real(float(fit.alpha)) : rows.empty();
+}
+
+}  // namespace hibana::cli

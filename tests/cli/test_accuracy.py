@@ -1,0 +1,72 @@
+"""What `train` reaches with its default settings."""
+
+import gzip
+import re
+import zlib
+
+import pytest
+
+PUBLIC = {
+    "ml-100k/u1.base": (0.922, 0.47),
+    "ml-1m/ratings.csv.gz": (0.845, 0.372),
+    "ml-latest-small/ratings.csv": (0.848, 0.297),
+    "filmtrust/ratings.txt": (0.788, None),
+    "movietweetings-100k/ratings.dat": (1.536, None),
+    "amazon-digital-music/rating.txt": (0.892, 0.147),
+    "lastfm-2k/user_artists.dat": (None, 0.248),
+}
+
+
+@pytest.fixture
+def master():
+    """The model is the same on every master."""
+    return "local[2]"
+
+
+def split(path, write):
+    """Of each pair's last row, those whose checksum is a multiple of five are for testing."""
+    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    rows = (re.split(r"::|[,\s]", line) for line in content.decode().splitlines())
+    values = {f"{user},{item}": value for user, item, value, *_ in rows if value[0].isdigit()}
+    parts = [], []
+    for pair, value in values.items():
+        parts[zlib.crc32(pair.encode()) % 5 == 0].append(f"{pair},{value}\n")
+    return write("train.csv", "".join(parts[0])), write("test.csv", "".join(parts[1]))
+
+
+def scores(hibana, files, flags=""):
+    hibana(f"train --model m --overwrite {flags}", files[0])
+    return {row["metric"]: float(row["value"]) for row in hibana("evaluate m", files[1]).rows}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_public_data_is_predicted_and_ranked_well(hibana, data, write, name):
+    path = data / "ratings" / name
+    files = (path, path.with_suffix(".test")) if path.suffix == ".base" else split(path, write)
+    found = scores(hibana, files)
+    rmse, ndcg = PUBLIC[name]
+    assert rmse is None or found["rmse"] <= rmse
+    assert ndcg is None or found["ndcg@10"] >= ndcg
+
+
+@pytest.fixture
+def sparse(hibana, write, tmp_path):
+    hibana("generate ratings --size 100000 --output all.csv")
+    return split(tmp_path / "all.csv", write)
+
+
+def test_a_weak_signal_is_found_as_well_as_by_the_best_fixed_lambda(hibana, sparse):
+    flags = [f"--explicit --lambda-exponent 1 --lambda {value}" for value in (0.1, 0.15, 0.2)]
+    best = min(scores(hibana, sparse, fixed)["rmse"] for fixed in flags)
+    assert scores(hibana, sparse, "--explicit")["rmse"] <= best * 1.002
+
+
+def test_nonnegative_factors_are_as_good_as_with_the_best_fixed_lambda(hibana, sparse):
+    flags = "--explicit --nonnegative"
+    best = min(scores(hibana, sparse, f"{flags} --lambda {value}")["rmse"] for value in (4, 7, 12))
+    assert scores(hibana, sparse, flags)["rmse"] <= best * 1.002
+
+
+def test_too_high_a_rank_does_no_harm(hibana, sparse):
+    usual, high = (scores(hibana, sparse, f"--explicit --rank {n}")["rmse"] for n in (30, 254))
+    assert high <= usual * 1.002

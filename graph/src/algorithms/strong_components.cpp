@@ -30,15 +30,27 @@ Lists<Place> edges_between(Wiring graph, const Places& places, const Array<Place
   std::array<std::uint64_t, 1024> recent{};
   Lists<Place> edges{.items = Array<Place>(std::size_t{graph.edges()} + 1)};
   std::uint32_t kept = 0;
+  Array<std::uint8_t> targets;
   for (LocalId component = 0; component < places.own_count(); ++component) {
-    const Place from = places.first_rank() + component;
-    for (const LocalId v : members[component]) {
-      for (const std::uint32_t at : graph.topology.edges(v)) {
-        const Place to = place_of[graph.to(at)];
-        const std::uint64_t edge = std::uint64_t{from} << 32U | to;
-        const bool fresh = std::exchange(recent[to % recent.size()], edge) != edge;
-        edges.items[kept] = to;
-        kept += static_cast<std::uint32_t>(fresh) & static_cast<std::uint32_t>(to != from);
+    const auto add = [&, from = places.first_rank() + component](LocalId target) {
+      const Place to = place_of[target];
+      const std::uint64_t edge = std::uint64_t{from} << 32U | to;
+      const bool fresh = std::exchange(recent[to % recent.size()], edge) != edge;
+      edges.items[kept] = to;
+      kept += static_cast<std::uint32_t>(fresh) & static_cast<std::uint32_t>(to != from);
+    };
+    const auto for_each_target = [&](auto visit) {
+      for (const LocalId v : members[component]) {
+        for (const std::uint32_t edge : graph.topology.edges(v)) visit(graph.to(edge));
+      }
+    };
+    if (members[component].size() <= place_of.size() / 16) {
+      for_each_target(add);
+    } else {  // A giant points at the same vertices many times, and marking them is quicker.
+      targets.assign(place_of.size(), 0);
+      for_each_target([marks = targets.data()](LocalId target) { marks[target] = 1; });
+      for (LocalId target = 0; target < targets.size(); ++target) {
+        if (targets[target] != 0) add(target);
       }
     }
     edges.starts.push_back(kept);

@@ -26,11 +26,14 @@ class Ascent {
   std::uint32_t bits_;
 };
 
-/// For each of a partition's vertices, its later neighbours in order. `graph` has every edge's
-/// reverse. If `directed` is given, `graph` came from it by `both_ways`, and weights may be 2.
-/// `degrees` and `place_of` cover the mirrors too.
+/// How many neighbours each owned vertex has, or 0 if a quick test shows that it is in no triangle,
+/// as it does for most road junctions. `graph` has every edge's reverse.
+Array<std::uint32_t> count_neighbours(operators::Wiring graph);
+
+/// For each owned vertex, its later neighbours in order, without the vertices whose count is 0.
+/// `counts` covers the mirrors too. If `directed` is given, `graph` came from it by `both_ways`,
+/// and weights may be 2.
 Lists<Ascent> find_ascents(operators::Wiring graph, const Topology* directed,
-                           const Array<std::uint32_t>& degrees, const Array<Place>& place_of,
-                           const LocalIndex& index);
+                           const Array<std::uint32_t>& counts, const LocalIndex& index);
 
 }  // namespace hibana::graph::detail

@@ -43,14 +43,6 @@ class TriangleCounter {
     hits_.resize(longest);
   }
 
-  /// By local id, how many of each vertex's neighbours this partition knows of.
-  [[nodiscard]] Array<std::uint32_t> count_neighbours() const {
-    Array<std::uint32_t> counts(topology_.size(), 0);
-    for (LocalId v = 0; v < topology_.owned; ++v) counts[v] = ascents_[v].size();
-    for (const Ascent ascent : ascents_.items) ++counts[ascent.to()];
-    return counts;
-  }
-
   /// For each partition, those of its vertices that may be middle corners here.
   [[nodiscard]] std::vector<Array<LocalId>> wanted() const {
     std::vector<Array<LocalId>> homes(topology_.mirror_starts.size() - 1);
@@ -156,7 +148,7 @@ Rounds<> close_all(Peer& peer, TriangleCounter& counter, const Array<Place>& pla
 
 /// By local id.
 struct Neighbourhoods {
-  Array<std::uint32_t> sizes;
+  Array<std::uint32_t> sizes;  ///< As `count_neighbours` gives them.
   Array<std::uint64_t> closed;
   bool weighed;  ///< Whether edges both ways counted twice.
 };
@@ -170,21 +162,18 @@ Rounds<Neighbourhoods> survey(Peer& peer, Wiring given, bool by_direction) {
     throw InputError("a partition has too many vertices to count triangles; use more partitions");
   }
   // Half of the edges ascend, and each is held, listed as a fan, sent and received.
-  peer.require_memory((16UZ * graph.edges()) + (40UZ * topology.size()), "counting triangles");
+  peer.require_memory((16UZ * graph.edges()) + (48UZ * topology.size()), "counting triangles");
 
   const Places places = co_await operators::ranges_of(peer, topology.owned);
   const Array<Place> place_of = places_of(topology, places);
   const LocalIndex index(places, std::span(place_of).subspan(topology.owned));
-  Array<std::uint32_t> sizes(topology.owned);
-  for (LocalId v = 0; v < topology.owned; ++v) sizes[v] = topology.degree(v);
-  sizes = co_await operators::with_mirrors(peer, topology, std::move(sizes));
-  auto ascents = find_ascents(graph, weighed ? &given.topology : nullptr, sizes, place_of, index);
+  auto sizes = co_await operators::with_mirrors(peer, topology, count_neighbours(graph));
+  auto ascents = find_ascents(graph, weighed ? &given.topology : nullptr, sizes, index);
   if (doubled) release(doubled->arcs);
 
   TriangleCounter counter(topology, std::move(ascents));
   co_await close_all(peer, counter, place_of, index);
-  const auto add = [](auto& own, auto more) { own += more; };
-  sizes = co_await operators::add_mirrors(peer, topology, counter.count_neighbours(), add);
+  const auto add = [](std::uint64_t& own, std::uint64_t more) { own += more; };
   auto closed = co_await operators::add_mirrors(peer, topology, std::move(counter.closed), add);
   co_return Neighbourhoods{std::move(sizes), std::move(closed), weighed};
 }
@@ -198,7 +187,7 @@ Rounds<Array<std::uint64_t>> count_triangles(Peer& peer, Wiring graph) {
 
 Rounds<Array<double>> measure_clustering(Peer& peer, Wiring graph) {
   const Neighbourhoods found = co_await survey(peer, graph, true);
-  Array<double> coefficients(found.sizes.size());
+  Array<double> coefficients(found.closed.size());
   for (std::size_t v = 0; v < coefficients.size(); ++v) {
     const double size = found.sizes[v];
     const double edges = static_cast<double>(found.closed[v]) * (found.weighed ? 1 : 2);

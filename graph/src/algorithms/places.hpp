@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -28,22 +29,28 @@ class LocalIndex {
   LocalIndex(const Places& places, auto&& known)
       : words_((places.total() / 32) + 1, Word{}), owned_(places.own_count()) {
     const auto add = [&](Place place) { words_[place / 32].bits |= 1U << place % 32; };
-    for (LocalId v = 0; v < owned_; ++v) add(places.first_rank() + v);
+    for (const Place place : std::views::iota(places.first_rank(), places.end_rank())) add(place);
     for (const Place place : known) add(place);
-    for (Word& word : words_) word.before = std::exchange(size_, size_ + std::popcount(word.bits));
+    for (LocalId count = 0; Word& word : words_) {
+      word.before = std::exchange(count, count + std::popcount(word.bits));
+    }
     earlier_mirrors_ = count_below(places.first_rank());
   }
 
-  /// Vertices and mirrors together.
-  [[nodiscard]] LocalId size() const { return size_; }
   [[nodiscard]] bool contains(Place place) const {
     return (words_[place / 32].bits >> place % 32 & 1U) != 0;
   }
   /// Only for a place that the index contains.
-  [[nodiscard]] LocalId operator[](Place place) const {
-    const LocalId rank = count_below(place);
+  [[nodiscard]] LocalId operator[](Place place) const { return at_rank(count_below(place)); }
+
+  // A rank is a position among the vertices and mirrors, in the order of their places.
+  [[nodiscard]] LocalId rank_of(LocalId v) const {
+    return v < owned_ ? v + earlier_mirrors_ : v - (v - owned_ < earlier_mirrors_ ? owned_ : 0);
+  }
+  [[nodiscard]] LocalId at_rank(LocalId rank) const {
     const LocalId own = rank - earlier_mirrors_;
-    return own < owned_ ? own : rank + (rank < earlier_mirrors_ ? owned_ : 0);
+    return rank + (owned_ * static_cast<LocalId>(rank < earlier_mirrors_)) -
+           (earlier_mirrors_ * static_cast<LocalId>(own < owned_));
   }
 
  private:
@@ -60,7 +67,6 @@ class LocalIndex {
   Array<Word> words_;
   LocalId owned_;
   LocalId earlier_mirrors_ = 0;
-  LocalId size_ = 0;
 };
 
 /// The shard whose vertices have these ids, from edges whose `to` are places. It has no summary, no

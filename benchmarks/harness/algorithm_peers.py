@@ -138,7 +138,7 @@ def clustering(links: Links) -> Peers:
             lambda found: np.array(found.scores()),
         )
 
-    # Without its turbo mode it is quicker on roads, and takes minutes on hubs.
+    # Without its turbo mode it is quicker on roads, and quadratic in the degree of hubs.
     has_hubs = nk.graphtools.maxDegree(graph) > 1000
     return {"NetworKit turbo": peer(True)} | ({} if has_hubs else {"NetworKit": peer(False)})
 

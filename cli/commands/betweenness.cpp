@@ -22,9 +22,10 @@ class BetweennessCommand : public Command {
   }
 
   void run(Invocation& invocation) override {
+    graph::AtlasOptions reading = network_.options();
+    reading.capacities = false;
     graph::Notices notices;
-    const graph::Atlas atlas =
-        graph::load_atlas_or_directed(network_.path(), network_.options(), notices);
+    const graph::Atlas atlas = graph::load_atlas_or_directed(network_.path(), reading, notices);
     for (std::string& notice : notices) invocation.notice(std::move(notice));
     invocation.stopwatch().begin(Phase::compute);
 

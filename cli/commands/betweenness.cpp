@@ -24,10 +24,9 @@ class BetweennessCommand : public Command {
   void run(Invocation& invocation) override {
     graph::AtlasOptions reading = network_.options();
     reading.capacities = false;
-    graph::Notices notices;
-    const graph::Atlas atlas = graph::load_atlas_or_directed(network_.path(), reading, notices);
-    for (std::string& notice : notices) invocation.notice(std::move(notice));
-    invocation.stopwatch().begin(Phase::compute);
+    const graph::Atlas atlas = read_with_notices(invocation, [&](graph::Notices& notices) {
+      return graph::load_atlas_or_directed(network_.path(), reading, notices);
+    });
 
     if (of_links_) {
       const auto values = graph::link_betweenness(invocation.context(), atlas, options_);

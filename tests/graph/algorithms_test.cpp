@@ -173,6 +173,16 @@ TEST_P(Algorithms, CommunitiesAndClusteringFollowTheirDefinitions) {
   }));
 }
 
+// Operators lay out mirrors by code of their own.
+TEST_P(Algorithms, TurningLinksRoundAndDroppingLoopsChangesNoAnswer) {
+  EXPECT_TRUE(for_random_graphs(context, [](const Plain& plain, const Loaded& graph) {
+    const Loaded derived = graph.reverse().remove_loops();
+    RC_ASSERT(values_of(strong_components(derived)) == strong_components_by_boost(plain));
+    RC_ASSERT(values_of(communities(derived, {3})) == labels_by_definition(plain, 3));
+    RC_ASSERT(values_of(clustering(derived)) == clustering_by_definition(plain).second);
+  }));
+}
+
 TEST_P(Algorithms, BetweennessTakesAGraphsValuesAsCosts) {
   Plain plain{.vertices = 4, .rows = {{0, 1, 1}, {1, 2, 2}, {0, 2, 3}, {2, 2, 0}, {3, 2, 1}}};
   EXPECT_THAT(values_of(betweenness(plain.load(context, 3))), ElementsAre(0, 0.5, 0, 0));

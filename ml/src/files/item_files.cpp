@@ -23,8 +23,14 @@ ColumnRequest item_column(bool required) {
 std::optional<TablePlan> plan_headed_list(const Model& model, const TextSource& source) {
   try {
     TablePlan plan = plan_table(source, {item_column(true)});
-    if (plan.names_columns && !knows(model, plan.label(*plan.columns[0].field))) return plan;
-    return std::nullopt;
+    const std::string heading = plan.label(*plan.columns[0].field);
+    if (!plan.names_columns || knows(model, heading)) return std::nullopt;
+    if (heading.starts_with(',')) {  // After the index that pandas writes, which has no heading.
+      plan.dialect.separator = Separator::comma;
+      plan.columns[0].field = 1;
+      plan.width = 2;
+    }
+    return plan;
   } catch (const InputError&) {
     return std::nullopt;  // A list need not be a table: it may be empty, for one.
   }

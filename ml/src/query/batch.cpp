@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "query/census.hpp"
 #include "query/scores.hpp"
 #include "ratings/sparse_rows.hpp"
 #include "ratings/table.hpp"
@@ -66,9 +67,8 @@ Dataset<Prediction> predict(Context& context, const Model& model, const std::str
   const TablePlan plan = detail::plan_pairs(path, columns);
   detail::publish_notices(context, plan);
   model.verify();
-  const Dataset<Rating> pairs = detail::table_rows(context, plan);
-  (void)pairs.count();
-  return pairs.map(fn<predict_pair>, model);
+  detail::take_census(context, model, plan);
+  return detail::table_rows(context, plan).map(fn<predict_pair>, model);
 }
 
 Dataset<Recommendation> recommend(Context& context, const Model& model, std::size_t count,

@@ -35,14 +35,20 @@ struct Equations {
     std::vector<float> weights(count, 1);
     if (implicit) weigh_values(fit, model.summary, past.values, weights.data(), targets.data());
 
-    const std::size_t width = factors.items.width;
+    const kernels::Rows items = factors.items.all();
+    const std::size_t width = items.width;
     Array<float> weighted(count * width);
+    // Copied by a loop of their own, the scattered rows are fetched many at a time.
     for (std::size_t j = 0; j < count; ++j) {
-      const float* y = factors.items[past.items[j]];
+      std::copy_n(items[past.items[j]], width, &weighted[j * width]);
+    }
+    for (std::size_t j = 0; j < count; ++j) {
+      const std::span y(&weighted[j * width], width);
       if (!implicit) targets[j] = past.values[j] - factors.offset - y[size];
+      const double target = targets[j];
+      for (std::size_t k = 0; k < size; ++k) b[k] += target * y[k];
       const float root = std::sqrt(weights[j]);
-      for (std::size_t k = 0; k < width; ++k) weighted[(j * width) + k] = root * y[k];
-      for (std::size_t k = 0; k < size; ++k) b[k] += double{targets[j]} * y[k];
+      for (float& entry : y) entry *= root;
     }
     add_gram({weighted.data(), count, width, width}, size, a);
 

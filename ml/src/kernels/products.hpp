@@ -33,12 +33,13 @@ struct Selection {
 
 /// What `select_best` may be told about the items.
 struct Catalogue {
-  /// Each row's Euclidean length. It changes no answer, but spares reading most rows.
+  /// Each row's Euclidean length. It changes no answer, but with `order` spares reading most rows.
   std::span<const float> lengths = {};
   /// What multiplies each item's product. None is negative.
   std::span<const float> scales = {};
-  /// The only items that may be chosen, ascending.
-  std::optional<std::span<const std::uint32_t>> allowed = {};
+  /// The only items that may be chosen. With `lengths` and no `scales`, the longest comes first.
+  std::optional<std::span<const std::uint32_t>> order = {};
+  std::span<const std::uint32_t> denied = {};  ///< To every user. Ascending.
 };
 
 /// Users that `select_best` scores in one sweep over the items.

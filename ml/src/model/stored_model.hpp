@@ -52,6 +52,7 @@ struct StoredRows {
   std::size_t width = 0;
   std::size_t rank = 0;
   Lazy<std::vector<float>> known_lengths = {};
+  Lazy<std::vector<std::uint32_t>> known_order = {};
   Lazy<std::vector<float>> known_scales = {};
   Lazy<std::vector<double>> known_gram = {};
 
@@ -62,9 +63,12 @@ struct StoredRows {
     return {numbers.all().data(), numbers.size() / width, width, width};
   }
 
+  [[nodiscard]] std::vector<std::uint32_t> longest_first(std::vector<std::uint32_t> rows) const;
+
   // Each of these costs one pass over the rows, once.
 
   [[nodiscard]] std::span<const float> lengths() const;
+  [[nodiscard]] std::span<const std::uint32_t> longest_first() const;
   /// What makes each row's factors, without its biases, a unit vector. 0 if they are all but zero.
   [[nodiscard]] std::span<const float> scales() const;
   /// Y'Y over the factors, as a whole square.

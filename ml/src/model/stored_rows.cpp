@@ -1,4 +1,8 @@
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 #include "hibana/array.hpp"
 #include "kernels/products.hpp"
@@ -19,6 +23,25 @@ std::vector<float> lengths_over(kernels::Rows rows, std::size_t columns) {
 
 std::span<const float> StoredRows::lengths() const {
   return known_lengths.get([this] { return lengths_over(all(), width); });
+}
+
+std::vector<std::uint32_t> StoredRows::longest_first(std::vector<std::uint32_t> rows) const {
+  const auto length = lengths();
+  Array<std::uint64_t> keys(rows.size());
+  std::ranges::transform(rows, keys.begin(), [&](std::uint32_t row) {
+    return (std::uint64_t{~std::bit_cast<std::uint32_t>(length[row])} << 32) | row;
+  });
+  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending{});
+  std::ranges::transform(keys, rows.begin(), [](auto key) { return std::uint32_t(key); });
+  return rows;
+}
+
+std::span<const std::uint32_t> StoredRows::longest_first() const {
+  return known_order.get([this] {
+    std::vector<std::uint32_t> rows(all().count);
+    std::iota(rows.begin(), rows.end(), 0U);
+    return longest_first(std::move(rows));
+  });
 }
 
 std::span<const float> StoredRows::scales() const {

@@ -12,35 +12,22 @@ namespace hibana::ml {
 namespace {
 
 using detail::List;
+using detail::Shortlist;
 using detail::StoredModel;
 using detail::Taste;
 
-/// A filter as the rows that pass it.
-class Shortlist {
- public:
-  Shortlist(const StoredModel& model, const ItemFilter& filter) {
-    if (!filter.allow && filter.deny.empty()) return;
-    const auto rows_of = [&](const std::vector<Id>& items) {
-      std::vector<std::uint32_t> rows;
-      for (const Id& item : items) {
-        if (const auto row = model.items.find_of_many(item.view())) rows.push_back(*row);
-      }
-      std::ranges::sort(rows);
-      rows.erase(std::ranges::unique(rows).begin(), rows.end());
-      return rows;
-    };
-    const auto allow = [&](const auto& rows) {
-      rows_.emplace().reserve(rows.size());
-      std::ranges::set_difference(rows, rows_of(filter.deny), std::back_inserter(*rows_));
-    };
-    filter.allow ? allow(rows_of(*filter.allow)) : allow(std::views::iota(0U, model.summary.items));
-  }
-
-  [[nodiscard]] detail::Allowed allowed() const { return rows_; }
-
- private:
-  std::optional<std::vector<std::uint32_t>> rows_;
-};
+Shortlist shortlist_of(const StoredModel& model, const ItemFilter& filter) {
+  const auto rows_of = [&](const std::vector<Id>& items) {
+    std::vector<std::uint32_t> rows;
+    for (const Id& item : items) {
+      if (const auto row = model.items.find_of_many(item.view())) rows.push_back(*row);
+    }
+    std::ranges::sort(rows);
+    rows.erase(std::ranges::unique(rows).begin(), rows.end());
+    return rows;
+  };
+  return {.allowed = filter.allow.transform(rows_of), .denied = rows_of(filter.deny)};
+}
 
 const Id& id_of(const Id& user) { return user; }
 const Id& id_of(const History& history) { return history.user; }
@@ -48,12 +35,12 @@ const Id& id_of(const History& history) { return history.user; }
 template <class User>
 std::vector<Recommendation> recommend_to(const StoredModel& model, std::span<const User> users,
                                          std::size_t count, const ItemFilter& filter) {
-  const Shortlist shortlist(model, filter);
+  const Shortlist shortlist = shortlist_of(model, filter);
   std::vector<Recommendation> all;
   for (const auto block : users | std::views::chunk(kernels::selection_block)) {
     std::vector<Taste> tastes;
     for (const User& user : block) tastes.push_back(taste_of(model, model.for_ranking(), user));
-    const std::vector<List> lists = best_items(model, tastes, count, shortlist.allowed());
+    const std::vector<List> lists = best_items(model, tastes, count, shortlist);
     for (const auto& [user, taste, list] : std::views::zip(block, tastes, lists)) {
       std::uint32_t rank = 0;
       for (const auto& [score, item] : list) {
@@ -136,9 +123,9 @@ std::vector<Match> Model::similar(const Id& item, std::size_t count,
 
 std::vector<Match> Model::similar(std::span<const Id> items, std::size_t count,
                                   const ItemFilter& filter) const {
-  const Shortlist shortlist(*stored_, filter);
+  const Shortlist shortlist = shortlist_of(*stored_, filter);
   return matches(*stored_, items, stored_->items, [&](std::span<const std::uint32_t> rows) {
-    return similar_items(*stored_, rows, count, shortlist.allowed());
+    return similar_items(*stored_, rows, count, shortlist);
   });
 }
 
@@ -166,8 +153,8 @@ Explanation Model::explain(const History& history, const Id& item, std::size_t c
                      "a history with items that they like");
   }
   taste.seen.clear();
-  Explanation found{.score =
-                        best_items(*stored_, {&taste, 1}, 1, std::span(&row, 1)).at(0).at(0).score};
+  const Shortlist only{.allowed = std::vector{row}};
+  Explanation found{.score = best_items(*stored_, {&taste, 1}, 1, only).at(0).at(0).score};
   if (factors.fit.method == Method::explicit_als) {
     found.base = factors.offset + factors.items[row][factors.fit.rank + 1];
   }

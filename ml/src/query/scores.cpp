@@ -13,9 +13,17 @@ float share_of_users(const StoredModel& model, std::uint32_t item) {
 
 std::vector<List> select(const StoredRows& rows, std::size_t count,
                          std::vector<kernels::Selection> selections, float offset,
-                         kernels::Catalogue catalogue = {}) {
+                         const Shortlist& shortlist = {}, std::span<const float> scales = {}) {
   if (selections.empty()) return {};
-  catalogue.lengths = rows.lengths();
+  kernels::Catalogue catalogue{
+      .lengths = rows.lengths(), .scales = scales, .denied = shortlist.denied};
+  std::vector<std::uint32_t> allowed;
+  if (shortlist.allowed) {
+    allowed = rows.longest_first(*shortlist.allowed);
+    catalogue.order = allowed;
+  } else if (scales.empty()) {
+    catalogue.order = rows.longest_first();
+  }
   kernels::select_best(rows.all(), count, selections, catalogue);
   std::vector<List> lists;
   lists.reserve(selections.size());
@@ -46,7 +54,7 @@ float predict_value(const StoredModel& model, const StoredFactors& factors, cons
 }
 
 std::vector<List> best_items(const StoredModel& model, std::span<const Taste> users,
-                             std::size_t count, Allowed allowed) {
+                             std::size_t count, const Shortlist& shortlist) {
   const StoredFactors& factors = model.for_ranking();
   std::vector<kernels::Selection> selections;
   for (const Taste& user : users) {
@@ -54,19 +62,19 @@ std::vector<List> best_items(const StoredModel& model, std::span<const Taste> us
     selections.push_back({.factors = user.factors.data(), .excluded = user.seen});
   }
   std::vector<List> selected =
-      select(factors.items, count, std::move(selections), factors.offset, {.allowed = allowed});
+      select(factors.items, count, std::move(selections), factors.offset, shortlist);
 
   std::vector<List> lists;
   auto next = selected.begin();
   for (const Taste& user : users) {
-    lists.push_back(user.factors.empty() ? most_popular(model, count, user.seen, allowed)
+    lists.push_back(user.factors.empty() ? most_popular(model, count, user.seen, shortlist)
                                          : std::move(*next++));
   }
   return lists;
 }
 
 List most_popular(const StoredModel& model, std::size_t count, std::span<const std::uint32_t> seen,
-                  Allowed allowed) {
+                  const Shortlist& shortlist) {
   const auto& order = model.by_popularity.get([&] {
     const auto ratings = model.popularity.all();
     std::vector<std::uint32_t> items(std::from_range, std::views::iota(0U, model.summary.items));
@@ -75,15 +83,16 @@ List most_popular(const StoredModel& model, std::size_t count, std::span<const s
   });
   List list;
   for (auto item = order.begin(); item != order.end() && list.size() < count; ++item) {
-    if (std::ranges::binary_search(seen, *item)) continue;
-    if (allowed && !std::ranges::binary_search(*allowed, *item)) continue;
+    const auto is_in = [&](const auto& rows) { return std::ranges::binary_search(rows, *item); };
+    if (is_in(seen) || is_in(shortlist.denied)) continue;
+    if (shortlist.allowed && !is_in(*shortlist.allowed)) continue;
     list.push_back({share_of_users(model, *item), *item});
   }
   return list;
 }
 
 std::vector<List> similar_items(const StoredModel& model, std::span<const std::uint32_t> items,
-                                std::size_t count, Allowed allowed) {
+                                std::size_t count, const Shortlist& shortlist) {
   const StoredRows& rows = model.for_ranking().items;
   const auto scales = rows.scales();
   std::vector<float> directions(items.size() * rows.width);  // Zero in the columns of the biases.
@@ -94,8 +103,7 @@ std::vector<List> similar_items(const StoredModel& model, std::span<const std::u
                            [&](float factor) { return factor * scales[items[i]]; });
     selections.push_back({.factors = direction, .excluded = items.subspan(i, 1)});
   }
-  std::vector<List> lists =
-      select(rows, count, std::move(selections), 0, {.scales = scales, .allowed = allowed});
+  std::vector<List> lists = select(rows, count, std::move(selections), 0, shortlist, scales);
   for (auto& found : lists | std::views::join) found.score = std::clamp(found.score, -1.0F, 1.0F);
   return lists;
 }

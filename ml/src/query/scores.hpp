@@ -16,8 +16,11 @@ namespace hibana::ml::detail {
 
 using List = std::vector<kernels::Candidate>;
 
-/// The rows that a list may hold, ascending. Empty for all.
-using Allowed = std::optional<std::span<const std::uint32_t>>;
+/// An `ItemFilter` as ascending rows.
+struct Shortlist {
+  std::optional<std::vector<std::uint32_t>> allowed = {};
+  std::vector<std::uint32_t> denied = {};
+};
 
 /// `user` is a row of factors. Either side is empty for an id that the model does not know.
 [[nodiscard]] float predict_value(const StoredModel& model, const StoredFactors& factors,
@@ -25,16 +28,17 @@ using Allowed = std::optional<std::span<const std::uint32_t>>;
 
 /// The best `count` unseen items of each user, or the most popular for one with no factors.
 [[nodiscard]] std::vector<List> best_items(const StoredModel& model, std::span<const Taste> users,
-                                           std::size_t count, Allowed allowed = {});
+                                           std::size_t count, const Shortlist& shortlist = {});
 
 /// The `count` unseen items with the most ratings, scored by the share of users who rated them.
 [[nodiscard]] List most_popular(const StoredModel& model, std::size_t count,
-                                std::span<const std::uint32_t> seen, Allowed allowed = {});
+                                std::span<const std::uint32_t> seen,
+                                const Shortlist& shortlist = {});
 
 /// For each item, the `count` others with the highest cosine.
 [[nodiscard]] std::vector<List> similar_items(const StoredModel& model,
                                               std::span<const std::uint32_t> items,
-                                              std::size_t count, Allowed allowed);
+                                              std::size_t count, const Shortlist& shortlist);
 
 /// For each item, the `count` users with the highest score who have not seen it.
 [[nodiscard]] std::vector<List> best_users(const StoredModel& model,

@@ -53,10 +53,16 @@ void compare_with_the_plain_sweep(std::mt19937& random) {
     }
     return found;
   };
+  std::vector<std::uint32_t> all(std::from_range, std::views::iota(0U, 700U));
+  for (auto* order : {&allowed, &all}) {
+    std::ranges::shuffle(*order, random);  // Equal scores then come in any order.
+    std::ranges::stable_sort(*order, std::greater{}, [&](auto item) { return lengths[item]; });
+  }
   const auto plain = select(others, {}, 66);
   ASSERT_EQ(plain.size(), 66 * count);
   for (const std::size_t at_once : {1, 4, 66}) {
-    ASSERT_EQ(select({}, {.lengths = lengths, .allowed = allowed}, at_once), plain);
+    ASSERT_EQ(select({}, {.lengths = lengths, .order = allowed}, at_once), plain);
+    ASSERT_EQ(select({}, {.lengths = lengths, .order = all, .denied = others}, at_once), plain);
   }
 }
 

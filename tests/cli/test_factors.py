@@ -34,8 +34,13 @@ def fit(request):
 
 
 @pytest.fixture
-def factors(hibana, ratings, fit, tmp_path):
-    hibana(f"train r.csv --model m --rank 5 --iterations 40 {FITS[fit]}")
+def bound():
+    return ""
+
+
+@pytest.fixture
+def factors(hibana, ratings, fit, bound, tmp_path):
+    hibana(f"train r.csv --model m --rank 5 --iterations 60 {FITS[fit]} {bound}")
     hibana("export m --output f --format npy")
     return [np.load(tmp_path / "f" / f"{fit}-{side}.npy") for side in ("users", "items")]
 
@@ -62,7 +67,15 @@ def test_lists_are_the_best_products_and_cosines(hibana, ratings, factors):
     assert_lists(hibana("similar m -n 4").rows, "item", "similar", cosines)
 
 
-def terms(fit, items, past):
+def free_entries(a, b):
+    """Those that the minimum does not hold at zero, when the five factors may not be negative."""
+    x = np.zeros(len(b))
+    for k in 500 * list(range(len(b))):
+        x[k] = max(x[k] + (b[k] - a[k] @ x) / a[k, k], 0 if k < 5 else -np.inf)
+    return x != 0
+
+
+def terms(fit, bound, items, past):
     """What each past item adds to each item's score, and the score without them."""
     rated, values = list(past), np.array(list(past.values()), float)
     if fit == "implicit":
@@ -71,17 +84,22 @@ def terms(fit, items, past):
     else:
         y, base, weights = items[:, :6].astype(float), items[:, 6], 1
         targets, prior = values - base[rated], 2 * np.eye(6)
-    return y @ np.linalg.solve(prior + y[rated].T * weights @ y[rated], y[rated].T * targets), base
+    a, pulls = prior + y[rated].T * weights @ y[rated], y[rated].T * targets
+    free = free_entries(a, pulls.sum(1)) if bound else np.ones(len(a), bool)
+    return y[:, free] @ np.linalg.solve(a[np.ix_(free, free)], pulls[free]), base
 
 
-def test_folding_in_and_explaining_solve_the_normal_equations(hibana, write, ratings, factors, fit):
+@pytest.mark.parametrize("bound", ["", "--nonnegative"])
+def test_folding_in_and_explaining_solve_the_normal_equations(
+    hibana, write, ratings, factors, fit, bound
+):
     write("h.csv", "user,item,rating\nnew,2,1\n7,69,5\nnew,4,5\nnew,7,1\nnew,2,4\n")
     pasts = {"new": {2: 4, 4: 5, 7: 1}, "7": ratings[7] | {69: 5}, "8": ratings[8]}
     flags = "--history h.csv -n 2 --user new --user 7 --user 8"
     explained = hibana(f"explain m {flags} --reasons 99").rows
     for choice in hibana(f"recommend m {flags}").rows:
         past, item = pasts[choice["user"]], int(choice["item"])
-        parts, base = terms(fit, factors[1], past)
+        parts, base = terms(fit, bound, factors[1], past)
         scores = parts.sum(1) + base
         scores[list(past)] = -np.inf
         # A trained user's factors were solved before the items' last step.
@@ -94,6 +112,22 @@ def test_folding_in_and_explaining_solve_the_normal_equations(hibana, write, rat
         found = {int(r["because"]): float(r["contribution"]) for r in reasons}
         assert found == pytest.approx(dict(zip(past, parts[item], strict=True)), abs=1e-4)
         assert list(found.values()) == sorted(found.values(), reverse=True)
+
+
+@pytest.mark.parametrize("bound", ["", "--nonnegative"])
+def test_with_default_settings_a_folded_in_copy_scores_as_the_user(hibana, write, root, fit, bound):
+    sample = root / "datasets/samples/ratings.csv"
+    header, *lines = sample.read_text().splitlines(keepends=True)
+    write("h.csv", header + "".join(f"copy-{line}" for line in lines))
+    hibana(f"train --model m --{fit} {bound}", sample)
+    trained, folded = (
+        {(row["user"].removeprefix("copy-"), row["item"]): float(row["score"]) for row in rows}
+        for rows in (hibana(f"recommend m {flags}").rows for flags in ("-n 30", "--history h.csv"))
+    )
+    shared = folded.keys() & trained.keys()
+    assert len(shared) > 0.98 * len(folded) > 4000
+    errors = [folded[pair] - trained[pair] for pair in shared]
+    assert np.sqrt(np.mean(np.square(errors))) < 0.1 * np.std(list(trained.values()))
 
 
 def test_both_formats_hold_the_same_ids_and_numbers(hibana, write, tmp_path):

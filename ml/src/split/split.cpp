@@ -8,6 +8,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "als/folders.hpp"
 #include "files/fields.hpp"
 #include "hibana/io/atomic_output.hpp"
 #include "ratings/table.hpp"
@@ -70,10 +71,7 @@ TablePlan plan_split(const std::string& path, const SplitOptions& options) {
 
 void check_outputs(const TablePlan& plan, const std::string& train, const std::string& test) {
   std::error_code ignored;
-  const auto place = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-  };
-  if (place(train) == place(test)) {
+  if (detail::whole_path(train) == detail::whole_path(test)) {
     throw InputError(train + ": cannot be both --train and --test; choose two paths");
   }
   for (const std::string& output : {train, test}) {

@@ -33,8 +33,8 @@ namespace hibana::ml {
                                                 const Dataset<History>& histories,
                                                 std::size_t count, const ItemFilter& filter = {});
 
-/// The history of each user in a table of ratings, in the natural order of their ids. A notice
-/// tells of rows whose item the model does not know.
+/// The history of each user in a table of ratings, in the natural order of their ids. Rows whose
+/// item the model does not know are left out, with a notice.
 [[nodiscard]] Dataset<History> read_histories(Context& context, const Model& model,
                                               const std::string& path,
                                               const RatingColumns& columns = {});

@@ -22,7 +22,7 @@ struct StoredModel;
 
 enum class Basis : std::uint8_t {
   model,
-  fallback,  ///< The user or the item was not in the training ratings.
+  fallback,  ///< The user or the item is unknown, or a list's user has liked nothing.
 };
 
 /// "model" or "fallback".

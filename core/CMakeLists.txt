@@ -16,6 +16,9 @@ target_include_directories(hibana_core SYSTEM PRIVATE ${generated})
 # Abseil, which gRPC includes, still asks for <ciso646>.
 target_compile_options(hibana_core PRIVATE -Wno-cpp)
 
+# GCC would warn users of the frames of coroutines in our headers.
+target_compile_options(hibana_core INTERFACE -Wno-subobject-linkage)
+
 target_link_libraries(hibana_core
   PUBLIC Boost::headers Threads::Threads
   PRIVATE fmt::fmt PkgConfig::hibana_grpc PkgConfig::hibana_hwy PkgConfig::hibana_xxhash

@@ -111,7 +111,7 @@ def pagerank(bench: Bench) -> Result:
         return gap.kernel(bench, "pr", file, "-i", PAGERANK_ROUNDS, "-t", 0)
 
     with hibana_worker("graph") as worker:
-        worker.ask("graph", graph.path, "pagerank")
+        worker.ask("graph", graph.path, "hops")
         answer = worker.ask("pagerank", PAGERANK_ROUNDS)
         norm = graph.pagerank_norm(PAGERANK_ROUNDS)
         agree("length of Hibana's and SciPy's ranks", answer["norm"], norm, 1e-4)
@@ -129,7 +129,7 @@ def components(bench: Bench) -> Result:
     graph = load_graph(bench, "social")
     file = gap.converted(bench, graph, "symmetric.sg", "-s")
     with hibana_worker("graph") as worker:
-        worker.ask("graph", graph.path, "components")
+        worker.ask("graph", graph.path, "hops")
         answer = worker.ask("components")
         _, output = gap.kernel(bench, "cc", file)
         # To GAP, a number that no link uses is a vertex, and so a component.

@@ -67,15 +67,13 @@ TEST_P(Networks, ARouteHasItsVerticesLinksAndCost) {
   EXPECT_EQ(network.route("a", "d").cost.str(), "inf");
 }
 
-TEST_P(Networks, ComponentsIgnoreDirectionHoweverTheFileWasLoaded) {
+TEST_P(Networks, ComponentsIgnoreDirection) {
   for (const std::string text : {"b a\nb c\nd d\n", "a b\nb a\nc b\nb c\nd d\n"}) {
-    for (const bool both_ways : {false, true}) {
-      std::string firsts;
-      for (const auto& part : load(text, {.both_ways = both_ways}).components().collect()) {
-        for (std::size_t row = 0; row < part.size(); ++row) part.values[row].append_to(firsts);
-      }
-      EXPECT_EQ(firsts, "aaad");
+    std::string firsts;
+    for (const auto& part : load(text, {}).components().collect()) {
+      for (std::size_t row = 0; row < part.size(); ++row) part.values[row].append_to(firsts);
     }
+    EXPECT_EQ(firsts, "aaad");
   }
 }
 

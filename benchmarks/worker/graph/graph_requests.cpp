@@ -1,4 +1,4 @@
-// graph PATH [pagerank|components]; paths SOURCE; own-paths SOURCE; pagerank ROUNDS; components
+// graph PATH [WEIGHT]; paths SOURCE; own-paths SOURCE; pagerank ROUNDS; components
 //
 // A time ends when the answer is in the executors' memory. Summing it up for the check is not
 // timed.
@@ -57,7 +57,7 @@ class Graphs {
  public:
   explicit Graphs(Context& ctx) : ctx_(ctx) {}
 
-  /// As the named command, or else `distances`, reads a file when it is given no flags.
+  /// As a command reads a file when it is given no flags. Those that ignore costs read `hops`.
   Reply load(const Words& words) {
     network_.reset();
     const Stopwatch timer;
@@ -66,10 +66,8 @@ class Graphs {
       const auto* step = std::get_if<event::LoopStep>(&heard.body);
       if (step != nullptr && step->loop == graph::Network::rows_read) read = timer.seconds();
     });
-    const std::string command = words.size() > 1 ? words[1] : "";
-    network_ = graph::Network::load(
-        ctx_, words.at(0),
-        {.weight = command.empty() ? "" : "hops", .both_ways = command == "components"});
+    network_ =
+        graph::Network::load(ctx_, words.at(0), {.weight = words.size() > 1 ? words[1] : ""});
     const double seconds = timer.seconds();
     subscription.reset();
     return {{"seconds", seconds}, {"read", read}, {"build", seconds - read}};

@@ -79,12 +79,6 @@ Rounds<PairCounts> count_pairs(Peer& peer, const LinkRows& rows) {
   co_return co_await peer.sum(counts);
 }
 
-Rounds<bool> is_symmetric(Peer& peer, const LinkRows& rows) {
-  std::uint64_t balance = 0;
-  for_each_pair(rows, [&](std::uint64_t pair) { balance += mix(pair) - mix(reverse_of(pair)); });
-  co_return co_await peer.sum(balance) == 0;
-}
-
 Rounds<bool> look_directed(Peer& peer, const LinkRows& rows) {
   if (rows.total > sample_size) {
     Pairs wanted;

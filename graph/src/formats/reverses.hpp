@@ -12,9 +12,6 @@ namespace hibana::graph {
 /// Exact, at the price of a shuffle and a sort.
 Rounds<PairCounts> count_pairs(Peer& peer, const LinkRows& rows);
 
-/// Whether the rows pair off into opposite directions, by a 64-bit checksum in one quick pass.
-Rounds<bool> is_symmetric(Peer& peer, const LinkRows& rows);
-
 /// Whether at least half of the rows, loops aside, have a reverse. A sample settles all but close
 /// cases, and is the same sample on any layout.
 Rounds<bool> look_directed(Peer& peer, const LinkRows& rows);

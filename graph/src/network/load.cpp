@@ -79,27 +79,21 @@ Rounds<AnyShard> build_with_costs(Peer& peer, LinkRows& rows, LinkValues& values
   co_return co_await build_as<double>(peer, rows, values, 0, direction);
 }
 
-Rounds<Loaded> load_partition(Peer& peer, const LinkSource& source, std::optional<Direction> stated,
-                              bool both_ways) {
+Rounds<Loaded> load_partition(Peer& peer, const LinkSource& source,
+                              std::optional<Direction> stated) {
   LinkValues values;
   const OtherColumns others = collect_into(values, source);
   LinkRows rows = co_await read_link_rows(peer, source, others);
 
   Loaded loaded;
   NetworkFacts& facts = loaded.facts;
-  Direction direction = stated.value_or(Direction::directed);
-  if (direction == Direction::directed && both_ways) {
-    facts.symmetric = co_await is_symmetric(peer, rows);
-  }
-  if (!stated && !facts.symmetric) facts.direction_in_doubt = !co_await look_directed(peer, rows);
-  // Opposite rows may differ in cost, so only without costs do they already carry both ways.
-  const bool has_costs = source.reads(LinkSource::cost);
-  if (both_ways && (has_costs || !facts.symmetric)) direction = Direction::undirected;
+  const Direction direction = stated.value_or(Direction::directed);
+  if (!stated) facts.direction_in_doubt = !co_await look_directed(peer, rows);
   if (peer.index() == 0) peer.publish(event::LoopStep{.loop = std::string(Network::rows_read)});
 
   loaded.links =
       std::make_shared<const LinkNames>(static_cast<LinkId>(rows.first), std::move(values.names));
-  if (has_costs) {
+  if (source.reads(LinkSource::cost)) {
     loaded.shard = co_await build_with_costs(peer, rows, values, direction, facts);
   } else {
     loaded.shard = co_await build_as<None>(peer, rows, values, 0, direction);
@@ -144,8 +138,8 @@ Network Network::load(Context& context, const std::string& path, const NetworkOp
 Network Network::build(Context& context, LinkSource source, const NetworkOptions& options) {
   const auto stated = stated_direction(source, options);
   const int wanted = options.partitions != 0 ? options.partitions : context.default_partitions();
-  const auto loaded = resident_loop(context, loop_width(context, wanted), fn<load_partition>,
-                                    source, stated, options.both_ways);
+  const auto loaded =
+      resident_loop(context, loop_width(context, wanted), fn<load_partition>, source, stated);
   const NetworkFacts facts =
       loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
   return {std::make_shared<const LinkSource>(std::move(source)), options, facts,

@@ -82,8 +82,7 @@ std::optional<Network> Network::load_built(Context& context, const std::string& 
   const auto& built = saved.facts.built;
   if (!source || !built || built->cost_type >= cost_types().size()) return std::nullopt;
   const auto stated = stated_direction(*source, options);
-  const Direction direction =
-      options.both_ways ? Direction::undirected : stated.value_or(Direction::directed);
+  const Direction direction = stated.value_or(Direction::directed);
   const bool with_costs = source->reads(LinkSource::cost);
   if (direction != built->direction || (with_costs && built->cost_type == 0)) return std::nullopt;
 

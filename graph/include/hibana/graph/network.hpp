@@ -30,8 +30,6 @@ struct NetworkFacts {
   std::optional<std::int32_t> scale = 0;
   std::uint8_t cost_type = 0;  ///< An index into `Network::AnyGraph`.
   bool direction_in_doubt = false;
-  /// Whether every edge is known to have a reverse.
-  bool symmetric = false;
 };
 
 }  // namespace detail

@@ -13,9 +13,6 @@ struct NetworkOptions {
   std::optional<Direction> direction = {};
   /// The cost: a column or attribute, `hops`, or `km` for the distance between the ends.
   std::string weight = {};
-  /// Lets every link carry both ways whatever the file means, which spares `components` a second
-  /// copy of the graph.
-  bool both_ways = false;
   int partitions = 0;  ///< 0 is the context's default.
 };
 

@@ -4,7 +4,10 @@
 #include "hibana/graph/communities.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <functional>
+#include <numeric>
 
 #include "algorithms/both_ways.hpp"
 
@@ -70,16 +73,52 @@ class Election {
   Array<Score> table_;
 };
 
-/// Returns how many labels changed.
-std::uint64_t relabel(Wiring graph, const Array<VertexId>& labels, Array<VertexId>& next) {
-  Election election;
-  std::uint64_t changed = 0;
-  for (LocalId v = 0; v < graph.topology.owned; ++v) {
-    next[v] = election.hold(graph, v, labels.data());
-    changed += next[v] != labels[v] ? 1 : 0;
+/// Holds all of a partition's elections. A vertex with at most four edges, as most road junctions
+/// are, has its voters listed in a row of four, and its election needs no branch.
+class Electorate {
+ public:
+  explicit Electorate(Wiring graph) : graph_(graph), rows_(graph.topology.owned) {
+    const LocalId nobody = graph.topology.size();
+    for (LocalId v = 0; v < rows_.size(); ++v) {
+      Row& row = rows_[v] = {v, nobody, nobody, nobody};
+      if (graph.topology.degree(v) > row.size()) {
+        busy_.push_back(v);
+        continue;
+      }
+      for (std::size_t count = 0; const std::uint32_t edge : graph.topology.edges(v)) {
+        if (graph.to(edge) != v) row[count++] = graph.to(edge);
+      }
+    }
   }
-  return changed;
-}
+
+  /// `labels` ends with `no_vertex`, after the mirrors'. Returns how many labels changed.
+  std::uint64_t relabel(const VertexId* labels, VertexId* next) {
+    for (std::size_t v = 0; v < rows_.size(); ++v) {
+      const Row& row = rows_[v];
+      next[v] = best_of_four(labels[row[0]], labels[row[1]], labels[row[2]], labels[row[3]]);
+    }
+    for (const LocalId v : busy_) next[v] = election_.hold(graph_, v, labels);
+    return std::transform_reduce(labels, labels + rows_.size(), next, std::uint64_t{0}, std::plus{},
+                                 std::not_equal_to{});
+  }
+
+ private:
+  using Row = std::array<LocalId, 4>;
+
+  /// The least label with two votes or more, or else the least.
+  static VertexId best_of_four(VertexId a, VertexId b, VertexId c, VertexId d) {
+    // `no_vertex` has every bit set.
+    const auto if_same = [](VertexId x, VertexId y) { return x | -static_cast<VertexId>(x != y); };
+    const VertexId repeated = std::min({if_same(a, b) & if_same(a, c) & if_same(a, d),
+                                        if_same(b, c) & if_same(b, d), if_same(c, d)});
+    return repeated & (std::min({a, b, c, d}) | -static_cast<VertexId>(repeated != no_vertex));
+  }
+
+  Wiring graph_;
+  Array<Row> rows_;
+  Array<LocalId> busy_;
+  Election election_;
+};
 
 }  // namespace
 
@@ -87,10 +126,13 @@ Rounds<Array<VertexId>> propagate_labels(Peer& peer, Wiring given, int iteration
   const auto doubled = co_await both_ways(peer, given);
   const Wiring graph = doubled ? Wiring(*doubled) : given;
   const Topology& topology = graph.topology;
+  peer.require_memory((doubled ? 8UZ * graph.edges() : 0) + (32UZ * topology.size()),
+                      "finding communities");
   const operators::Picks mirrored = co_await operators::mirrored(peer, topology);
-  Array<VertexId> labels(topology.size());
+  Array<VertexId> labels(std::size_t{topology.size()} + 1, no_vertex);
   for (LocalId v = 0; v < topology.size(); ++v) labels[v] = topology.vertices[v].id;
   Array<VertexId> next = labels;
+  Electorate electorate(graph);
 
   int done = 0;
   peer.restore(done, labels);
@@ -98,7 +140,7 @@ Rounds<Array<VertexId>> propagate_labels(Peer& peer, Wiring given, int iteration
     const auto label = [&](LocalId v) { return labels[v]; };
     const auto theirs = co_await operators::send<VertexId>(peer, mirrored, label);
     std::ranges::copy(theirs, labels.begin() + topology.owned);
-    const std::uint64_t changed = co_await peer.sum(relabel(graph, labels, next));
+    const std::uint64_t changed = co_await peer.sum(electorate.relabel(labels.data(), next.data()));
     labels.swap(next);
     ++done;
     if (peer.index() == 0) {

@@ -17,13 +17,6 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class W>
-W meet_any(const W* one, const W* other, std::size_t count) {
-  W best = no_weight<W>;
-  for (std::size_t at = 0; at < count; ++at) best = std::min<W>(best, one[at] + other[at]);
-  return best;
-}
-
-template <class W>
 void relax_any(W* into, const W* from, W offset, std::size_t count) {
   constexpr hn::ScalableTag<W> tag;
   constexpr std::size_t step = hn::MaxLanes(tag);
@@ -67,12 +60,6 @@ void sweep_any(const Sweep<W> sweep) {
 
 }  // namespace
 
-std::uint32_t meet32(const std::uint32_t* one, const std::uint32_t* other, std::size_t count) {
-  return meet_any(one, other, count);
-}
-std::uint64_t meet64(const std::uint64_t* one, const std::uint64_t* other, std::size_t count) {
-  return meet_any(one, other, count);
-}
 void relax32(std::uint32_t* into, const std::uint32_t* from, std::uint32_t add, std::size_t count) {
   relax_any(into, from, add, count);
 }
@@ -88,20 +75,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hibana::graph::cch {
 
-HWY_EXPORT(meet32);
-HWY_EXPORT(meet64);
 HWY_EXPORT(relax32);
 HWY_EXPORT(relax64);
 HWY_EXPORT(sweep32);
 HWY_EXPORT(sweep64);
-
-std::uint32_t meet(const std::uint32_t* one, const std::uint32_t* other, std::size_t count) {
-  return HWY_DYNAMIC_DISPATCH(meet32)(one, other, count);
-}
-
-std::uint64_t meet(const std::uint64_t* one, const std::uint64_t* other, std::size_t count) {
-  return HWY_DYNAMIC_DISPATCH(meet64)(one, other, count);
-}
 
 void relax(std::uint32_t* into, const std::uint32_t* from, std::uint32_t offset,
            std::size_t count) {

@@ -13,10 +13,6 @@ namespace hibana::graph::cch {
 template <class Weight>
 inline constexpr Weight no_weight = std::numeric_limits<Weight>::max() / 2;
 
-/// The least `one[i] + other[i]`, and at most `no_weight`.
-std::uint32_t meet(const std::uint32_t* one, const std::uint32_t* other, std::size_t count);
-std::uint64_t meet(const std::uint64_t* one, const std::uint64_t* other, std::size_t count);
-
 /// `into[i] = min(into[i], from[i] + offset)`
 void relax(std::uint32_t* into, const std::uint32_t* from, std::uint32_t offset, std::size_t count);
 void relax(std::uint64_t* into, const std::uint64_t* from, std::uint64_t offset, std::size_t count);

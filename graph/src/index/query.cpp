@@ -27,7 +27,9 @@ class Searcher {
     const std::uint32_t shared = hierarchy_.shared_depths(from, to);
     climb(hierarchy_, weights_, Way::up, from, shared, up_.data());
     climb(hierarchy_, weights_, Way::down, to, shared, down_.data());
-    return index_.metric.cost(meet(up_.data(), down_.data(), shared), start, end);
+    W best = no_weight<W>;
+    for (std::uint32_t at = 0; at < shared; ++at) best = std::min<W>(best, up_[at] + down_[at]);
+    return index_.metric.cost(best, start, end);
   }
 
   /// Searches breadth-first from the end over the arcs that lie on cheapest routes. Taking them in
@@ -42,19 +44,21 @@ class Searcher {
       if (atlas.zones[vertex] != 0) return unreachable;
       return index_.metric.cost(weight_to(hierarchy_.arrivals[vertex]), start, vertex);
     };
-    onward_[queue_.emplace_back(end, total).first] = 0;
-    for (std::size_t next = 0; onward_[start] == no_arc; ++next) {
+    reach({.vertex = end, .cost = total});
+    for (std::uint32_t next = 0; queue_.back().vertex != start; ++next) {
       if (next == queue_.size()) throw InputError(atlas.source + ": the index is damaged");
-      const auto [vertex, so_far] = queue_[next];
-      for (const Step& step : atlas.in[vertex]) {
-        if (onward_[step.vertex] != no_arc || cost_to(step.vertex) != so_far - step.cost) continue;
-        onward_[step.vertex] = step.arc;
-        queue_.emplace_back(step.vertex, so_far - step.cost);
+      const Cost so_far = queue_[next].cost;
+      for (const Step& step : atlas.in[queue_[next].vertex]) {
+        if (reached_[step.vertex]) continue;
+        __builtin_prefetch(atlas.in[step.vertex].data());
+        if (cost_to(step.vertex) != so_far - step.cost) continue;
+        reach({step.vertex, so_far - step.cost, step.arc, next});
+        if (step.vertex == start) break;
       }
     }
     Trail trail{.cost = total};
-    for (VertexId at = start; at != end; at = atlas.arcs[onward_[at]].to) {
-      trail.arcs.push_back(onward_[at]);
+    for (std::size_t at = queue_.size() - 1; at > 0; at = queue_[at].onward) {
+      trail.arcs.push_back(queue_[at].arc);
     }
     return to_route(atlas, start, trail);
   }
@@ -62,40 +66,44 @@ class Searcher {
  private:
   static constexpr W unknown = std::numeric_limits<W>::max();
 
+  /// A vertex on a cheapest route.
+  struct Visit {
+    VertexId vertex;
+    Cost cost;                 ///< From the start.
+    ArcId arc = no_arc;        ///< Towards the end.
+    std::uint32_t onward = 0;  ///< The visit that the arc leads to.
+  };
+
+  void reach(const Visit& visit) { reached_[queue_.emplace_back(visit).vertex] = true; }
+
   /// Forgets the last route, and makes `weight_to` measure from here.
   void leave(VertexId start) {
     known_.resize(hierarchy_.nodes.size(), unknown);
-    onward_.resize(index_.atlas.vertex_count(), no_arc);
+    reached_.resize(index_.atlas.vertex_count());
     for (const NodeId node : measured_) known_[node] = unknown;
-    for (const auto& [vertex, cost] : queue_) onward_[vertex] = no_arc;
+    for (const Visit& visit : queue_) reached_[visit.vertex] = false;
     measured_.clear();
     queue_.clear();
     origin_ = hierarchy_.departures[start];
     climb(hierarchy_, weights_, Way::up, origin_, hierarchy_.summary.height, up_.data());
   }
 
+  /// Descends from the lowest ancestor that is measured already.
   W weight_to(NodeId target) {
-    if (known_[target] == unknown) {
-      measured_.push_back(target);
-      known_[target] = measure(target);
-    }
-    return known_[target];
-  }
-
-  W measure(NodeId target) {
-    const Node& node = hierarchy_.nodes[target];
-    if (weights_.has_label(node)) {
-      return meet(up_.data(), weights_.label(Way::down, node),
-                  hierarchy_.shared_depths(origin_, target));
+    const std::size_t before = measured_.size();
+    for (NodeId id = target; id != no_node && known_[id] == unknown;) {
+      id = hierarchy_.nodes[measured_.emplace_back(id)].parent;
     }
     const W* shortcuts = weights_.shortcuts(Way::down).data();
-    W best = origin_ - target < node.size ? up_[node.depth] : no_weight<W>;
-    for (std::uint32_t arc = node.first; arc < node.end; ++arc) {
-      if (shortcuts[arc] < best) {
-        best = std::min<W>(best, weight_to(hierarchy_.heads[arc]) + shortcuts[arc]);
+    for (std::size_t at = measured_.size(); at-- > before;) {
+      const Node& node = hierarchy_.nodes[measured_[at]];
+      W best = origin_ - measured_[at] < node.size ? up_[node.depth] : no_weight<W>;
+      for (std::uint32_t arc = node.first; arc < node.end; ++arc) {
+        best = std::min<W>(best, known_[hierarchy_.heads[arc]] + shortcuts[arc]);
       }
+      known_[measured_[at]] = best;
     }
-    return best;
+    return known_[target];
   }
 
   const IndexData& index_;
@@ -108,8 +116,8 @@ class Searcher {
   NodeId origin_ = no_node;
   std::vector<W> known_;
   std::vector<NodeId> measured_;
-  std::vector<ArcId> onward_;  // For each vertex in the queue, its arc towards the end.
-  std::vector<std::pair<VertexId, Cost>> queue_;
+  std::vector<bool> reached_;
+  std::vector<Visit> queue_;
 };
 
 using AnySearcher = std::variant<Searcher<std::uint32_t>, Searcher<std::uint64_t>>;

@@ -1,6 +1,7 @@
 // A table of new costs.
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <ranges>
 
 #include "atlas/pair_table.hpp"
@@ -35,29 +36,30 @@ TablePlan plan_costs(const std::string& path) {
 /// Finds the links that a row means: by its ends if it has them, and by its name if it has one.
 class LinkFinder {
  public:
-  LinkFinder(const Atlas& atlas, const TablePlan& plan) : atlas_(atlas), plan_(plan) {
-    if (plan.has(0)) {
-      for (const AtlasArc& arc : atlas.arcs) keys_.emplace_back(key({arc.from, arc.to}), arc.link);
-    } else {
-      for (LinkId link = 0; link < atlas.links.size(); ++link) {
-        keys_.emplace_back(hash_bytes(atlas.link_name(link)), link);
-      }
+  LinkFinder(const Atlas& atlas, const TablePlan& plan)
+      : atlas_(atlas), plan_(plan), first_(atlas.arcs.size()), next_(atlas.arcs.size()) {
+    for (auto id = static_cast<ArcId>(atlas.arcs.size()); id-- > 0;) {
+      const AtlasArc& arc = atlas.arcs[id];
+      if (!plan.has(0) && atlas.links[arc.link].arc != id) continue;
+      const std::uint64_t own =
+          plan.has(0) ? key({arc.from, arc.to}) : hash_bytes(atlas.link_name(arc.link));
+      next_[id] = std::exchange(first_.try_emplace(own, no_arc).first->second, id);
     }
-    std::ranges::sort(keys_);
   }
 
-  /// Ascending.
-  [[nodiscard]] std::vector<LinkId> find(const PairRow& row) const {
+  /// Ascending, and valid until the next call.
+  [[nodiscard]] std::span<const LinkId> find(const PairRow& row) {
     const std::string_view name = name_in(row);
-    const std::uint64_t wanted = plan_.has(0) ? key(row.ends) : hash_bytes(name);
-    std::vector<LinkId> links;
-    for (const auto& [key, link] : std::ranges::equal_range(keys_, wanted, {}, &Key::first)) {
-      if (name.empty() || atlas_.link_name(link) == name) links.push_back(link);
+    const auto first = first_.find(plan_.has(0) ? key(row.ends) : hash_bytes(name));
+    found_.clear();
+    for (ArcId id = first == first_.end() ? no_arc : first->second; id != no_arc; id = next_[id]) {
+      const LinkId link = atlas_.arcs[id].link;
+      if (name.empty() || atlas_.link_name(link) == name) found_.push_back(link);
     }
-    return links;
+    return found_;
   }
 
-  [[nodiscard]] std::optional<std::string> check(const PairRow& row) const {
+  [[nodiscard]] std::optional<std::string> check(const PairRow& row) {
     if (!find(row).empty()) return std::nullopt;
     std::string fault = "in " + atlas_.source + ", there is no link";
     if (!name_in(row).empty() || !plan_.has(0)) fault += " " + excerpt(name_in(row));
@@ -67,8 +69,6 @@ class LinkFinder {
   }
 
  private:
-  using Key = std::pair<std::uint64_t, LinkId>;
-
   static std::uint64_t key(VertexPair ends) { return std::uint64_t{ends.from} << 32U | ends.to; }
 
   [[nodiscard]] std::string_view name_in(const PairRow& row) const {
@@ -77,7 +77,9 @@ class LinkFinder {
 
   const Atlas& atlas_;
   const TablePlan& plan_;
-  std::vector<Key> keys_;
+  boost::unordered_flat_map<std::uint64_t, ArcId> first_;
+  std::vector<ArcId> next_;  // With the same key.
+  std::vector<LinkId> found_;
 };
 
 /// The rows that fit the same links.
@@ -92,11 +94,11 @@ std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atla
                                       Notices& notices) {
   const TablePlan plan = plan_costs(path);
   notices.append_range(plan.notices);
-  const LinkFinder finder(atlas, plan);
+  LinkFinder finder(atlas, plan);
   std::vector<Mentions> mentions(atlas.links.size());  // By the first of their links.
   std::vector<LinkCost> costs;
   const auto add = [&](const PairRow& row) {
-    const std::vector<LinkId> links = finder.find(row);
+    const auto links = finder.find(row);
     Mentions& seen = mentions[links[0]];
     seen.links = links.size();
     const std::size_t count = seen.rows == 0 ? links.size() : 1;

@@ -27,7 +27,14 @@ std::vector<VertexId> VertexNames::matches(IdView name) const {
   return with_alias(*this, name);
 }
 
-std::optional<VertexId> VertexNames::find(IdView name) const { return only(matches(name)); }
+std::optional<VertexId> VertexNames::find(IdView name) const {
+  // Most large networks number their vertices with no gap.
+  if (name.is_number() && !names.empty() && names[0].is_number()) {
+    const auto guess = static_cast<std::uint64_t>(name.number() - names[0].number());
+    if (guess < names.size() && names[guess] == name) return static_cast<VertexId>(guess);
+  }
+  return only(matches(name));
+}
 
 std::optional<VertexId> VertexNames::find_id(IdView id) const {
   if (named_by_label) return only(with_alias(*this, id));

@@ -154,15 +154,15 @@ SMALL = (Input("road", 1 / 1000, weighted=True), Input("social", 1 / 500))
 
 # Rows that share an input are neighbours, so that it is loaded once.
 ROWS: Rows = {
-    f"{name}-{spec.kind}": partial(row, spec=replace(spec, **changes))
+    f"{name}-{spec.kind}": partial(row, spec=variant)
     for spec in LARGE
-    for name, row, changes in (
-        ("breadth-first", breadth_first, {}),
-        ("clustering", clustering, {}),
-        ("communities", communities, {}),
-        ("landmarks", landmarks, {"weighted": True}),
-        ("personalised-pagerank", personalised_pagerank, {"directed": True}),
-        ("strong-components", strong_components, {"directed": True}),
+    for name, row, variant in (
+        ("breadth-first", breadth_first, spec),
+        ("clustering", clustering, spec),
+        ("communities", communities, spec),
+        ("landmarks", landmarks, replace(spec, weighted=True)),
+        ("personalised-pagerank", personalised_pagerank, replace(spec, directed=True)),
+        ("strong-components", strong_components, replace(spec, directed=True)),
     )
 } | {
     f"betweenness-{of}-{spec.kind}": partial(betweenness, spec=spec, of=of)

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(hibana VERSION 0.2.0 LANGUAGES CXX
+project(hibana VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "In-memory, iterative computation across executors")
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)

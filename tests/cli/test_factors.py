@@ -153,4 +153,7 @@ def test_an_export_replaces_only_an_export_and_only_when_told(hibana, write, tmp
     hibana("export m --output f --overwrite --format npy")
     assert {path.suffix for path in (tmp_path / "f").iterdir()} == {".npy"}
     assert "no part of an export" in hibana("export m --output m --overwrite", status=2).stderr
+    own = write("data/users.csv", "id,name\n")
+    assert "no part of an export" in hibana("export m --output data --overwrite", status=2).stderr
+    assert own.read_text() == "id,name\n"
     assert json.loads((tmp_path / "m/model.json").read_text())["version"] == 2

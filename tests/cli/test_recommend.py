@@ -191,6 +191,54 @@ def test_allow_and_deny_lists_hold_for_every_kind_of_list(hibana, write, root):
     assert hibana("recommend m --allow none.txt").rows == []
 
 
+@pytest.mark.parametrize(
+    ("text", "allowed"),
+    [
+        ("id,product_id,reason\n1,100,x\n", ["100"]),
+        ("id,artist,reason\n100,Abba,x\n", ["100"]),
+        ("id,item\n12,100\n", ["100"]),
+        ("row,sku\n12,100\n", ["100"]),
+        ("user,artistID\n12,100\n", ["100"]),
+    ],
+)
+def test_the_items_of_a_list_are_found_beside_other_ids(hibana, write, text, allowed):
+    write("r.csv", "user,item\na,12\na,100\na,174\n")
+    write("list.csv", text)
+    hibana("train r.csv --model m")
+    assert hibana("recommend m --user new --allow list.csv").column("item") == allowed
+
+
+def test_a_list_that_may_mean_other_items_says_so(hibana, write):
+    write("r.csv", "user,item\na,12\na,100\na,174\n")
+    write("both.csv", "id,movieId,title\n12,100,Up\n")
+    write("line.txt", "100,12,174\n")
+    hibana("train r.csv --model m")
+    for flag in ("--deny", "--titles"):
+        refusal = hibana(f"recommend m {flag} both.csv", status=2).stderr
+        assert 'both "id" and "movieId" hold items' in refusal
+    assert "only the first item of a line" in hibana("recommend m --deny line.txt").stderr
+
+
+def test_a_history_adds_to_a_trained_count_and_replaces_a_trained_rating(hibana, write):
+    write("h.csv", "user,item,value\na,x,1\n")
+    for heading, value in [("plays", "5"), ("rating", "1")]:
+        write("r.csv", f"user,item,{heading}\na,x,4\na,z,5\nb,x,2\nb,y,3\n")
+        hibana("train r.csv --model m --overwrite")
+        rows = hibana("explain m --history h.csv --user a --item y").rows
+        assert {row["because"]: row["value"] for row in rows}["x"] == value
+    write("times.csv", "a,x,881250949\n")
+    assert "outside the model's scale" in hibana("recommend m --history times.csv", status=2).stderr
+
+
+def test_an_item_that_nobody_liked_has_no_similar_items_and_no_audience(hibana, write, root):
+    ratings = (root / "datasets/samples/ratings.csv").read_text().splitlines()[1:]
+    pairs = "".join(",".join(line.split(",")[:2]) + ",2\n" for line in ratings)
+    write("r.csv", f"user,item,plays\n{pairs}u3,flop,-1\n")
+    hibana("train r.csv --model m")
+    for command in ("similar", "audience"):
+        assert set(hibana(f"{command} m --item flop --item i8").column("item")) == {"i8"}
+
+
 TITLES = {
     "quoted": (
         b'movieId,title,genres\n1,"Salt, ""Pepper""",a|b\n02,Caf\xc3\xa9,"x\n3,y"\n3,Up,c\n',

@@ -2,6 +2,7 @@
 
 import signal
 import stat
+import subprocess
 import time
 
 import pytest
@@ -46,6 +47,19 @@ def test_a_signal_leaves_no_staging_behind(hibana, start, tmp_path, ending):
     running.wait_until(lambda: len(list(tmp_path.glob(".hibana-*"))) == 2)
     running.stop(ending)
     assert [path.name for path in tmp_path.iterdir()] == ["r.csv"]
+
+
+def test_lists_that_have_begun_go_on_from_a_model_that_is_replaced(hibana, write, tmp_path):
+    hibana("generate ratings --size 50000 --output r.csv")
+    hibana("train r.csv --model m --implicit --rank 8 --iterations 2")
+    line = "recommend m -n 100 --partitions 30"
+    expected = hibana(line).stdout.encode()
+    write("new.csv", PAIRS)
+    with subprocess.Popen(hibana.command(line), cwd=tmp_path, stdout=subprocess.PIPE) as job:
+        head = job.stdout.read(1000)  # The full pipe holds the job back.
+        hibana("train new.csv --model m --overwrite")
+        assert head + job.stdout.read() == expected
+    assert job.returncode == 0
 
 
 def test_a_kill_during_a_save_leaves_a_whole_model(hibana, start, write, tmp_path):

@@ -50,14 +50,21 @@ void check_folder(const std::string& folder, bool overwrite) {
   if (!std::filesystem::is_directory(folder)) return;
   auto sheets = possible_sheets(ExportFormat::csv);
   sheets.append_range(possible_sheets(ExportFormat::npy));
+  std::string found;
+  bool has_factors = false;
+  const auto refuse = [&] {
+    throw InputError(fmt::format("{}: holds \"{}\", which is no part of an export; {}", folder,
+                                 found, "choose another folder"));
+  };
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (!entry.is_regular_file() || !std::ranges::contains(sheets, name, &Sheet::name)) {
-      throw InputError(fmt::format("{}: holds \"{}\", which is no part of an export; {}", folder,
-                                   name, "choose another folder"));
-    }
-    if (!overwrite) throw InputError(folder + ": is not empty; replace it with --overwrite");
+    found = entry.path().filename();
+    const auto sheet = std::ranges::find(sheets, found, &Sheet::name);
+    if (!entry.is_regular_file() || sheet == sheets.end()) refuse();
+    has_factors |= sheet->part.has_value();
   }
+  if (found.empty()) return;
+  if (!has_factors) refuse();  // Anybody may have a users.csv.
+  if (!overwrite) throw InputError(folder + ": is not empty; replace it with --overwrite");
 }
 
 std::u32string characters_of(IdView id) {

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/locale/encoding_utf.hpp>
 
 #include "files/fields.hpp"
 #include "hibana/errors.hpp"
+#include "ratings/table.hpp"
 
 namespace hibana::ml {
 namespace {
@@ -16,7 +18,42 @@ bool knows(const Model& model, std::string_view id) {
 }
 
 ColumnRequest item_column(bool required) {
-  return {.role = "item", .names = {"item", "id", "movie", "product"}, .required = required};
+  ColumnRequest request{
+      .role = "item", .names = {std::from_range, detail::item_names}, .required = required};
+  request.names.emplace_back("id");
+  return request;
+}
+
+std::optional<std::string> item_in_field(const Model& model, std::string_view line,
+                                         Separator separator, std::size_t field, std::size_t most) {
+  auto fields = detail::take_fields(line, separator, most);
+  if (field >= fields.size() || !knows(model, fields[field])) return std::nullopt;
+  return std::move(fields[field]);
+}
+
+bool has_items_in(const Model& model, const TablePlan& plan, std::size_t field) {
+  bool found = false;
+  read_head(plan.source, 0, [&](const NumberedLine& line) {
+    found = item_in_field(model, line.text, plan.dialect.separator, field, 0).has_value();
+    return !found && line.number < 1000;
+  });
+  return found;
+}
+
+/// A column `id` beside one such as `product` may hold the items, or only number the rows.
+void choose_item_column(const Model& model, TablePlan& plan) {
+  const auto is_id = [](const std::string& heading) { return boost::iequals(heading, "id"); };
+  const auto id = static_cast<std::uint32_t>(std::ranges::find_if(plan.headings, is_id) -
+                                             plan.headings.begin());
+  auto& field = plan.columns[0].field;
+  if (id == plan.headings.size() || !field || field == id) return;
+  if (boost::istarts_with(plan.label(*field), "item") || !has_items_in(model, plan, id)) return;
+  if (has_items_in(model, plan, *field)) {
+    throw InputError(fmt::format(R"({}: both {} and {} hold items; head the right one "item")",
+                                 plan.source.name, excerpt(plan.label(id)),
+                                 excerpt(plan.label(*field))));
+  }
+  field = id;
 }
 
 /// Empty for a list that has no heading for its items.
@@ -36,21 +73,22 @@ std::optional<TablePlan> plan_headed_list(const Model& model, const TextSource& 
   }
 }
 
-std::optional<std::string> item_in_field(const Model& model, std::string_view line,
-                                         Separator separator, std::size_t field, std::size_t most) {
-  auto fields = detail::take_fields(line, separator, most);
-  if (field >= fields.size() || !knows(model, fields[field])) return std::nullopt;
-  return std::move(fields[field]);
-}
-
 /// The whole line if that is an item, since an id may hold a separator, and else its first field.
-std::optional<std::string> item_of_line(const Model& model, std::string_view line) {
+/// Sets `passed_over` if every other field is an item too.
+std::optional<std::string> item_of_line(const Model& model, std::string_view line,
+                                        bool& passed_over) {
   using enum Separator;
-  auto item = item_in_field(model, line, comma, 0, 1);
+  if (auto whole = item_in_field(model, line, comma, 0, 1)) return whole;
   for (const Separator separator : {tab, double_colon, bar, comma, semicolon}) {
-    if (!item) item = item_in_field(model, line, separator, 0, 2);
+    std::string_view rest = line;
+    auto fields = detail::take_fields(rest, separator);
+    if (fields.empty() || !knows(model, fields[0])) continue;
+    passed_over |= fields.size() > 1 && std::ranges::all_of(fields, [&](const std::string& field) {
+                     return knows(model, field);
+                   });
+    return std::move(fields[0]);
   }
-  return item;
+  return std::nullopt;
 }
 
 std::string as_utf8(const std::string& text) {
@@ -81,10 +119,14 @@ TablePlan plan_titles(const std::string& path, const std::string& column) {
 std::vector<Id> read_items(const Model& model, const std::string& path,
                            std::vector<std::string>& notices) {
   TextSource source = plan_text(path);
-  const auto table = plan_headed_list(model, source);
-  if (table) source = table->source;
+  auto table = plan_headed_list(model, source);
+  if (table) {
+    choose_item_column(model, *table);
+    source = table->source;
+  }
+  bool passed_over = false;
   const auto item_of = [&](std::string_view line) {
-    if (!table || table->width == 1) return item_of_line(model, line);
+    if (!table || table->width == 1) return item_of_line(model, line, passed_over);
     return item_in_field(model, line, table->dialect.separator, *table->columns[0].field, 0);
   };
   std::vector<Id> items;
@@ -106,12 +148,16 @@ std::vector<Id> read_items(const Model& model, const std::string& path,
     notices.push_back(first_unknown + ", which is no item of the model" +
                       (unknown > 1 ? fmt::format(", and {} more", unknown - 1) : ""));
   }
+  if (passed_over) {
+    notices.push_back(path + ": only the first item of a line is read; give each its own line");
+  }
   return items;
 }
 
 Titles read_titles(const Model& model, const std::string& path, std::vector<std::string>& notices,
                    const std::string& column) {
-  const TablePlan plan = plan_titles(path, column);
+  TablePlan plan = plan_titles(path, column);
+  choose_item_column(model, plan);
   notices.append_range(plan.notices);
   const std::size_t item = *plan.columns[0].field;
   const std::size_t title = *plan.columns[1].field;

@@ -5,6 +5,22 @@
 
 #include "model/stored_model.hpp"
 
+/// It travels as the folder's path, and is opened again on arrival.
+struct hibana::ml::detail::Opening {
+  std::shared_ptr<const StoredModel> stored;
+};
+
+template <>
+struct hibana::Codec<hibana::ml::detail::Opening> {
+  static void encode(Writer& out, const ml::detail::Opening& opening) {
+    hibana::encode(out, std::pair(opening.stored->path, opening.stored->identity));
+  }
+  static ml::detail::Opening decode(Reader& in) {
+    const auto [path, identity] = hibana::decode<std::pair<std::string, std::uint64_t>>(in);
+    return {ml::detail::StoredModel::open(path, identity)};
+  }
+};
+
 namespace hibana::ml {
 namespace {
 
@@ -27,9 +43,13 @@ IdView id_at(const detail::StoredIds& ids, std::uint32_t row) {
 
 }  // namespace
 
-Model::Model(std::shared_ptr<const detail::StoredModel> stored) : stored_(std::move(stored)) {}
+Model::Model(Broadcast<detail::Opening> opening)
+    : opening_(std::move(opening)), stored_(opening_->stored) {}
 
-Model Model::open(const std::string& folder) { return Model(detail::StoredModel::open(folder)); }
+Model Model::open(const std::string& folder) {
+  auto opening = hibana::detail::Parcel::of(detail::Opening{detail::StoredModel::open(folder)});
+  return Model(Broadcast<detail::Opening>(hibana::detail::make_broadcast(std::move(opening))));
+}
 
 std::uint64_t Model::verify() const {
   std::uint64_t bytes = 0;
@@ -63,12 +83,11 @@ std::optional<std::uint32_t> Model::find_item(IdView id) const { return stored_-
 namespace hibana {
 
 void Codec<ml::Model>::encode(Writer& out, const ml::Model& model) {
-  hibana::encode(out, std::pair(model.stored_->path, model.stored_->identity));
+  hibana::encode(out, model.opening_);
 }
 
 ml::Model Codec<ml::Model>::decode(Reader& in) {
-  const auto [path, identity] = hibana::decode<std::pair<std::string, std::uint64_t>>(in);
-  return ml::Model(ml::detail::StoredModel::open(path, identity));
+  return ml::Model(hibana::decode<Broadcast<ml::detail::Opening>>(in));
 }
 
 }  // namespace hibana

@@ -93,7 +93,8 @@ std::shared_ptr<const StoredModel> StoredModel::open(const std::string& folder,
     const MappedFile manifest(manifest_path);
     const std::uint64_t found = manifest.checksum();
     if (identity.value_or(found) != found) {
-      throw JobError(folder + ": the model was replaced before the job began; open it again");
+      throw JobError(folder +
+                     ": the model was replaced before an executor had opened it; open it again");
     }
     try {
       auto model = map_files(folder, parse_manifest(manifest.bytes(), manifest_path), found);

@@ -34,6 +34,14 @@ std::vector<List> select(const StoredRows& rows, std::size_t count,
   return lists;
 }
 
+/// Everything ties at 0 for an item whose factors are all but zero, so its list would mean nothing.
+void clear_without_factors(const StoredRows& rows, std::span<const std::uint32_t> items,
+                           std::vector<List>& lists) {
+  for (auto&& [item, list] : std::views::zip(items, lists)) {
+    if (rows.scales()[item] == 0) list.clear();
+  }
+}
+
 }  // namespace
 
 float predict_value(const StoredModel& model, const StoredFactors& factors, const float* user,
@@ -105,6 +113,7 @@ std::vector<List> similar_items(const StoredModel& model, std::span<const std::u
   }
   std::vector<List> lists = select(rows, count, std::move(selections), 0, shortlist, scales);
   for (auto& found : lists | std::views::join) found.score = std::clamp(found.score, -1.0F, 1.0F);
+  clear_without_factors(rows, items, lists);
   return lists;
 }
 
@@ -118,7 +127,10 @@ std::vector<List> best_users(const StoredModel& model, std::span<const std::uint
     };
     selections.push_back({.factors = factors.items[item], .refuses = has_seen});
   }
-  return select(factors.users, count, std::move(selections), factors.offset);
+  std::vector<List> lists = select(factors.users, count, std::move(selections), factors.offset);
+  if (factors.fit.method == Method::implicit_als)
+    clear_without_factors(factors.items, items, lists);
+  return lists;
 }
 
 }  // namespace hibana::ml::detail

@@ -1,5 +1,7 @@
 #include "query/taste.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -69,6 +71,17 @@ float merge_values(std::span<const std::pair<std::uint32_t, float>> repeats, Dup
   return static_cast<float>(rule == Duplicates::sum ? sum : sum / double(repeats.size()));
 }
 
+/// A time in the place of a rating, say, would swamp all else that the user has rated.
+void check_in_scale(const RatingSummary& summary, const Rating& row) {
+  check_value(row);
+  const double reach = 10 * std::max({std::abs(summary.lowest), std::abs(summary.highest), 1.0});
+  if (summary.values == Values::counts || std::abs(row.value) <= reach) return;
+  throw InputError(fmt::format(
+      "the rating {} of user {} and item {} is far outside the model's scale, {:g} to {:g}",
+      row.value, excerpt(row.user.str()), excerpt(row.item.str()), summary.lowest,
+      summary.highest));
+}
+
 /// The known items of a history, with their values, by row and then in the history's order.
 std::vector<std::pair<std::uint32_t, float>> known_items(const StoredModel& model,
                                                          const History& history) {
@@ -76,7 +89,7 @@ std::vector<std::pair<std::uint32_t, float>> known_items(const StoredModel& mode
   const auto usual = static_cast<float>(summary.values == Values::ratings ? summary.highest : 1);
   std::vector<std::pair<std::uint32_t, float>> known;
   for (const auto& [item, value] : history.items) {
-    if (value) check_value({history.user, item, *value});
+    if (value) check_in_scale(summary, {history.user, item, *value});
     if (const auto row = model.items.find_of_many(item.view())) {
       known.emplace_back(*row, value.value_or(usual));
     }
@@ -103,8 +116,16 @@ Past past_with(const StoredModel& model, const Id& id,
   }
   std::vector<std::pair<std::uint32_t, float>> all;
   const auto by_item = [](const auto& a, const auto& b) { return a.first < b.first; };
-  std::ranges::set_union(fresh, trained, std::back_inserter(all), by_item);
-  return {{std::from_range, all | std::views::keys}, {std::from_range, all | std::views::values}};
+  std::ranges::merge(trained, fresh, std::back_inserter(all), by_item);
+  // A trained mean has lost its count, so it gives way as a last value does.
+  const Duplicates rule =
+      model.summary.duplicates == Duplicates::sum ? Duplicates::sum : Duplicates::last;
+  Past past;
+  for (const auto repeats : all | std::views::chunk_by(same_item)) {
+    past.items.push_back(repeats.front().first);
+    past.values.push_back(merge_values(repeats, rule));
+  }
+  return past;
 }
 
 /// Implicit ALS shrinks the factors of a user who liked nothing to rounding noise, which is no

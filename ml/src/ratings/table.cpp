@@ -25,14 +25,15 @@ std::vector<ColumnRequest> requests_for(const RatingColumns& columns, CellKind v
   std::vector<std::string> value_names(rating_names.begin(), rating_names.end());
   value_names.append_range(count_names);
   value_names.append_range(neutral_names);
+  std::vector<std::string> item_headings(std::from_range, item_names);
+  item_headings.emplace_back("title");
   return {{.role = "user",
            .names = {"user", "uid", "customer", "reviewer", "member", "account", "visitor",
                      "listener", "client", "person"},
            .chosen = columns.user,
            .cure = "choose the column with --user-column"},
           {.role = "item",
-           .names = {"item", "iid", "movie", "product", "artist", "song", "track", "book", "isbn",
-                     "asin", "sku", "film", "game", "article", "video", "business", "title"},
+           .names = item_headings,
            .chosen = columns.item,
            .cure = "choose the column with --item-column"},
           {.role = "value",

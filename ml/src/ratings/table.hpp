@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -14,6 +15,11 @@ namespace hibana::ml::detail {
 inline constexpr std::size_t user_column = 0;
 inline constexpr std::size_t item_column = 1;
 inline constexpr std::size_t value_column = 2;
+
+/// The usual headings of a column of items, best first.
+inline constexpr std::array item_names{"item",  "iid",     "movie", "product", "artist", "song",
+                                       "track", "book",    "isbn",  "asin",    "sku",    "film",
+                                       "game",  "article", "video", "business"};
 
 /// What the name of the value column says about its values.
 enum class Heading : std::uint8_t { silent, rating, count };

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "hibana/broadcast.hpp"
 #include "hibana/ids/id.hpp"
 #include "hibana/ml/fit.hpp"
 #include "hibana/ml/summary.hpp"
@@ -18,7 +19,8 @@
 namespace hibana::ml {
 namespace detail {
 struct StoredModel;
-}
+struct Opening;
+}  // namespace detail
 
 enum class Basis : std::uint8_t {
   model,
@@ -164,8 +166,9 @@ class Model {
  private:
   friend struct Codec<Model>;
 
-  explicit Model(std::shared_ptr<const detail::StoredModel> stored);
+  explicit Model(Broadcast<detail::Opening> opening);
 
+  Broadcast<detail::Opening> opening_;  // So an executor opens the files once, and keeps them.
   std::shared_ptr<const detail::StoredModel> stored_;
 };
 

@@ -24,8 +24,9 @@ class BetweennessCommand : public Command {
   void run(Invocation& invocation) override {
     graph::AtlasOptions reading = network_.options();
     reading.capacities = false;
+    reading.assume_directed = true;
     const graph::Atlas atlas = read_with_notices(invocation, [&](graph::Notices& notices) {
-      return graph::load_atlas_or_directed(network_.path(), reading, notices);
+      return graph::load_atlas(network_.path(), reading, notices);
     });
 
     if (of_links_) {

@@ -34,7 +34,7 @@ class IndexCommand : public Command {
     graph::RouteIndex::check_target(folder_, if_exists);
     const graph::RouteIndex index = make(invocation);
     invocation.stopwatch().begin(Phase::write);
-    index.save(folder_, if_exists, network_.weight());
+    index.save(folder_, if_exists);
 
     const graph::IndexSummary summary = index.summary();
     RowWriter rows(invocation.table({"property", "value"}));

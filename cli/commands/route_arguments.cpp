@@ -1,6 +1,7 @@
 #include "commands/route_arguments.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <utility>
 
 #include "hibana/graph/atlas/changes.hpp"
@@ -28,11 +29,6 @@ std::vector<Argument> RouteArguments::around(std::vector<Argument> own) {
 bool RouteArguments::is_changed() const {
   const graph::AtlasOptions asked = options();
   return costs_ || reopen || !asked.without.empty() || (asked.weight == "hops" && is_index());
-}
-
-std::string RouteArguments::weight() const {
-  const std::string asked = options().weight;
-  return asked.empty() && is_index() ? graph::RouteIndex::saved_weight(path()) : asked;
 }
 
 graph::Atlas RouteArguments::load_costs(Invocation& invocation) const {
@@ -69,14 +65,15 @@ graph::RouteIndex RouteArguments::load_index(Invocation& invocation,
 void RouteArguments::check_flags(const graph::Atlas& stored) const {
   const graph::AtlasOptions asked = options();
   if (!asked.weight.empty() && asked.weight != "hops" &&
-      asked.weight != graph::RouteIndex::saved_weight(path())) {
+      !boost::iequals(asked.weight, stored.cost_name) &&
+      "column " + asked.weight != stored.cost_name) {
     throw InputError(path() + ": an index keeps only the cost that it was built with; " +
                      "drop --weight, or index the network again with it");
   }
   // An undirected link has two arcs, unless it is a loop.
   const auto disagrees = [&](const graph::AtlasArc& arc) {
-    const bool cable = arc.opposite != graph::no_arc && stored.arcs[arc.opposite].link == arc.link;
-    return arc.from != arc.to && cable != (asked.direction == graph::Direction::undirected);
+    return arc.from != arc.to &&
+           stored.is_two_way(arc) != (asked.direction == graph::Direction::undirected);
   };
   if (asked.direction && std::ranges::any_of(stored.arcs, disagrees)) {
     throw InputError(path() + ": the index was built from " +
@@ -92,6 +89,7 @@ void RouteArguments::change_stored(graph::Atlas& stored, graph::Notices& notices
     std::vector<graph::LinkCost> ones;
     for (graph::LinkId link = 0; link < stored.links.size(); ++link) ones.push_back({link, {1}});
     graph::set_costs(stored, ones, notices);
+    stored.cost_name = "hops";
   }
   stored.close(options().without);
   apply_costs(stored, notices);

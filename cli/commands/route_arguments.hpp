@@ -18,8 +18,6 @@ class RouteArguments : public AtlasArguments {
   [[nodiscard]] bool is_index() const { return graph::RouteIndex::is_in(path()); }
   /// Whether the flags ask for other costs or closures than GRAPH has.
   [[nodiscard]] bool is_changed() const;
-  /// --weight, or else what it was when the index GRAPH was built.
-  [[nodiscard]] std::string weight() const;
 
   /// Reads GRAPH, or the network of an index, without capacities, which no route depends on.
   [[nodiscard]] graph::Atlas load_costs(Invocation& invocation) const;

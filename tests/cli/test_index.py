@@ -78,13 +78,20 @@ def test_a_row_of_costs_fits_all_parallel_links_or_one(hibana, write, table, cos
 def test_mistakes_are_named(hibana, write, tmp_path):
     write("gap.csv", "from,to,cost\na,n,1\na,z,2\n")
     write("twice.csv", "link,cost\nhill,1\nhill,2\n")
+    write("delay.csv", "link,delay\nhill,1\n")
+    write("huge.csv", "link,cost\nhill,1e18\n")
     write("other/notes.txt", "mine")
     for line, message in [
         ("route idx a z --costs gap.csv", "gap.csv:3: in idx, there is no link from a to z"),
         ("route idx a z --costs twice.csv", "2 rows fit link hill"),
         ("route idx a z --weight time", "keeps only the cost that it was built with"),
         ("matrix idx --directed", "built from undirected links"),
+        ("route idx a z --costs delay.csv", 'under the heading "cost"'),
+        ("index idx --costs huge.csv --output idx --overwrite", "link ferry would be rounded"),
         ("traffic idx pairs.csv", "this is a route index"),
+        ("pagerank idx", "this is a route index"),
+        ("info idx", "this is a route index"),
+        ("save idx --output new", "this is a route index"),
         ("index net.csv --undirected --output idx", "give --overwrite"),
         ("index net.csv --undirected --output other --overwrite", "is no index"),
         ("index net.csv --undirected --output new --reopen", "needs an index"),
@@ -92,6 +99,26 @@ def test_mistakes_are_named(hibana, write, tmp_path):
     ]:
         assert message in hibana(line, status=2).stderr
     assert (tmp_path / "other/notes.txt").read_text() == "mine"
+
+
+def test_new_costs_come_from_the_column_of_the_cost_in_use(hibana, write):
+    write("net.csv", NET)
+    write("copy.csv", NET.replace("south,,2", "south,,3"))
+    write("short.csv", "from,to,time\na,s,3\n")
+    write("named.csv", "link,cost\nsouth,3\n")
+    hibana("index net.csv --undirected --weight time --output idx")
+    hibana("save net.csv --undirected --weight time --output saved")
+    for graph in ("net.csv --undirected --weight time", "idx", "saved"):
+        for costs in ("copy.csv", "short.csv", "named.csv"):
+            assert lines(hibana(f"route {graph} a z --costs {costs}")) == [
+                "4,2,a > s > z,south > ferry"
+            ]
+
+
+def test_an_index_takes_the_name_of_the_cost_that_it_found_for_itself(hibana, write):
+    write("net.csv", NET)
+    hibana("index net.csv --undirected --output idx")
+    assert hibana("route idx a z --weight cost").column("cost") == ["3"]
 
 
 def test_a_saved_network_can_be_indexed(hibana, write):

@@ -100,3 +100,11 @@ def test_a_huge_first_line_is_judged_by_its_start(hibana, write):
         assert hibana("info", path).column("value")[0] == "node-link JSON"
     write("junk", padding)
     assert "limit of 1048576 bytes" in hibana("route junk a b", status=2).stderr
+
+
+def test_an_empty_folder_can_be_saved_to_and_a_result_kept_in_it(hibana, write, tmp_path):
+    write("g.csv", "from,to,cost\na,b,2\n")
+    (tmp_path / "saved").mkdir()
+    hibana("save g.csv --directed --output saved")
+    hibana("distances saved --from a --output saved/costs.csv")
+    assert hibana("route saved a b").column("cost") == ["2"]

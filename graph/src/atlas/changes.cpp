@@ -1,12 +1,34 @@
 #include "hibana/graph/atlas/changes.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
 
 #include "atlas/adjacency.hpp"
 #include "atlas/scaling.hpp"
 #include "hibana/errors.hpp"
 
 namespace hibana::graph {
+namespace {
+
+/// One huge cost leaves no digits for the others, and they could never be got back.
+void refuse_to_round(const Atlas& atlas, std::span<const Decimal> costs,
+                     const ScaledCosts& scaled) {
+  if (scaled.exact || scaled.scale >= atlas.scale) return;
+  const auto moves = [&](std::size_t link) {
+    const double cost = costs[link].to_double();
+    return std::abs(Decimal{scaled.costs[link], scaled.scale}.to_double() - cost) >
+           1e-6 * std::abs(cost);
+  };
+  const auto links = std::views::iota(std::size_t{0}, costs.size());
+  if (const auto moved = std::ranges::find_if(links, moves); moved != links.end()) {
+    throw InputError(atlas.source + ": the new costs are so large that link " +
+                     atlas.link_name(static_cast<LinkId>(*moved)) +
+                     " would be rounded; lower them, or close a link with --without");
+  }
+}
+
+}  // namespace
 
 void set_costs(Atlas& atlas, std::span<const LinkCost> costs, Notices& notices) {
   Array<Decimal> all;
@@ -18,7 +40,9 @@ void set_costs(Atlas& atlas, std::span<const LinkCost> costs, Notices& notices) 
     }
     all[link] = cost;
   }
-  const Array<Cost> scaled = adopt_costs(all, atlas, notices);
+  ScaledCosts fitted = scale_costs(all);
+  refuse_to_round(atlas, all, fitted);
+  const Array<Cost> scaled = adopt_costs(std::move(fitted), atlas, notices);
   for (AtlasArc& arc : atlas.arcs) arc.cost = scaled[arc.link];
   for (Adjacency* adjacency : {&atlas.out, &atlas.in}) {
     for (Step& step : adjacency->steps) step.cost = atlas.arcs[step.arc].cost;

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "atlas/pair_table.hpp"
+#include "formats/lines.hpp"
 #include "formats/link_source.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/graph/atlas/changes.hpp"
@@ -16,19 +17,33 @@ namespace {
 constexpr std::size_t cost_column = 2;
 constexpr std::size_t name_column = 3;
 
-TablePlan plan_costs(const std::string& path) {
+/// The plan if the table has a heading for that one of the columns, whatever else it lacks.
+std::optional<TablePlan> plan_if_headed(const std::string& path, std::vector<ColumnRequest> columns,
+                                        std::size_t wanted) try {
+  for (ColumnRequest& column : columns) column.required = column.positional = column.strict = false;
+  columns[wanted].required = true;
+  TablePlan plan = plan_table(path, columns);
+  return plan.names_columns ? std::optional(std::move(plan)) : std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;  // Any other fault comes up again.
+}
+
+TablePlan plan_costs(const std::string& path, const std::string& cost_name) {
   std::vector<ColumnRequest> columns = link_columns("");
   columns.resize(name_column + 1);
   columns[cost_column].required = true;
-  columns[cost_column].cure = "head one column \"cost\"";
-  std::vector<ColumnRequest> named = columns;
-  for (const std::size_t end : {0, 1}) named[end].required = named[end].positional = false;
-  named[name_column].required = true;
-  try {
-    TablePlan plan = plan_table(path, named);
-    if (plan.names_columns && !plan.has(0) && !plan.has(1)) return plan;
-  } catch (const InputError&) {
-    // The usual form's error says more.
+  columns[cost_column].cure =
+      "give numbers under the heading \"cost\", and close a link with --without";
+
+  // The table may be a copy of the network's, so the cost that is in use outranks the usual names.
+  std::vector<ColumnRequest> in_use = columns;
+  in_use[cost_column].names = {name_key(cost_name)};
+  if (!cost_name.empty() && plan_if_headed(path, in_use, cost_column)) columns = in_use;
+
+  const auto named = plan_if_headed(path, columns, name_column);
+  if (named && !named->has(0) && !named->has(1)) {
+    for (const std::size_t end : {0, 1}) columns[end].required = columns[end].positional = false;
+    columns[name_column].required = true;
   }
   return plan_table(path, columns);
 }
@@ -92,7 +107,7 @@ struct Mentions {
 
 std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atlas,
                                       Notices& notices) {
-  const TablePlan plan = plan_costs(path);
+  const TablePlan plan = plan_costs(path, atlas.cost_name);
   notices.append_range(plan.notices);
   LinkFinder finder(atlas, plan);
   std::vector<Mentions> mentions(atlas.links.size());  // By the first of their links.
@@ -116,6 +131,7 @@ std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atla
                      atlas.name(arc.to).str() + "; give one row" +
                      (seen.links > 1 ? ", or one for each parallel link" : ""));
   }
+  if (costs.empty()) notices.push_back(path + ": has no rows, so no cost changes");
   return costs;
 }
 

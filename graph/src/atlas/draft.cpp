@@ -41,7 +41,7 @@ Array<VertexId> order_vertices(const AtlasDraft& draft, Atlas& atlas) {
 
 Array<Cost> exact_costs(const AtlasDraft& draft, Atlas& atlas, Notices& notices) {
   if (draft.costs.empty()) return Array<Cost>(draft.from.size(), 1);
-  return adopt_costs(draft.costs, atlas, notices);
+  return adopt_costs(scale_costs(draft.costs), atlas, notices);
 }
 
 void add_links(const AtlasDraft& draft, const Array<VertexId>& ranks, const Array<Cost>& costs,

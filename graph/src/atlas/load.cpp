@@ -1,16 +1,11 @@
 #include "hibana/graph/atlas/load.hpp"
 
 #include "formats/recognise.hpp"
-#include "hibana/errors.hpp"
-#include "hibana/graph/index.hpp"
 
 namespace hibana::graph {
 
 Atlas load_atlas(const std::string& path, const AtlasOptions& options, Notices& notices) {
-  if (RouteIndex::is_in(path)) {
-    throw InputError(path + ": this is a route index; give the network that it was built from");
-  }
-  const TextSource text = plan_text(path);
+  const TextSource text = plan_graph_text(path);
   NetworkFile file{text, options, notices};
   if (!read_whole(file)) read_rows(plan_links(text, options.weight), file);
   if (options.weight.empty() && !file.has_costs())

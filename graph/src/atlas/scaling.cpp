@@ -44,8 +44,7 @@ ScaledCosts scale_costs(std::span<const Decimal> costs) {
   return scaled;
 }
 
-Array<Cost> adopt_costs(std::span<const Decimal> costs, Atlas& atlas, Notices& notices) {
-  ScaledCosts scaled = scale_costs(costs);
+Array<Cost> adopt_costs(ScaledCosts scaled, Atlas& atlas, Notices& notices) {
   atlas.scale = scaled.scale;
   atlas.has_negative_costs = std::ranges::any_of(scaled.costs, [](Cost cost) { return cost < 0; });
   if (!scaled.exact) {

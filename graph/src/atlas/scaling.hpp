@@ -17,8 +17,7 @@ struct ScaledCosts {
 /// scale at which their absolute values add up to less than `cost_bound`.
 [[nodiscard]] ScaledCosts scale_costs(std::span<const Decimal> costs);
 
-/// The same, setting the atlas's `scale` and `has_negative_costs`, and telling of any rounding.
-[[nodiscard]] Array<Cost> adopt_costs(std::span<const Decimal> costs, Atlas& atlas,
-                                      Notices& notices);
+/// Sets the atlas's `scale` and `has_negative_costs`, and tells of any rounding.
+[[nodiscard]] Array<Cost> adopt_costs(ScaledCosts scaled, Atlas& atlas, Notices& notices);
 
 }  // namespace hibana::graph

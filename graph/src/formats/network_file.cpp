@@ -10,7 +10,7 @@
 namespace hibana::graph {
 namespace {
 
-Direction direction_of(const NetworkFile& file) {
+Direction direction_of(NetworkFile& file) {
   const AtlasDraft& draft = file.draft;
   if (const auto stated = agreed_direction(draft.source, file.direction, file.options.direction)) {
     return *stated;
@@ -20,7 +20,10 @@ Direction direction_of(const NetworkFile& file) {
     if (draft.from[link] != draft.to[link])
       pairs.push_back(pair_of(draft.from[link], draft.to[link]));
   }
-  if (!count_among(std::move(pairs)).look_directed()) ask_for_direction(draft.source);
+  if (!count_among(std::move(pairs)).look_directed()) {
+    if (!file.options.assume_directed) ask_for_direction(draft.source);
+    file.notices.push_back(assumed_direction_notice(draft.source));
+  }
   return Direction::directed;
 }
 
@@ -76,7 +79,9 @@ Atlas finish(NetworkFile file) {
   if (draft.ids.empty()) throw InputError(draft.source + ": there are no links");
   draft.direction = direction_of(file);
   if (draft.costs.empty() && file.options.weight == "km") measure_links(draft);
-  return assemble(std::move(draft), file.notices);
+  Atlas atlas = assemble(std::move(draft), file.notices);
+  atlas.cost_name = file.cost_name.empty() ? file.options.weight : file.cost_name;
+  return atlas;
 }
 
 }  // namespace hibana::graph

@@ -29,6 +29,13 @@ PairCounts count_among(Pairs pairs) {
   return counts;
 }
 
+constexpr std::string_view direction_doubt =
+    ": fewer than half of the rows have a reverse, so a row could be one direction or a cable";
+
+std::string assumed_direction_notice(const std::string& name) {
+  return name + std::string(direction_doubt) + "; without --undirected it is read as directed";
+}
+
 void ask_for_direction(const std::string& name) {
   throw InputError(name + std::string(direction_doubt) +
                    "; say which with --directed or --undirected");

@@ -34,9 +34,8 @@ struct PairCounts {
 /// Counts within pairs, none a loop, that come with all their reverses and repeats.
 [[nodiscard]] PairCounts count_among(Pairs pairs);
 
-inline constexpr std::string_view direction_doubt =
-    ": fewer than half of the rows have a reverse, so a row could be one direction or a cable";
-
+// For a table that does not `look_directed`.
 [[noreturn]] void ask_for_direction(const std::string& name);
+[[nodiscard]] std::string assumed_direction_notice(const std::string& name);
 
 }  // namespace hibana::graph

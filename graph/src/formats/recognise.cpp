@@ -11,6 +11,7 @@
 #include "formats/whole/readers.hpp"
 #include "formats/whole/xml.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/graph/index.hpp"
 #include "hibana/text.hpp"
 
 namespace hibana::graph {
@@ -183,6 +184,13 @@ void require_one_file(const TextSource& text) {
 }
 
 }  // namespace
+
+TextSource plan_graph_text(const std::string& path) {
+  if (RouteIndex::is_in(path)) {
+    throw InputError(path + ": this is a route index; give the network that it was built from");
+  }
+  return plan_text(path);
+}
 
 bool read_whole(NetworkFile& file) {
   if (file.text.files.empty()) return false;

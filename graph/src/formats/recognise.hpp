@@ -7,6 +7,9 @@
 
 namespace hibana::graph {
 
+/// As `plan_text`, but names the mistake if the path is a route index.
+[[nodiscard]] TextSource plan_graph_text(const std::string& path);
+
 /// Reads the file if it is in a format that is read whole, and says whether it was. If not, it is
 /// for `plan_links`.
 [[nodiscard]] bool read_whole(NetworkFile& file);

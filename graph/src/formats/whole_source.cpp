@@ -16,7 +16,7 @@ void pass_for_table(const NetworkFile& file, bool has_costs, bool has_names, Tab
 }
 
 LinkSource plan_network(Context& context, const std::string& path, const NetworkOptions& options) {
-  const TextSource text = plan_text(path);
+  const TextSource text = plan_graph_text(path);
   if (is_saved(text)) {
     const SavedNetwork saved = open_saved(text);
     auto table = plan_saved(saved, text, options.weight);

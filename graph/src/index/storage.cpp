@@ -17,10 +17,10 @@ constexpr std::uint64_t version = 1;
 
 std::string file_in(const std::string& folder) { return fs::path(folder) / "route-index.bin"; }
 
-void write_index(BinaryWriter& out, const IndexData& index, std::string_view weight) {
+void write_index(BinaryWriter& out, const IndexData& index) {
   const Hierarchy& hierarchy = *index.hierarchy;
   out.count(version);
-  out.text(weight);
+  out.text(index.atlas.cost_name);
   write_atlas(out, index.atlas);
   write_lists(out, hierarchy.departures, hierarchy.arrivals, hierarchy.starts, hierarchy.heads,
               index.metric.potentials);
@@ -35,19 +35,17 @@ BinaryFile existing_file(const std::string& folder) {
   throw InputError(folder + ": this is no route index; make one with `hibana index`");
 }
 
-/// The file, read as far as its atlas.
-struct IndexFile {
-  explicit IndexFile(const std::string& folder) : in(existing_file(folder), shape) {
-    if (const std::uint64_t stored = in.count(); stored != version) {
-      in.fail("has index format " + std::to_string(stored) + ", and this Hibana reads format " +
-              std::to_string(version) + "; upgrade Hibana");
-    }
-    weight = in.text();
+/// Reads the file as far as its atlas.
+Atlas read_head(BinaryReader& in, const std::string& folder) {
+  if (const std::uint64_t stored = in.count(); stored != version) {
+    in.fail("has index format " + std::to_string(stored) + ", and this Hibana reads format " +
+            std::to_string(version) + "; upgrade Hibana");
   }
-
-  BinaryReader in;
-  std::string weight;
-};
+  std::string cost_name(in.text());
+  Atlas atlas = read_atlas(in, folder);
+  atlas.cost_name = std::move(cost_name);
+  return atlas;
+}
 
 Hierarchy read_hierarchy(BinaryReader& in, std::size_t vertices) {
   Hierarchy hierarchy;
@@ -81,19 +79,17 @@ bool RouteIndex::is_in(const std::string& folder) {
   return fs::is_regular_file(file_in(folder), ignored);
 }
 
-std::string RouteIndex::saved_weight(const std::string& folder) { return IndexFile(folder).weight; }
-
 Atlas RouteIndex::open_atlas(const std::string& folder) {
-  IndexFile file(folder);
-  return read_atlas(file.in, folder);
+  BinaryReader in(existing_file(folder), shape);
+  return read_head(in, folder);
 }
 
 RouteIndex RouteIndex::open(const std::string& folder, const OpenOptions& options) {
-  IndexFile file(folder);
-  Atlas atlas = read_atlas(file.in, folder);
-  auto hierarchy = std::make_shared<const Hierarchy>(read_hierarchy(file.in, atlas.vertex_count()));
-  Metric metric = read_metric(file.in, atlas.vertex_count(), hierarchy->heads.size());
-  if (file.in.more()) file.in.fail();
+  BinaryReader in(existing_file(folder), shape);
+  Atlas atlas = read_head(in, folder);
+  auto hierarchy = std::make_shared<const Hierarchy>(read_hierarchy(in, atlas.vertex_count()));
+  Metric metric = read_metric(in, atlas.vertex_count(), hierarchy->heads.size());
+  if (in.more()) in.fail();
   if (options.labels) add_labels(*hierarchy, metric);
   return RouteIndex({std::move(atlas), std::move(hierarchy), std::move(metric)});
 }
@@ -110,15 +106,14 @@ void RouteIndex::check_target(const std::string& folder, IfExists if_exists) {
   }
 }
 
-void RouteIndex::save(const std::string& folder, IfExists if_exists,
-                      std::string_view weight) const {
+void RouteIndex::save(const std::string& folder, IfExists if_exists) const {
   check_target(folder, if_exists);
   std::optional<AtomicFolder> fresh;
   if (std::error_code ignored; !fs::exists(folder, ignored)) fresh.emplace(folder);
   AtomicFile file(file_in(fresh ? fresh->staging() : folder));
   const auto write = [&](std::string_view bytes) { file.write(bytes); };
   BinaryWriter out({shape, 0, 1}, write);
-  write_index(out, *data_, weight);
+  write_index(out, *data_);
   file.commit();
   if (fresh) fresh->commit();
 }

@@ -29,8 +29,7 @@ void Network::require_direction() const {
 
 void Network::notice_direction() const {
   if (!facts_.direction_in_doubt) return;
-  links_.context().publish(event::Notice{name_ + std::string(direction_doubt) +
-                                         "; without --undirected it is read as directed"});
+  links_.context().publish(event::Notice{assumed_direction_notice(name_)});
 }
 
 Id Network::require_vertex(const Id& id) const {

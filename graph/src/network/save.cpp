@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "formats/link_rows.hpp"
+#include "formats/recognise.hpp"
 #include "formats/saved.hpp"
 #include "hibana/graph/network.hpp"
 #include "hibana/graph/network/negative_costs.hpp"
@@ -56,10 +57,13 @@ Rounds<std::shared_ptr<const LinkNames>> load_names(Peer& peer, const SavedNetwo
   co_return std::make_shared<const LinkNames>(std::move(own));
 }
 
-/// Passes `if_exists` on, unless that would replace anything but a saved network.
+/// Passes `if_exists` on, unless that would replace anything but a saved network. An empty
+/// folder may always be used.
 IfExists only_own(const std::string& folder, IfExists if_exists) {
   std::error_code error;
-  if (if_exists == IfExists::refuse || !fs::is_directory(folder, error)) return if_exists;
+  if (!fs::is_directory(folder, error)) return if_exists;
+  if (fs::is_empty(folder)) return IfExists::replace;
+  if (if_exists == IfExists::refuse) return if_exists;
   for (const auto& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     if (!std::ranges::contains(std::array{saved_mark, saved_facts, saved_links, saved_graph},
@@ -75,7 +79,7 @@ IfExists only_own(const std::string& folder, IfExists if_exists) {
 
 std::optional<Network> Network::load_built(Context& context, const std::string& path,
                                            const NetworkOptions& options) {
-  const TextSource text = plan_text(path);
+  const TextSource text = plan_graph_text(path);
   if (!is_saved(text)) return std::nullopt;
   const SavedNetwork saved = open_saved(text);
   auto source = plan_saved(saved, text, options.weight);

@@ -105,11 +105,11 @@ bool is_mark(const TextFile& file) { return fs::path(file.path).filename() == sa
 bool is_saved(const TextSource& text) { return std::ranges::any_of(text.files, is_mark); }
 
 SavedNetwork open_saved(const TextSource& text) {
-  if (text.files.size() > 1) {
-    throw InputError(text.name + ": holds other files beside a saved network; name its folder " +
-                     "alone, and keep nothing else there");
+  const fs::path folder = fs::path(std::ranges::find_if(text.files, is_mark)->path).parent_path();
+  if (std::error_code error; text.files.size() > 1 && !fs::equivalent(text.name, folder, error)) {
+    throw InputError(text.name +
+                     ": names other files beside a saved network; name its folder alone");
   }
-  const fs::path folder = fs::path(text.files[0].path).parent_path();
   SavedNetwork saved{.folder = folder};
   BinaryReader in({folder / saved_facts, folder / saved_facts}, facts_shape);
   saved.stamp = read_stamp(in);

@@ -167,13 +167,14 @@ TEST(RouteIndex, OpensAsItWasSaved) {
   for (unsigned seed = 0; seed < 6; ++seed) {
     Atlas atlas = random_town(seed, 25, seed < 3 ? 1 : std::int64_t{1} << 40);
     atlas.close(std::vector<std::string>{"vertex:300", "link:7"});
-    RouteIndex::build(atlas).save(folder.path("index"), IfExists::replace, "time");
+    atlas.cost_name = "time";
+    RouteIndex::build(atlas).save(folder.path("index"), IfExists::replace);
     for (const bool labels : {false, true}) {
       expect_routes_of(atlas, RouteIndex::open(folder.path("index"), {.labels = labels}));
     }
     EXPECT_EQ(RouteIndex::open_atlas(folder.path("index")).closed_arcs, atlas.closed_arcs);
   }
-  EXPECT_EQ(RouteIndex::saved_weight(folder.path("index")), "time");
+  EXPECT_EQ(RouteIndex::open_atlas(folder.path("index")).cost_name, "time");
   RouteIndex::build(make_atlas({})).save(folder.path("empty"));
   EXPECT_EQ(RouteIndex::open(folder.path("empty")).summary().height, 0U);
 }

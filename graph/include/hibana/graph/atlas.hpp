@@ -91,6 +91,7 @@ struct Atlas {
   Array<AtlasArc> arcs;  ///< In the order of their links, so the earlier arc has the earlier link.
   std::vector<RiskGroup> groups;  ///< In natural order.
   std::int32_t scale = 0;
+  std::string cost_name;  ///< The column or attribute that the costs came from, if any.
   bool has_negative_costs = false;
 
   /// The arcs that leave and enter each vertex. Closed arcs are left out.
@@ -105,6 +106,11 @@ struct Atlas {
   [[nodiscard]] IdView name(VertexId vertex) const { return vertices.names[vertex]; }
   /// The vertex with this id or label. Throws an `InputError` that lists the candidates.
   [[nodiscard]] VertexId require(const Id& name) const { return vertices.require(name, source); }
+
+  /// Whether the arc is one of the two of an undirected link.
+  [[nodiscard]] bool is_two_way(const AtlasArc& arc) const {
+    return arc.opposite != no_arc && arcs[arc.opposite].link == arc.link;
+  }
 
   /// Its name, or else its position in the file from 1.
   [[nodiscard]] std::string link_name(LinkId link) const;

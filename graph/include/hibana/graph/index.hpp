@@ -59,10 +59,7 @@ class RouteIndex {
   [[nodiscard]] static bool is_in(const std::string& folder);
 
   /// Whole or not at all, into a folder that is absent or empty. Only an index is ever replaced.
-  /// `weight` notes which cost this is, as in `AtlasOptions`, for `saved_weight` to give back.
-  void save(const std::string& folder, IfExists if_exists = IfExists::refuse,
-            std::string_view weight = {}) const;
-  [[nodiscard]] static std::string saved_weight(const std::string& folder);
+  void save(const std::string& folder, IfExists if_exists = IfExists::refuse) const;
   /// Throws what `save` would, before any work is done.
   static void check_target(const std::string& folder, IfExists if_exists);
 

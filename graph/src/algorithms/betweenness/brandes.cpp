@@ -114,9 +114,7 @@ std::vector<VertexId> choose_sources(const Atlas& atlas, const BetweennessOption
 }
 
 bool is_undirected(const Atlas& atlas) {
-  return std::ranges::any_of(atlas.arcs, [&](const AtlasArc& arc) {
-    return arc.opposite != no_arc && atlas.arcs[arc.opposite].link == arc.link;
-  });
+  return std::ranges::any_of(atlas.arcs, [&](const auto& arc) { return atlas.is_two_way(arc); });
 }
 
 std::vector<double> measure(Context& context, const Atlas& atlas, const BetweennessOptions& options,

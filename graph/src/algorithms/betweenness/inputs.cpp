@@ -1,8 +1,7 @@
-// The ways to an atlas that only betweenness takes.
+// From a partitioned graph to the atlas that betweenness searches.
 
 #include <fmt/core.h>
 
-#include "formats/pair_counts.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/graph/betweenness.hpp"
 
@@ -38,20 +37,6 @@ Atlas detail::atlas_of(Context& context, const GraphSummary& summary,
   Atlas atlas = assemble(std::move(draft), notices);
   for (std::string& notice : notices) context.publish(event::Notice{std::move(notice)});
   return atlas;
-}
-
-Atlas load_atlas_or_directed(const std::string& path, AtlasOptions options, Notices& notices) {
-  const std::size_t before = notices.size();
-  try {
-    return load_atlas(path, options, notices);
-  } catch (const InputError& error) {
-    if (!std::string_view(error.what()).contains(direction_doubt)) throw;
-  }
-  notices.resize(before);
-  notices.push_back(path + std::string(direction_doubt) +
-                    "; without --undirected it is read as directed");
-  options.direction = Direction::directed;
-  return load_atlas(path, options, notices);
 }
 
 }  // namespace hibana::graph

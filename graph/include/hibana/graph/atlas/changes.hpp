@@ -15,7 +15,8 @@ struct LinkCost {
   Decimal cost;  ///< In the file's unit. An undirected link has it both ways.
 };
 
-/// Other links keep their costs. The atlas's scale may change, as in `assemble`.
+/// Other links keep their costs. The atlas's scale may change, as in `assemble`, but
+/// costs so large that another would lose more than a millionth are an `InputError`.
 void set_costs(Atlas& atlas, std::span<const LinkCost> costs, Notices& notices);
 
 /// Reads a table of `from,to,cost`, of `link,cost`, or of all four. If a row fits several links, it

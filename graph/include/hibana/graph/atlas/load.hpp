@@ -19,6 +19,8 @@ struct AtlasOptions {
   std::vector<std::string> without = {};
   /// Without them, a capacity that is no number is no error.
   bool capacities = true;
+  /// Reads a table whose direction is in doubt as directed, with a notice.
+  bool assume_directed = false;
 };
 
 /// Reads a network in any format, in this process. Throws `InputError` with the place and cause.

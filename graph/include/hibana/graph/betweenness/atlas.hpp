@@ -35,8 +35,4 @@ inline constexpr std::uint64_t most_betweenness_steps = 1'000'000'000'000;
 [[nodiscard]] std::vector<double> link_betweenness(Context& context, const Atlas& atlas,
                                                    const BetweennessOptions& options = {});
 
-/// As `load_atlas`, but a table whose direction is in doubt is read as directed, with a notice.
-[[nodiscard]] Atlas load_atlas_or_directed(const std::string& path, AtlasOptions options,
-                                           Notices& notices);
-
 }  // namespace hibana::graph

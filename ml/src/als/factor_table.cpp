@@ -33,10 +33,9 @@ void FactorTable::randomise(const Block& block, const Fit& fit, float size) {
   }
 }
 
-// The rows travel a few megabytes at a time, or their copies in transit would outweigh the table.
+// The rows travel a piece at a time, or their copies in transit would outweigh the table.
 Rounds<> share_factors(Peer& peer, const Block& block, FactorTable& table) {
-  constexpr std::size_t floats_a_round = 1 << 20;
-  const std::size_t piece = 1 + (floats_a_round / table.stride / peer.count());
+  const std::size_t piece = floats_a_letter / table.stride;
   std::vector<std::size_t> counts;
   for (const Array<std::uint32_t>& rows : block.exports) counts.push_back(rows.size());
 

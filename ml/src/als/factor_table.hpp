@@ -38,6 +38,9 @@ struct FactorTable {
   void randomise(const Block& block, const Fit& fit, float size);
 };
 
+/// The most of a table that one partition sends another in a round.
+inline constexpr std::size_t floats_a_letter = 1 << 17;
+
 /// Brings the imported rows up to date.
 Rounds<> share_factors(Peer& peer, const Block& block, FactorTable& table);
 

@@ -150,7 +150,6 @@ Rounds<std::string> Progress::load(AlsState& state) {
 
 // The rows go to partition 0 a piece at a time, so that it never holds more than its share.
 Rounds<> Progress::save(const AlsState& state) {
-  constexpr std::size_t piece = 1 << 20;
   Header header{.signature = signature, .key = *key_, .iterations = state.losses.size()};
   header.checksum = co_await checksum(state);
   std::optional<AtomicFile> file;
@@ -176,10 +175,10 @@ Rounds<> Progress::save(const AlsState& state) {
     const std::span<const float> own = table.own_floats();
     const auto sizes = co_await peer_.all_gather(own.size());
     for (int sender = 0; sender < peer_.count(); ++sender) {
-      for (std::size_t at = 0; at < *sizes[sender]; at += piece) {
+      for (std::size_t at = 0; at < *sizes[sender]; at += floats_a_letter) {
         std::vector<Array<float>> letters(peer_.count());
         if (sender == peer_.index()) {
-          letters.front().assign_range(own.subspan(at, std::min(piece, own.size() - at)));
+          letters.front().assign_range(own.subspan(at, std::min(floats_a_letter, own.size() - at)));
         }
         letters = co_await peer_.exchange(std::move(letters));
         attempt([&] { file->write(bytes_of(letters[sender])); });

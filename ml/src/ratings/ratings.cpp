@@ -1,6 +1,7 @@
 #include "hibana/ml/ratings.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <numeric>
@@ -52,6 +53,7 @@ Rounds<RatingBlocks> arrange(Peer& peer, const Source& source, const ValueRules&
 
   co_await plan_imports(peer, users.ratings, items, item_cuts);
   co_await plan_imports(peer, items.ratings, users, user_cuts);
+  malloc_trim(0);  // The shuffle's small buffers, which the factor tables could not reuse.
 
   if (peer.index() == 0)
     peer.publish(event::LoopStep{"arrange ratings", 1, {{"seconds", watch.seconds()}}});

@@ -8,6 +8,27 @@
 namespace hibana::ml::detail {
 namespace {
 
+/// Sends `letter_for(p)` to each partition `p`. It takes several rounds, so that the copies which
+/// are made in transit are of few letters at a time.
+template <class Letter>
+Rounds<std::vector<Letter>> exchange_in_turns(Peer& peer, FunctionRef<Letter(int)> letter_for) {
+  const int count = peer.count();
+  const int turns = std::min(count, 8);
+  const auto turn_of = [&](int from, int to) { return (to - from + count) % count % turns; };
+  std::vector<Letter> received(count);
+  for (int turn = 0; turn < turns; ++turn) {
+    std::vector<Letter> letters(count);
+    for (int to = 0; to < count; ++to) {
+      if (turn_of(peer.index(), to) == turn) letters[to] = letter_for(to);
+    }
+    letters = co_await peer.exchange(std::move(letters));
+    for (int from = 0; from < count; ++from) {
+      if (turn_of(from, peer.index()) == turn) received[from] = std::move(letters[from]);
+    }
+  }
+  co_return received;
+}
+
 Runs split_by_owner(Run run, const Cuts& users) {
   Runs pieces(users.starts.size() - 1);
   if (run.size() == 0) return pieces;
@@ -55,18 +76,20 @@ SparseRows join(int threads, std::vector<SparseRows> pieces) {
   for (const SparseRows& piece : pieces) {
     std::ranges::transform(whole.starts, piece.starts, whole.starts.begin(), std::plus{});
   }
-  whole.columns.resize(whole.entries());
-  whole.values.resize(whole.entries());
-  for_each_share(threads, whole.rows(), 1024, [&](Share share) {
-    for (std::size_t row = share.begin; row < share.end; ++row) {
-      std::uint64_t place = whole.starts[row];
-      for (const SparseRows& piece : pieces) {
-        std::ranges::copy(piece.columns_of(row), whole.columns.data() + place);
-        std::ranges::copy(piece.values_of(row), whole.values.data() + place);
-        place += piece.length(row);
+  const auto move_over = [&](auto SparseRows::* array) {
+    (whole.*array).resize(whole.entries());
+    for_each_share(threads, whole.rows(), 1024, [&](Share share) {
+      auto* place = (whole.*array).data() + whole.starts[share.begin];
+      for (std::size_t row = share.begin; row < share.end; ++row) {
+        for (const SparseRows& piece : pieces) {
+          place = std::copy_n((piece.*array).data() + piece.starts[row], piece.length(row), place);
+        }
       }
-    }
-  });
+    });
+    for (SparseRows& piece : pieces) release(piece.*array);
+  };
+  move_over(&SparseRows::columns);
+  move_over(&SparseRows::values);
   return whole;
 }
 
@@ -82,7 +105,8 @@ Rounds<SparseRows> gather_users(Peer& peer, Runs runs, const Cuts& users) {
     }
   });
   runs.clear();
-  for (Runs& letter : co_await peer.exchange(std::move(outgoing))) {
+  const auto letter_for = [&](int owner) { return std::move(outgoing[owner]); };
+  for (Runs& letter : co_await exchange_in_turns<Runs>(peer, letter_for)) {
     for (Run& run : letter) {
       if (run.size() > 0) runs.push_back(std::move(run));
     }
@@ -104,12 +128,11 @@ Rounds<SparseRows> gather_users(Peer& peer, Runs runs, const Cuts& users) {
 
 Rounds<SparseRows> gather_items(Peer& peer, const SparseRows& by_user, const Cuts& users,
                                 const Cuts& items) {
-  std::vector<SparseRows> outgoing;
-  for (int owner = 0; owner < peer.count(); ++owner) {
-    outgoing.push_back(transpose(peer.threads(), by_user, items.starts[owner],
-                                 items.starts[owner + 1], users.starts[peer.index()]));
-  }
-  co_return join(peer.threads(), co_await peer.exchange(std::move(outgoing)));
+  const auto letter_for = [&](int owner) {
+    return transpose(peer.threads(), by_user, items.starts[owner], items.starts[owner + 1],
+                     users.starts[peer.index()]);
+  };
+  co_return join(peer.threads(), co_await exchange_in_turns<SparseRows>(peer, letter_for));
 }
 
 Rounds<> plan_imports(Peer& peer, SparseRows& ratings, Block& other, const Cuts& cuts) {

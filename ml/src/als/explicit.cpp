@@ -5,8 +5,7 @@
 //
 // With a given lambda the variances are zero and the penalty is lambda. Without one, this is
 // variational Bayes with diagonal covariances: each entry of x has the variance noise / A[k][k],
-// the penalty is noise * precision[k], and the noise and the precisions are estimated along the
-// way.
+// the penalty is noise * precision[k], and the noise and the precisions are learnt.
 //
 // The textbook estimates give up on weak factors, so there are two changes. A precision stops where
 // a factor that fits only noise just fades, which for rows of length n is near sqrt(n / noise). And
@@ -24,8 +23,9 @@ namespace {
 /// The mean length of the row in which a rating lies.
 Rounds<double> usual_length(Peer& peer, const SparseRows& rows, std::uint64_t ratings) {
   std::uint64_t squares = 0;
-  for (std::size_t row = 0; row < rows.rows(); ++row)
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
     squares += rows.length(row) * rows.length(row);
+  }
   co_return static_cast<double>(co_await peer.sum(squares)) / static_cast<double>(ratings);
 }
 
@@ -84,19 +84,18 @@ class ExplicitObjective final : public Objective {
     float error = standardise(summary_, row.values, work.targets.data());
     std::fill_n(work.weights.data(), row.values.size(), 1.0F);
 
-    kernels::Rows fixed = state.tables[other(side)].factors();
-    std::span<const std::uint32_t> columns = row.columns;
-    const float* const squares = work.gather(fixed, columns);
-    const float* const variances = squares + width_;
+    float* const x = state.tables[side][row.slot];
+    work.begin(state.tables[other(side)].factors(), row.columns);
+    const kernels::Survey& survey = work.survey(x);
+    const float* const squares = survey.squares;
     const float* const penalties = penalties_.data();
     const float lambda = fit_.lambda ? row_lambda(fit_, row.columns.size()) : 1;
     for (std::size_t k = 0; k < width_; ++k) {
-      work.diagonal[k] = variances[k] + (lambda * penalties[k]);
+      work.diagonal[k] = survey.variances[k] + (lambda * penalties[k]);
       work.preconditioner[k] = penalties[k] > 0 ? 1 / (squares[k] + work.diagonal[k]) : 0;
     }
 
-    float* const x = state.tables[side][row.slot];
-    error += work.solve(fixed, columns, x);
+    error += work.solve(x);
     const float noise = fit_.lambda ? 0 : static_cast<float>(state.noise);
     for (std::size_t k = 0; k < rank_ + 2; ++k) {
       const bool on_bound = fit_.nonnegative && k < rank_ && x[k] == 0;

@@ -91,8 +91,8 @@ class ImplicitObjective final : public Objective {
     }
 
     float* const x = state.tables[side][row.slot];
-    const kernels::Rows fixed = state.tables[other(side)].factors();
-    sums[row_losses] += constant + work.solve(fixed, row.columns, x, square_.data());
+    work.begin(state.tables[other(side)].factors(), row.columns);
+    sums[row_losses] += constant + work.solve(x, square_.data());
     float norm = 0;
 #pragma omp simd reduction(+ : norm)
     for (std::size_t k = 0; k < width_; ++k) norm += x[k] * x[k];

@@ -18,14 +18,14 @@
 namespace hibana::ml::detail {
 
 /// One thread's room for setting up and solving a row.
-class Workspace {
+class alignas(64) Workspace {
  public:
   Workspace(const Fit& fit, std::size_t width, std::size_t longest_row)
       : weights(longest_row),
         targets(longest_row),
         diagonal(width),
         preconditioner(width),
-        moments_(2 * width),
+        sums_(3 * width),
         gathered_(fit.method == Method::explicit_als ? std::min(longest_row * width, most_gathered)
                                                      : 0),
         places_(std::from_range, std::views::iota(std::size_t{0}, gathered_.size() / width)),
@@ -34,31 +34,38 @@ class Workspace {
         scratch_(width * (bounded_ > 0 ? kernels::nonnegative_scratch_rows(width)
                                        : kernels::solver_scratch_rows)) {}
 
-  /// Gives `kernels::sum_moments` of a row's rated rows. If their factors fit here, it also points
-  /// `fixed` and `columns` at a copy, over which the solver's passes run in order.
-  const float* gather(kernels::Rows& fixed, std::span<const std::uint32_t>& columns) {
-    const bool fits = columns.size() <= places_.size();
-    kernels::sum_moments({fixed.data, fixed.count, fixed.stride, fixed.stride}, columns,
-                         moments_.data(), fits ? gathered_.data() : nullptr);
-    if (fits) {
-      fixed = {gathered_.data(), columns.size(), fixed.width, fixed.width};
-      columns = std::span(places_).first(columns.size());
-    }
-    return moments_.data();
+  /// Begins a row, whose system the public members are to describe.
+  void begin(kernels::Rows fixed, std::span<const std::uint32_t> columns) {
+    system_ = {.fixed = fixed,
+               .columns = columns,
+               .weights = weights.data(),
+               .targets = targets.data(),
+               .diagonal = diagonal.data(),
+               .preconditioner = preconditioner.data()};
   }
 
-  /// Solves the system that the public members describe, and returns x'Ax - 2b'x. Only a
-  /// non-negative fit may have a `square` to add to A.
-  float solve(kernels::Rows fixed, std::span<const std::uint32_t> columns, float* x,
-              const float* square = nullptr) {
-    const kernels::RowSystem system{.fixed = fixed,
-                                    .columns = columns,
-                                    .weights = weights.data(),
-                                    .targets = targets.data(),
-                                    .diagonal = diagonal.data(),
-                                    .preconditioner = preconditioner.data()};
-    if (bounded_ == 0) return kernels::solve_row(system, steps_, x, scratch_.data());
-    return kernels::solve_nonnegative(system, square, bounded_, steps_, x, scratch_.data());
+  /// Needs only the weights and targets. If the rated rows fit here, the solver's passes then run
+  /// in order over a copy of them.
+  const kernels::Survey& survey(const float* x) {
+    const std::size_t width = system_.fixed.width;
+    const std::size_t count = system_.columns.size();
+    survey_ = {.squares = sums_.data(),
+               .variances = sums_.data() + width,
+               .gradient = sums_.data() + (2 * width),
+               .copies = count <= places_.size() ? gathered_.data() : nullptr};
+    kernels::survey_row(system_, x, survey_);
+    system_.survey = &survey_;
+    if (survey_.copies != nullptr) {
+      system_.fixed = {survey_.copies, count, width, width};
+      system_.columns = std::span(places_).first(count);
+    }
+    return survey_;
+  }
+
+  /// Improves `x` and returns x'Ax - 2b'x. Only a non-negative fit may have a `square` to add to A.
+  float solve(float* x, const float* square = nullptr) {
+    if (bounded_ == 0) return kernels::solve_row(system_, steps_, x, scratch_.data());
+    return kernels::solve_nonnegative(system_, square, bounded_, steps_, x, scratch_.data());
   }
 
   Array<float> weights;
@@ -69,7 +76,9 @@ class Workspace {
  private:
   static constexpr std::size_t most_gathered = 1 << 21;
 
-  Array<float> moments_;
+  kernels::RowSystem system_;
+  kernels::Survey survey_;
+  Array<float> sums_;
   Array<float> gathered_;
   Array<std::uint32_t> places_;
   int steps_;

@@ -7,6 +7,16 @@
 
 namespace hibana::ml::kernels {
 
+/// What one pass over the rated rows y finds.
+/// The arrays start on cache lines and are as wide as y.
+struct Survey {
+  float* squares = nullptr;    ///< The sum of each entry's square.
+  float* variances = nullptr;  ///< The sum of each entry's variance.
+  float* gradient = nullptr;   ///< A x - b, without the diagonal's share.
+  float* copies = nullptr;     ///< Unless null, gets each y, one after another.
+  float fit = 0;               ///< b'x.
+};
+
 /// The normal equations A x = b of one factor row, kept in pieces and never formed:
 ///
 ///     A = diag(diagonal) + sum_j weights[j] y_j y_j'     y_j = fixed[columns[j]]
@@ -21,6 +31,8 @@ struct RowSystem {
   const float* diagonal = nullptr;
   /// Roughly 1 / A[k][k]. An entry of x whose preconditioner is zero is held constant.
   const float* preconditioner = nullptr;
+  /// If taken at the x that is to be improved, it spares the solver its first pass.
+  const Survey* survey = nullptr;
 };
 
 /// Regularisation shrinks an unused factor geometrically, and denormal numbers would be slow. So a
@@ -33,9 +45,8 @@ inline constexpr std::size_t solver_scratch_rows = 3;
 /// Improves `x` by `steps` of conjugate gradient and returns x'Ax - 2b'x, which they minimise.
 float solve_row(const RowSystem& system, int steps, float* x, float* scratch);
 
-/// Sums the chosen rows, each of which holds `width / 2` means and then their variances, into
-/// `sums`: first the squares of the means, then the variances. Unless `means` is null, the rows'
-/// means are also copied there, one after another.
-void sum_moments(Rows moments, std::span<const std::uint32_t> columns, float* sums, float* means);
+/// Fills in a survey at `x`. Each fixed row must be followed by its variances. The system's
+/// diagonal and preconditioner are not read, so they may be made from what this finds.
+void survey_row(const RowSystem& system, const float* x, Survey& survey);
 
 }  // namespace hibana::ml::kernels

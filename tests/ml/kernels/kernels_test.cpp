@@ -124,19 +124,34 @@ RC_GTEST_PROP(Kernels, CoordinateDescentReachesTheExactNonnegativeSolution, ()) 
   });
 }
 
-RC_GTEST_PROP(Kernels, MomentsAreSummedSquaresAndVariances, ()) {
+RC_GTEST_PROP(Kernels, ASurveySumsAndCopiesTheRatedRows, ()) {
   on_every_target([](std::mt19937& random) {
     const std::size_t width = any_width(random);
-    const Table moments(40, 2 * width, random);
-    const auto columns = some_rows(moments.count, random);
-    Table sums(1, 2 * width, random);
-    Table means(columns.size(), width, random);
-    const bool copying = random() % 2 == 0;
-    sum_moments(moments.rows(), columns, sums.data.data(), copying ? means.data.data() : nullptr);
-    MatrixXd chosen = moments.matrix()(columns, Eigen::all);
-    RC_ASSERT(!copying || (means.matrix() - chosen.leftCols(width)).norm() == 0);
-    chosen.leftCols(width) = chosen.leftCols(width).cwiseAbs2();
-    RC_ASSERT((sums.matrix() - chosen.colwise().sum()).norm() < 1e-4);
+    const Table fixed(40, 2 * width, random);
+    const auto columns = some_rows(fixed.count, random);
+    const Table weights(1, columns.size(), random, 0);
+    const Table targets(1, columns.size(), random);
+    const Table x(1, width, random);
+    Table sums(3, width, random);
+    Table copies(columns.size(), width, random);
+    Survey survey{&sums.data[0], &sums.data[width], &sums.data[2 * width],
+                  random() % 2 == 0 ? copies.data.data() : nullptr};
+    survey_row({{fixed.data.data(), fixed.count, width, 2 * width},
+                columns,
+                weights.data.data(),
+                targets.data.data()},
+               x.data.data(), survey);
+
+    const MatrixXd chosen = fixed.matrix()(columns, Eigen::all);
+    const MatrixXd y = chosen.leftCols(width);
+    const VectorXd scores = y * x.vector();
+    MatrixXd expected(3, width);
+    expected.row(0) = y.cwiseAbs2().colwise().sum();
+    expected.row(1) = chosen.rightCols(width).colwise().sum();
+    expected.row(2) = (weights.vector().cwiseProduct(scores) - targets.vector()).transpose() * y;
+    RC_ASSERT((sums.matrix() - expected).norm() < 1e-3);
+    RC_ASSERT(std::abs(survey.fit - targets.vector().dot(scores)) < 1e-3);
+    RC_ASSERT(survey.copies == nullptr || (copies.matrix() - y).norm() == 0);
   });
 }
 

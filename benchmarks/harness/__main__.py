@@ -41,6 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     add("rows", nargs="*", default=["*"], metavar="ROW", help="names or patterns, such as 'als-*'")
     add("--gap", type=existing, metavar="DIR", help="holds GAP's sssp, pr, cc and converter")
     add("--routingkit", type=existing, metavar="DIR", help="holds RoutingKit's include and lib")
+    add("--libmf", type=existing, metavar="DIR", help="holds LIBMF's libmf.so.2")
     for name in INPUTS:
         add(f"--{name}", dest=name, type=existing, metavar="FILE", help=f"the {name} input")
     add("--runs", type=int, default=5, help="of each side; the median counts (5)")
@@ -98,6 +99,7 @@ def main() -> int:
         seed=arguments.seed,
         gap=arguments.gap,
         routingkit=arguments.routingkit,
+        libmf=arguments.libmf,
         given={name: path for name in INPUTS if (path := getattr(arguments, name))},
         facts=describe_machine() | {"Runs of each side": str(arguments.runs)},
     )

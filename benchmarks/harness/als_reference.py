@@ -44,10 +44,10 @@ def read_with_polars(path: Path) -> tuple[Matrix, Matrix]:
 
 
 @cache
-def load_ratings(bench: Bench) -> Matrix:
-    ratings, _ = read_with_polars(bench.input("ratings"))
+def load_ratings(bench: Bench, name: str = "ratings") -> Matrix:
+    ratings, _ = read_with_polars(bench.input(name))
     users, items = ratings.shape
-    bench.input("ratings", f"{ratings.nnz:,} ratings, {users:,} users, {items:,} items")
+    bench.input(name, f"{ratings.nnz:,} ratings, {users:,} users, {items:,} items")
     return ratings
 
 

@@ -22,6 +22,8 @@ GENERATED = {
     "small-road": ("road", 250_000, "wel"),
     "social": ("social", 2_000_000, "wel"),
     "ratings": ("ratings", 20_000_000, "csv"),
+    "few-ratings": ("ratings", 2_000_000, "csv"),
+    "many-ratings": ("ratings", 200_000_000, "csv"),
     "text": ("text", 500_000_000, "txt"),
 }
 INPUTS = (*GENERATED, "ny", "backbone", "demands")
@@ -48,6 +50,7 @@ class Bench:
     seed: int
     gap: Path | None
     routingkit: Path | None
+    libmf: Path | None
     given: dict[str, Path]
     facts: dict[str, str] = field(default_factory=dict)
     """The machine, versions and inputs, as rows come to know them."""

@@ -1,4 +1,6 @@
-// ratings PATH; als RANK ITERATIONS LAMBDA EXPONENT ALPHA FOLDER; top-10 USERS
+// ratings PATH; als RANK ITERATIONS LAMBDA EXPONENT ALPHA FOLDER; explicit ITERATIONS FOLDER;
+// top-10 USERS
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -23,6 +25,26 @@ void save(const ml::FactorMatrix& factors, const std::string& path) {
   file.commit();
 }
 
+void save(const ml::Factors& factors, const std::string& folder) {
+  save(factors.users, folder + "/users.f32");
+  save(factors.items, folder + "/items.f32");
+}
+
+/// The seconds of each step of a loop, while `work` runs.
+std::vector<double> steps_of(Context& ctx, const std::string& loop, FunctionRef<void()> work) {
+  std::vector<double> steps;
+  auto subscription = ctx.subscribe([&](const Event& heard) {
+    const auto* step = std::get_if<event::LoopStep>(&heard.body);
+    if (step == nullptr || step->loop != loop) return;
+    for (const auto& [name, value] : step->values) {
+      if (name == "seconds") steps.push_back(value);
+    }
+  });
+  work();
+  subscription.reset();
+  return steps;
+}
+
 class Recommender {
  public:
   explicit Recommender(Context& ctx) : ctx_(ctx) {}
@@ -30,14 +52,13 @@ class Recommender {
   Reply load(const Words& words) {
     ratings_.reset();
     const Stopwatch timer;
-    const ml::RatingSummary& summary =
-        ratings_.emplace(ml::Ratings::load(ctx_, words.at(0))).summary();
+    const auto steps =
+        steps_of(ctx_, "arrange ratings", [&] { ratings_ = ml::Ratings::load(ctx_, words.at(0)); });
+    const ml::RatingSummary& summary = ratings_->summary();
     const auto count = static_cast<double>(summary.ratings);
-    return {{"seconds", timer.seconds()},
-            {"users", summary.users},
-            {"items", summary.items},
-            {"ratings", count},
-            {"total", summary.mean * count}};
+    return {{"seconds", timer.seconds()}, {"arranging", steps.at(0)},
+            {"users", summary.users},     {"items", summary.items},
+            {"ratings", count},           {"total", summary.mean * count}};
   }
 
   /// `seconds` is the mean iteration, and `whole` includes starting and storing the model.
@@ -51,27 +72,32 @@ class Recommender {
                                    .confidence = ml::Confidence::linear,
                                    .overwrite = true};
     const std::string& folder = words.at(5);
-    std::vector<double> iterations;
-    auto subscription = ctx_.subscribe([&](const Event& heard) {
-      const auto* step = std::get_if<event::LoopStep>(&heard.body);
-      if (step == nullptr || step->loop != "implicit ALS") return;
-      for (const auto& [name, value] : step->values) {
-        if (name == "seconds") iterations.push_back(value);
-      }
-    });
     const Stopwatch timer;
-    model_ = ml::train(ratings_.value(), folder + "/model", options);
+    const auto iterations = steps_of(ctx_, "implicit ALS", [&] {
+      model_ = ml::train(ratings_.value(), folder + "/model", options);
+    });
     const double whole = timer.seconds();
-    subscription.reset();
     if (std::ssize(iterations) != options.iterations)
       throw JobError("an iteration went unreported");
 
-    const ml::Factors factors = model_->factors(ml::Method::implicit_als).value();
-    save(factors.users, folder + "/users.f32");
-    save(factors.items, folder + "/items.f32");
+    save(model_->factors(ml::Method::implicit_als).value(), folder);
     double mean = 0;
     for (const double seconds : iterations) mean += seconds / *options.iterations;
     return {{"seconds", mean}, {"whole", whole}};
+  }
+
+  /// `seconds` includes fitting the baseline of biases and storing the model.
+  Reply train_explicit(const Words& words) {
+    const std::string folder = words.at(1) + "/explicit-model";
+    std::filesystem::remove_all(folder);
+    const Stopwatch timer;
+    const ml::Model model =
+        ml::train(ratings_.value(), folder,
+                  {.only = ml::Method::explicit_als, .iterations = std::stoi(words.at(0))});
+    const double seconds = timer.seconds();
+    const ml::Factors factors = model.factors(ml::Method::explicit_als).value();
+    save(factors, words.at(1));
+    return {{"seconds", seconds}, {"offset", factors.offset}};
   }
 
   Reply top_ten(const Words& words) {
@@ -97,6 +123,7 @@ Requests requests(Context& ctx) {
   const auto recommender = std::make_shared<Recommender>(ctx);
   return {{"ratings", std::bind_front(&Recommender::load, recommender)},
           {"als", std::bind_front(&Recommender::train, recommender)},
+          {"explicit", std::bind_front(&Recommender::train_explicit, recommender)},
           {"top-10", std::bind_front(&Recommender::top_ten, recommender)}};
 }
 

@@ -49,6 +49,24 @@ def test_public_data_is_predicted_and_ranked_well(hibana, data, write, name):
     assert ndcg is None or found["ndcg@10"] >= ndcg
 
 
+def test_lists_from_two_ratings_a_user_are_nearly_as_good_as_the_most_popular(hibana, data, write):
+    training, test = split(data / "ratings/movietweetings-10k/ratings.dat", write)
+    hibana("train --model m --implicit", training)
+    (row,) = (row for row in hibana("evaluate m", test).rows if row["metric"] == "ndcg@10")
+    assert float(row["value"]) >= 0.9 * float(row["baseline"])
+
+
+def test_lambda_trials_give_one_model_on_any_master_and_bear_dislikes(hibana, write, tmp_path):
+    pairs = [f"{n // 4},{zlib.crc32(bytes(n)) % (1 + n % 300)}" for n in range(8000)]
+    write("liked.csv", "".join(f"{pair},1\n" for pair in pairs))
+    write("disliked.csv", "".join(f"{pair},-1\n" for pair in pairs))
+    training = "train --rank 16 --values counts --show-loss"
+    assert "lambda trial" in hibana(f"{training} liked.csv --model a").stderr
+    hibana(f"{training} liked.csv --model b --master local-cluster[2,1,1024] --partitions 3")
+    assert (tmp_path / "a/model.json").read_text() == (tmp_path / "b/model.json").read_text()
+    hibana(f"{training} disliked.csv --model c")
+
+
 @pytest.fixture
 def sparse(hibana, write, tmp_path):
     hibana("generate ratings --size 100000 --output all.csv")

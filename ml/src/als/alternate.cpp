@@ -72,7 +72,7 @@ Rounds<AlsState> first_state(Peer& peer, const RatingBlocks& ratings, const FitR
 
 Rounds<Fitted> alternate(Peer& peer, const RatingBlocks& ratings, const FitRequest& request,
                          const SparseRows* held_out) {
-  const auto& [fit, name, warm_start, progress_options] = request;
+  const auto& [fit, name, warm_start, progress_options, scores_each] = request;
   const auto objective = objective_of(request, ratings.summary);
   const std::size_t slots = ratings.users.slots() + ratings.items.slots();
   const std::size_t copies = held_out != nullptr ? 2 : 1;
@@ -90,10 +90,11 @@ Rounds<Fitted> alternate(Peer& peer, const RatingBlocks& ratings, const FitReque
     const double loss = co_await iterate(peer, ratings, fit, *objective, state);
     if (!std::isfinite(loss)) throw_overflow(name);
     state.losses.push_back(loss);
-    if (judge) state.scores.push_back(co_await judge->score(peer, state));
+    const bool scored = judge && (scores_each || state.iterations() == fit.iterations);
+    if (scored) state.scores.push_back(co_await judge->score(peer, state));
 
     event::LoopStep step{name, state.iterations(), {{"loss", loss}, {"seconds", watch.seconds()}}};
-    if (judge) step.values.emplace_back(metric_of(fit.method), state.scores.back());
+    if (scored) step.values.emplace_back(metric_of(fit.method), state.scores.back());
     if (peer.index() == 0) peer.publish(std::move(step));
     co_await peer.checkpoint(state);
     co_await progress.save_if_due(state);

@@ -15,6 +15,8 @@ struct FitRequest {
   std::string name;
   std::optional<Model> warm_start;
   ProgressOptions progress;
+  /// Whether held-out ratings judge every iteration, or only the last.
+  bool scores_each = true;
 };
 
 struct Fitted {
@@ -24,8 +26,8 @@ struct Fitted {
   AlsState state;
 };
 
-/// Factorises the ratings. With some `held_out`, scores each iteration on them, and stops once the
-/// score has ceased to improve.
+/// Factorises the ratings. With some `held_out`, scores the fit on them, and stops once the score
+/// has ceased to improve.
 Rounds<Fitted> alternate(Peer& peer, const RatingBlocks& ratings, const FitRequest& request,
                          const SparseRows* held_out = nullptr);
 

@@ -80,6 +80,11 @@ void check_options(const TrainOptions& options) {
   }
 }
 
+bool needs_lambda_trials(const RatingSummary& summary) {
+  constexpr std::uint64_t enough_to_judge = 5000;
+  return summary.ratings >= enough_to_judge && summary.ratings < 32 * std::uint64_t{summary.users};
+}
+
 Fits plan_fits(const TrainOptions& options, const RatingSummary& summary) {
   if (options.only == Method::explicit_als && summary.values == Values::counts) {
     throw InputError(
@@ -92,7 +97,7 @@ Fits plan_fits(const TrainOptions& options, const RatingSummary& summary) {
     // With the biases, a row of this rank is two cache lines.
     fits[explicit_part] = common_fit(options, Method::explicit_als, 30, 20);
     if (!options.lambda) fits[explicit_part]->lambda_exponent = 0;
-    fits[biases_part] = Fit{.method = Method::explicit_als, .iterations = 6, .solver_steps = 1};
+    fits[biases_part] = Fit{.method = Method::explicit_als, .iterations = 4, .solver_steps = 1};
   }
   return fits;
 }

@@ -18,6 +18,10 @@ Model train(const Ratings& ratings, const std::string& folder, const TrainOption
   check_training(folder, options);
   detail::Trainer trainer(ratings, folder, options);
   detail::Fits fits = trainer.plan(options);
+  if (auto& implicit = fits[detail::implicit_part];
+      implicit && !options.lambda && detail::needs_lambda_trials(ratings.summary())) {
+    implicit = trainer.with_tried_lambda(*implicit);
+  }
   for (const detail::Part part : {detail::implicit_part, detail::explicit_part}) {
     if (options.validation && fits[part]) fits[part] = trainer.try_out(*fits[part], part).fit;
   }

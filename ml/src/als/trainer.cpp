@@ -150,10 +150,35 @@ FitRequest Trainer::request_for(const Fit& fit, std::string name, bool warm) con
                    .resume = options_.resume}};
 }
 
+std::vector<double> Trainer::scores_of(const FitRequest& request) {
+  const double share = options_.validation.value_or(usual_validation);
+  if (!split_) split_ = loop(fn<split>, ratings_.blocks(), share, options_.seed);
+  return run(fn<score_fit>, *split_, request);
+}
+
+Fit Trainer::with_tried_lambda(Fit fit) {
+  constexpr double ratio = 1.5;
+  constexpr double clear_gain = 1.02;
+  FitRequest request{.fit = fit, .name = "lambda trial", .scores_each = false};
+  request.fit.iterations = std::min(fit.iterations, 6);
+  try {
+    double best = scores_of(request).back();
+    for (int step = 0; step < 4; ++step) {
+      *request.fit.lambda *= ratio;
+      const double score = scores_of(request).back();
+      if (score <= best * clear_gain) break;
+      best = score;
+      fit.lambda = request.fit.lambda;
+    }
+  } catch (const InputError&) {
+    // No user has a liked item to hold out, so the formula's lambda stands.
+  }
+  return fit;
+}
+
 Trial Trainer::try_out(const Fit& fit, Part part) {
-  if (!split_) split_ = loop(fn<split>, ratings_.blocks(), *options_.validation, options_.seed);
   const std::string name = loop_names[part];
-  const auto scores = run(fn<score_fit>, *split_, request_for(fit, name + " trial", false));
+  const auto scores = scores_of(request_for(fit, name + " trial", false));
   const std::size_t best = best_place(fit.method, scores);
   Trial trial{.fit = fit, .score = scores[best]};
   trial.fit.iterations = static_cast<int>(best) + 1;

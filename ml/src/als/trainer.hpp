@@ -24,10 +24,14 @@ class Trainer {
   /// earlier model has seen those.
   Trial try_out(const Fit& fit, Part part);
 
+  /// Raises an implicit fit's lambda for as long as short trials show a clear gain.
+  [[nodiscard]] Fit with_tried_lambda(Fit fit);
+
   Model fit_and_store(Fits fits);
 
  private:
   void open_warm_start();
+  std::vector<double> scores_of(const FitRequest& request);
   [[nodiscard]] bool starts_warm(Part part) const;
   [[nodiscard]] FitRequest request_for(const Fit& fit, std::string name, bool warm) const;
   void notice(std::string text) const;

@@ -30,7 +30,7 @@ std::vector<TrainOptions> grid_of(const TuneOptions& options) {
     point.rank = rank;
     point.lambda = lambda;
     point.alpha = alpha;
-    point.validation = point.validation.value_or(0.2);
+    point.validation = point.validation.value_or(usual_validation);
   }
   return grid;
 }

@@ -39,7 +39,7 @@ struct FactorTable {
 };
 
 /// The most of a table that one partition sends another in a round.
-inline constexpr std::size_t floats_a_letter = 1 << 17;
+inline constexpr std::size_t floats_a_letter = 1 << 16;
 
 /// Brings the imported rows up to date.
 Rounds<> share_factors(Peer& peer, const Block& block, FactorTable& table);

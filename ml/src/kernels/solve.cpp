@@ -27,14 +27,22 @@ using Vector = hn::Vec<decltype(tag)>;
 // Rows handled together, which hides the latency of each one's sums.
 constexpr std::size_t fused = 8;
 
+// In floats: the narrowest row that counts as wide, and about what stays in a core's own cache.
+constexpr std::size_t wide = 8 * line;
+constexpr std::size_t cached_floats = 100'000;
+
 template <std::size_t N>
 using Group = std::array<const float*, N>;
 
 // out += sum_j scales[j] rows[j]
-template <std::size_t N>
+// The rows are in the cache by now, so this is when memory is free to bring the `next` ones.
+template <std::size_t N, std::size_t Next>
 HWY_INLINE void add_scaled(const Group<N>& rows, const std::array<Vector, N>& scales,
-                           std::size_t width, float* HWY_RESTRICT out) {
+                           std::size_t width, float* HWY_RESTRICT out, const Group<Next>& next) {
   for (std::size_t k = 0; k < width; k += lanes) {
+    if (k % line == 0) {
+      for (const float* row : next) __builtin_prefetch(row + k);
+    }
     Vector sum = hn::Load(tag, out + k);
     for (std::size_t j = 0; j < N; ++j) {
       sum = hn::MulAdd(scales[j], hn::Load(tag, rows[j] + k), sum);
@@ -79,7 +87,7 @@ struct Prefetcher {
 };
 
 // Adds N entries' share of A v - b (or of A v) to `out`, and returns their share of b'v.
-template <bool WithTargets, std::size_t N>
+template <bool WithTargets, std::size_t N, std::size_t Next = 0>
 HWY_INLINE float add_entries(const RowSystem& system, std::size_t first, const float* v,
                              float* HWY_RESTRICT out) {
   Group<N> rows;
@@ -95,7 +103,9 @@ HWY_INLINE float add_entries(const RowSystem& system, std::size_t first, const f
     }
     scales[j] = hn::Set(tag, scale);
   }
-  add_scaled(rows, scales, system.fixed.width, out);
+  Group<Next> next;
+  for (std::size_t j = 0; j < Next; ++j) next[j] = system.fixed[system.columns[first + N + j]];
+  add_scaled(rows, scales, system.fixed.width, out, next);
   return fit;
 }
 
@@ -107,12 +117,19 @@ float multiply(const RowSystem& shared, const float* v, float* HWY_RESTRICT out)
   for (std::size_t k = 0; k < width; k += lanes) {
     hn::Store(hn::Mul(hn::Load(tag, system.diagonal + k), hn::Load(tag, v + k)), tag, out + k);
   }
-  // The pass with targets is the first over these rows, and the only one that waits for memory.
-  Prefetcher ahead{.fixed = system.fixed, .columns = system.columns};
-  if constexpr (WithTargets) ahead.fetch(2 * fused);
+  // The pass with targets is the first over these rows. Later ones find them in the cache, unless
+  // they are very many. Wide rows are too many lines to ask for at once.
+  const std::size_t count = system.columns.size();
   float fit = 0;
   std::size_t first = 0;
-  for (; first + fused <= system.columns.size(); first += fused) {
+  if (width >= wide && (WithTargets || count * width > cached_floats)) {
+    for (; first + (2 * fused) <= count; first += fused) {
+      fit += add_entries<WithTargets, fused, fused>(system, first, v, out);
+    }
+  }
+  Prefetcher ahead{.fixed = system.fixed, .columns = system.columns.subspan(first)};
+  if constexpr (WithTargets) ahead.fetch(2 * fused);
+  for (; first + fused <= count; first += fused) {
     if constexpr (WithTargets) ahead.fetch(fused);
     fit += add_entries<WithTargets, fused>(system, first, v, out);
   }

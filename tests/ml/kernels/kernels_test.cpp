@@ -62,7 +62,7 @@ std::vector<std::uint32_t> some_rows(std::size_t count, std::mt19937& random) {
 
 RC_GTEST_PROP(Kernels, SolveReachesTheCholeskySolutionAndHoldsPinnedEntries, ()) {
   on_every_target([](std::mt19937& random) {
-    const std::size_t width = any_width(random);
+    const std::size_t width = random() % 8 == 0 ? 8 * line : any_width(random);
     const Table fixed(60, width, random);
     const auto columns = some_rows(fixed.count, random);
     const Table weights(1, columns.size(), random, 0);

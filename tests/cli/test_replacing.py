@@ -72,15 +72,15 @@ def test_a_kill_during_a_save_leaves_a_whole_model(hibana, start, write, tmp_pat
     hibana("generate ratings --size 20000 --output r.csv")
     line = "train r.csv --model m --overwrite --iterations"
 
-    # The ids and the ratings are saved before the factors are fitted.
-    running = start(hibana.command(line, 100_000))
-    running.wait_until(lambda: any(tmp_path.glob(".hibana-*/seen.values")))
+    running = start(hibana.command(line, 100_000, "--conf", "hibana.checkpoint.interval=10ms"))
+    running.wait_until(lambda: any(tmp_path.glob(".m.hibana-progress/implicit-ALS")))
     running.stop(signal.SIGKILL)
     assert files() == old
+    assert not any(tmp_path.glob(".hibana-*/*"))
 
     # This kill races with the last steps, the exchange of the folders among them.
     driver = start(hibana.command(line, 1)).driver
-    while driver.poll() is None and not any(tmp_path.glob(".hibana-*/model.json")):
+    while driver.poll() is None and not any(tmp_path.glob(".hibana-*/seen.values")):
         time.sleep(0.0002)
     driver.kill()
     driver.wait()

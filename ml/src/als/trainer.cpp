@@ -189,7 +189,6 @@ Trial Trainer::try_out(const Fit& fit, Part part) {
 
 Model Trainer::fit_and_store(Fits fits) {
   split_.reset();
-  run(fn<store_catalogue>, ratings_.blocks(), output_.staging());
   for (const Part part : all_parts) {
     if (!fits[part]) continue;
     const bool warm = starts_warm(part);
@@ -201,6 +200,8 @@ Model Trainer::fit_and_store(Fits fits) {
         loop(fn<fit_part>, ratings_.blocks(), request_for(*fits[part], loop_names[part], warm));
     fits[part] = run(fn<store_part>, fitted, part, output_.staging());
   }
+  // Last, so that a kill during the fits leaves no copy of the ids and ratings behind.
+  run(fn<store_catalogue>, ratings_.blocks(), output_.staging());
   write_manifest(output_.staging(), ratings_.summary(), fits);
 
   throw_if_cancelled();

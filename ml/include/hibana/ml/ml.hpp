@@ -8,3 +8,4 @@
 #include "hibana/ml/ratings.hpp"
 #include "hibana/ml/split.hpp"
 #include "hibana/ml/train.hpp"
+#include "hibana/ml/tune.hpp"

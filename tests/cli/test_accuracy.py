@@ -49,6 +49,15 @@ def test_public_data_is_predicted_and_ranked_well(hibana, data, write, name):
     assert ndcg is None or found["ndcg@10"] >= ndcg
 
 
+@pytest.mark.parametrize("name", ["amazon-digital-music/rating.txt", "ml-latest-small/ratings.csv"])
+def test_fifty_nights_of_warm_starts_predict_as_well_as_a_cold_one(hibana, data, write, name):
+    files = split(data / "ratings" / name, write)
+    cold = scores(hibana, files, "--explicit")["rmse"]
+    for _ in range(48):
+        hibana("train --explicit --model m --warm-start m --overwrite", files[0])
+    assert scores(hibana, files, "--explicit --warm-start m")["rmse"] <= cold * 1.005
+
+
 def test_lists_from_two_ratings_a_user_are_nearly_as_good_as_the_most_popular(hibana, data, write):
     training, test = split(data / "ratings/movietweetings-10k/ratings.dat", write)
     hibana("train --model m --implicit", training)

@@ -41,7 +41,7 @@ class Search {
   Search(Trainer& trainer, Part part) : trainer_(trainer), part_(part) {}
 
   /// Whether the fit is the best so far. One that was tried before is not.
-  bool consider(const Fit& fit) {
+  bool consider(const Fit& fit, double handicap = 1) {
     const auto same = [&](const Trial& trial) {
       const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-9 * a; };
       return trial.fit.rank == fit.rank && near(trial.fit.alpha, fit.alpha) &&
@@ -49,7 +49,8 @@ class Search {
     };
     if (std::ranges::any_of(trials_, same)) return false;
     trials_.push_back(trainer_.try_out(fit, part_));
-    if (best_ && !improves(fit.method, trials_.back().score, trials_[place_].score)) return false;
+    const double score = trials_.back().score / handicap;
+    if (best_ && !improves(fit.method, score, trials_[place_].score)) return false;
     best_ = fit;
     place_ = trials_.size() - 1;
     return true;
@@ -105,7 +106,8 @@ class Search {
 
   bool consider_step(const Fit& fit) {
     const std::size_t before = trials_.size();
-    const bool better = consider(fit);
+    // NDCG varies by about this much from one trial to the next, and the search would follow that.
+    const bool better = consider(fit, part_ == implicit_part ? 1.01 : 1);
     steps_left_ -= trials_.size() - before;
     return better;
   }

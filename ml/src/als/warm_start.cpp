@@ -39,7 +39,10 @@ void adopt_factors(int threads, const RatingBlocks& ratings, const Model& model,
   const Factors old = model.factors(fit.method).value();
   const bool biased = fit.method == Method::explicit_als;
   const double scale = biased ? rating_scale(model.summary()) : 1;
-  const double shrink = 1 / std::sqrt(scale);
+  // Under learnt regularisation, factors that fit only noise would grow from each model to the
+  // next.
+  const double kept = fit.lambda ? 1 : 0.5;
+  const double shrink = kept / std::sqrt(scale);
   const std::size_t shared = std::min(fit.rank, old.fit.rank);
 
   for (const Side side : both_sides) {

@@ -139,6 +139,32 @@ float multiply(const RowSystem& shared, const float* v, float* HWY_RESTRICT out)
   return fit;
 }
 
+// N entries' share of v'Av.
+template <std::size_t N>
+HWY_INLINE float curve_entries(const RowSystem& system, std::size_t first, const float* v) {
+  Group<N> rows;
+  for (std::size_t j = 0; j < N; ++j) rows[j] = system.fixed[system.columns[first + j]];
+  const std::array<float, N> scores = dots(rows, v, system.fixed.width);
+  float sum = 0;
+  for (std::size_t j = 0; j < N; ++j) sum += system.weights[first + j] * scores[j] * scores[j];
+  return sum;
+}
+
+// v'Av, in half the work of A v. It goes backwards, so as to start with rows that the pass before
+// it left in the cache.
+float curvature_along(const RowSystem& system, const float* v) {
+  Vector diagonal = hn::Zero(tag);
+  for (std::size_t k = 0; k < system.fixed.width; k += lanes) {
+    const Vector part = hn::Load(tag, v + k);
+    diagonal = hn::MulAdd(hn::Mul(part, hn::Load(tag, system.diagonal + k)), part, diagonal);
+  }
+  float sum = hn::GetLane(hn::SumOfLanes(tag, diagonal));
+  std::size_t end = system.columns.size();
+  for (; end % fused != 0; --end) sum += curve_entries<1>(system, end - 1, v);
+  for (; end > 0; end -= fused) sum += curve_entries<fused>(system, end - fused, v);
+  return sum;
+}
+
 // out = a + scale b
 HWY_INLINE void combine(const float* a, float scale, const float* b, std::size_t width,
                         float* out) {
@@ -236,12 +262,14 @@ float solve_row(const RowSystem& system, int steps, float* x, float* scratch) {
       combine(product, norm / last_norm, direction, width, direction);
     }
     last_norm = norm;
-    multiply<false>(system, direction, product);
-    const float curvature = dot(direction, product, width);
+    const bool last = step + 1 == steps;  // Then the new gradient is of no use.
+    if (!last) multiply<false>(system, direction, product);
+    const float curvature =
+        last ? curvature_along(system, direction) : dot(direction, product, width);
     if (curvature <= 0) break;
     const float length = norm / curvature;
     combine(x, -length, direction, width, x);
-    combine(gradient, -length, product, width, gradient);
+    if (!last) combine(gradient, -length, product, width, gradient);
     objective -= length * norm;
   }
   for (std::size_t k = 0; k < width; ++k) x[k] = std::abs(x[k]) < least_factor ? 0 : x[k];

@@ -51,11 +51,16 @@ HWY_INLINE void add_scaled(const Group<N>& rows, const std::array<Vector, N>& sc
   }
 }
 
-template <std::size_t N>
-HWY_INLINE std::array<float, N> dots(const Group<N>& rows, const float* v, std::size_t width) {
+template <std::size_t N, std::size_t Next = 0>
+HWY_INLINE std::array<float, N> dots(const Group<N>& rows, const float* v, std::size_t width,
+                                     const Group<Next>& next = {}) {
   std::array<Vector, N> sums;
   for (std::size_t j = 0; j < N; ++j) sums[j] = hn::Mul(hn::Load(tag, rows[j]), hn::Load(tag, v));
+  for (const float* row : next) __builtin_prefetch(row);
   for (std::size_t k = lanes; k < width; k += lanes) {
+    if (k % line == 0) {
+      for (const float* row : next) __builtin_prefetch(row + k);
+    }
     const Vector part = hn::Load(tag, v + k);
     for (std::size_t j = 0; j < N; ++j) {
       sums[j] = hn::MulAdd(hn::Load(tag, rows[j] + k), part, sums[j]);
@@ -140,11 +145,13 @@ float multiply(const RowSystem& shared, const float* v, float* HWY_RESTRICT out)
 }
 
 // N entries' share of v'Av.
-template <std::size_t N>
+template <std::size_t N, std::size_t Next = 0>
 HWY_INLINE float curve_entries(const RowSystem& system, std::size_t first, const float* v) {
   Group<N> rows;
   for (std::size_t j = 0; j < N; ++j) rows[j] = system.fixed[system.columns[first + j]];
-  const std::array<float, N> scores = dots(rows, v, system.fixed.width);
+  Group<Next> next;
+  for (std::size_t j = 0; j < Next; ++j) next[j] = system.fixed[system.columns[first - Next + j]];
+  const std::array<float, N> scores = dots(rows, v, system.fixed.width, next);
   float sum = 0;
   for (std::size_t j = 0; j < N; ++j) sum += system.weights[first + j] * scores[j] * scores[j];
   return sum;
@@ -161,6 +168,9 @@ float curvature_along(const RowSystem& system, const float* v) {
   float sum = hn::GetLane(hn::SumOfLanes(tag, diagonal));
   std::size_t end = system.columns.size();
   for (; end % fused != 0; --end) sum += curve_entries<1>(system, end - 1, v);
+  if (end * system.fixed.width > cached_floats) {
+    for (; end > fused; end -= fused) sum += curve_entries<fused, fused>(system, end - fused, v);
+  }
   for (; end > 0; end -= fused) sum += curve_entries<fused>(system, end - fused, v);
   return sum;
 }

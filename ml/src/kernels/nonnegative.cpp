@@ -15,13 +15,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/entries.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace hibana::ml::kernels::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<float> tag;
-constexpr std::size_t lanes = hn::MaxLanes(tag);
 
 // out += scale row
 HWY_INLINE void add_row(float scale, const float* row, std::size_t width, float* out) {

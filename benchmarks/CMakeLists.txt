@@ -1,4 +1,4 @@
-add_library(hibana_benchmark_serving OBJECT worker/serve.cpp)
+add_library(hibana_benchmark_serving OBJECT worker/serve.cpp worker/engine_requests.cpp)
 target_include_directories(hibana_benchmark_serving PUBLIC worker)
 target_link_libraries(hibana_benchmark_serving PUBLIC hibana::core fmt::fmt)
 

@@ -26,4 +26,7 @@ using Requests = std::map<std::string, std::function<Reply(const Words&)>>;
 ///     printf 'graph road.wel\npaths 0\npaths 0\n' | perf record hibana_graph_worker
 Requests requests(Context& ctx);
 
+/// What every worker answers too.
+Requests engine_requests(Context& ctx);
+
 }  // namespace hibana::benchmark

@@ -33,5 +33,9 @@ void serve(const Requests& requests) {
 
 int main(int argc, char** argv) {
   using namespace hibana::benchmark;
-  return hibana::run(argc, argv, [](hibana::Context& ctx) { serve(requests(ctx)); });
+  return hibana::run(argc, argv, [](hibana::Context& ctx) {
+    Requests all = requests(ctx);
+    all.merge(engine_requests(ctx));
+    serve(all);
+  });
 }

@@ -4,7 +4,6 @@
 
 namespace hibana::benchmark {
 
-Requests engine_requests(Context& ctx);
 Requests word_requests(Context& ctx);
 Requests pair_requests(Context& ctx);
 

@@ -3,8 +3,7 @@
 namespace hibana::benchmark {
 
 Requests requests(Context& ctx) {
-  Requests all = engine_requests(ctx);
-  all.merge(word_requests(ctx));
+  Requests all = word_requests(ctx);
   all.merge(pair_requests(ctx));
   return all;
 }

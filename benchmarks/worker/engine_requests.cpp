@@ -1,6 +1,6 @@
 // empty-jobs N and empty-rounds N: the seconds of one of N.
-#include "families.hpp"
 #include "hibana/loop.hpp"
+#include "requests.hpp"
 
 namespace hibana::benchmark {
 namespace {

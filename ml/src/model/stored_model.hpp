@@ -46,6 +46,9 @@ struct StoredIds {
   [[nodiscard]] std::optional<std::uint32_t> find_of_many(IdView id) const;
 };
 
+/// The solver leaves less than this of a factor that should be zero.
+inline constexpr float rounding_noise = 1e-8F;
+
 /// One side's factors.
 struct StoredRows {
   StoredArray<float> numbers;

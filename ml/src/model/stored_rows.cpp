@@ -47,7 +47,7 @@ std::span<const std::uint32_t> StoredRows::longest_first() const {
 std::span<const float> StoredRows::scales() const {
   return known_scales.get([this] {
     std::vector<float> scales = lengths_over(all(), rank);
-    for (float& scale : scales) scale = scale > 1e-15F ? 1 / scale : 0;
+    for (float& scale : scales) scale = scale > rounding_noise ? 1 / scale : 0;
     return scales;
   });
 }

@@ -131,7 +131,8 @@ Past past_with(const StoredModel& model, const Id& id,
 /// Implicit ALS shrinks the factors of a user who liked nothing to rounding noise, which is no
 /// order to list items in. An explicit row holds a 1, so it always stays.
 Taste without_noise(Taste taste) {
-  if (std::ranges::all_of(taste.factors, [](float entry) { return std::abs(entry) < 1e-8F; })) {
+  if (std::ranges::all_of(taste.factors,
+                          [](float entry) { return std::abs(entry) < rounding_noise; })) {
     taste.factors.clear();
   }
   return taste;

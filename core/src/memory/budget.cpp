@@ -1,13 +1,14 @@
 #include "memory/budget.hpp"
 
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "hibana/errors.hpp"
 #include "memory/page.hpp"
+
+#include "hibana/heap.hpp"
 
 namespace hibana::detail {
 
@@ -102,7 +103,7 @@ void Budget::make_room() {
   if (freed_ < std::max<std::uint64_t>(memory_ / 8, 1U << 22U)) return;
   freed_ = 0;
   lock.unlock();
-  malloc_trim(0);
+  trim_heap();
 }
 
 }  // namespace hibana::detail

@@ -1,11 +1,11 @@
 #include "hibana/ml/ratings.hpp"
 
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "hibana/heap.hpp"
 #include "hibana/ids/numbering.hpp"
 #include "hibana/loop/width.hpp"
 #include "hibana/stopwatch.hpp"
@@ -53,7 +53,7 @@ Rounds<RatingBlocks> arrange(Peer& peer, const Source& source, const ValueRules&
 
   co_await plan_imports(peer, users.ratings, items, item_cuts);
   co_await plan_imports(peer, items.ratings, users, user_cuts);
-  malloc_trim(0);  // The shuffle's small buffers, which the factor tables could not reuse.
+  trim_heap();  // The shuffle's small buffers, which the factor tables could not reuse.
 
   if (peer.index() == 0)
     peer.publish(event::LoopStep{"arrange ratings", 1, {{"seconds", watch.seconds()}}});

@@ -6,9 +6,8 @@
 #include <utility>
 
 #include "hibana/errors.hpp"
-#include "memory/page.hpp"
-
 #include "hibana/heap.hpp"
+#include "memory/page.hpp"
 
 namespace hibana::detail {
 

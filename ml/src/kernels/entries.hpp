@@ -1,6 +1,4 @@
 // The work on a few of a row's rated entries at once, from which the solver's passes are made.
-// Highway includes this once for each instruction set, hence the guard that toggles.
-
 #if defined(HIBANA_KERNEL_ENTRIES) == defined(HWY_TARGET_TOGGLE)
 #ifdef HIBANA_KERNEL_ENTRIES
 #undef HIBANA_KERNEL_ENTRIES
@@ -8,20 +6,14 @@
 #define HIBANA_KERNEL_ENTRIES
 #endif
 
-#include <hwy/highway.h>
-
 #include <algorithm>
 #include <array>
 
 #include "kernels/solve.hpp"
+#include "kernels/vectors.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hibana::ml::kernels::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<float> tag;
-constexpr std::size_t lanes = hn::MaxLanes(tag);
-using Vector = hn::Vec<decltype(tag)>;
 
 // Rows handled together, which hides the latency of each one's sums.
 constexpr std::size_t fused = 8;

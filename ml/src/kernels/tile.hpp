@@ -1,5 +1,4 @@
-// The register tile of outer products that every dense product is built from. Highway compiles a
-// kernel's file once for each instruction set, so this guard opens again for each.
+// The register tile of outer products that every dense product is built from.
 #if defined(HIBANA_ML_TILE) == defined(HWY_TARGET_TOGGLE)
 #ifdef HIBANA_ML_TILE
 #undef HIBANA_ML_TILE
@@ -7,20 +6,14 @@
 #define HIBANA_ML_TILE
 #endif
 
-#include <hwy/highway.h>
-
 #include <array>
 #include <cstddef>
 
 #include "kernels/rows.hpp"
+#include "kernels/vectors.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hibana::ml::kernels::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<float> tag;
-constexpr std::size_t lanes = hn::MaxLanes(tag);
-using Vector = hn::Vec<decltype(tag)>;
 
 // Rows in a tile of two vectors: as many as the registers hold.
 constexpr std::size_t height = lanes == line ? 8 : 4;

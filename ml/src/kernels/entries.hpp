@@ -21,6 +21,23 @@ constexpr std::size_t fused = 8;
 template <std::size_t N>
 using Group = std::array<const float*, N>;
 
+// The other side's rows for N entries from `first` on.
+template <std::size_t N>
+HWY_INLINE Group<N> rows_at(const RowSystem& system, std::size_t first) {
+  Group<N> rows;
+  for (std::size_t j = 0; j < N; ++j) rows[j] = system.fixed[system.columns[first + j]];
+  return rows;
+}
+
+// out = a + scale b
+HWY_INLINE void combine(const float* a, float scale, const float* b, std::size_t width,
+                        float* out) {
+  for (std::size_t k = 0; k < width; k += lanes) {
+    hn::Store(hn::MulAdd(hn::Set(tag, scale), hn::Load(tag, b + k), hn::Load(tag, a + k)), tag,
+              out + k);
+  }
+}
+
 // out += sum_j scales[j] rows[j]
 // The rows are in the cache by now, so this is when memory is free to bring the `next` ones.
 template <std::size_t N, std::size_t Next>
@@ -82,8 +99,7 @@ struct Prefetcher {
 template <bool WithTargets, std::size_t N, std::size_t Next = 0>
 HWY_INLINE float add_entries(const RowSystem& system, std::size_t first, const float* v,
                              float* HWY_RESTRICT out) {
-  Group<N> rows;
-  for (std::size_t j = 0; j < N; ++j) rows[j] = system.fixed[system.columns[first + j]];
+  const Group<N> rows = rows_at<N>(system, first);
   const std::array<float, N> scores = dots(rows, v, system.fixed.width);
   std::array<Vector, N> scales;
   float fit = 0;
@@ -95,8 +111,7 @@ HWY_INLINE float add_entries(const RowSystem& system, std::size_t first, const f
     }
     scales[j] = hn::Set(tag, scale);
   }
-  Group<Next> next;
-  for (std::size_t j = 0; j < Next; ++j) next[j] = system.fixed[system.columns[first + N + j]];
+  const Group<Next> next = rows_at<Next>(system, first + N);
   add_scaled(rows, scales, system.fixed.width, out, next);
   return fit;
 }

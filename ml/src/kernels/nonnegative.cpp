@@ -21,14 +21,6 @@ HWY_BEFORE_NAMESPACE();
 namespace hibana::ml::kernels::HWY_NAMESPACE {
 namespace {
 
-// out += scale row
-HWY_INLINE void add_row(float scale, const float* row, std::size_t width, float* out) {
-  for (std::size_t k = 0; k < width; k += lanes) {
-    hn::Store(hn::MulAdd(hn::Set(tag, scale), hn::Load(tag, row + k), hn::Load(tag, out + k)), tag,
-              out + k);
-  }
-}
-
 // Adds the entries' share to the upper triangle of `a`, and to `b`.
 void add_rated_rows(const RowSystem& system, float* a, float* b, float* scratch) {
   const std::size_t width = system.fixed.width;
@@ -42,12 +34,13 @@ void add_rated_rows(const RowSystem& system, float* a, float* b, float* scratch)
       for (std::size_t k = 0; k < width; k += lanes) {
         hn::Store(hn::Mul(root, hn::Load(tag, y + k)), tag, gathered + (j * width) + k);
       }
-      add_row(system.targets[first + j], y, width, b);
+      combine(b, system.targets[first + j], y, width, b);
     }
     kernels::gram({gathered, count, width, width}, product);
     for (std::size_t i = 0; i < width; ++i) {
       const std::size_t from = i / lanes * lanes;
-      add_row(1, product + (i * width) + from, width - from, a + (i * width) + from);
+      float* const row = a + (i * width) + from;
+      combine(row, 1, product + (i * width) + from, width - from, row);
     }
   }
 }
@@ -68,16 +61,16 @@ float solve_nonnegative(const RowSystem& system, const float* square, std::size_
     a[(i * width) + i] += system.diagonal[i];
   }
 
-  add_row(-1, b, width, slope);
+  combine(slope, -1, b, width, slope);
   for (std::size_t k = 0; k < width; ++k) {
-    if (x[k] != 0) add_row(x[k], a + (k * width), width, slope);
+    if (x[k] != 0) combine(slope, x[k], a + (k * width), width, slope);
   }
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     for (std::size_t k = 0; k < width; ++k) {
       if (system.preconditioner[k] == 0 || (k < bounded && x[k] == 0 && slope[k] >= 0)) continue;
       float best = x[k] - (slope[k] / a[(k * width) + k]);
       if ((k < bounded ? best : std::abs(best)) < least_factor) best = 0;
-      add_row(best - x[k], a + (k * width), width, slope);
+      combine(slope, best - x[k], a + (k * width), width, slope);
       x[k] = best;
     }
   }

@@ -58,10 +58,8 @@ float multiply(const RowSystem& shared, const float* v, float* HWY_RESTRICT out)
 // N entries' share of v'Av.
 template <std::size_t N, std::size_t Next = 0>
 HWY_INLINE float curve_entries(const RowSystem& system, std::size_t first, const float* v) {
-  Group<N> rows;
-  for (std::size_t j = 0; j < N; ++j) rows[j] = system.fixed[system.columns[first + j]];
-  Group<Next> next;
-  for (std::size_t j = 0; j < Next; ++j) next[j] = system.fixed[system.columns[first - Next + j]];
+  const Group<N> rows = rows_at<N>(system, first);
+  const Group<Next> next = rows_at<Next>(system, first - Next);
   const std::array<float, N> scores = dots(rows, v, system.fixed.width, next);
   float sum = 0;
   for (std::size_t j = 0; j < N; ++j) sum += system.weights[first + j] * scores[j] * scores[j];
@@ -84,15 +82,6 @@ float curvature_along(const RowSystem& system, const float* v) {
   }
   for (; end > 0; end -= fused) sum += curve_entries<fused>(system, end - fused, v);
   return sum;
-}
-
-// out = a + scale b
-HWY_INLINE void combine(const float* a, float scale, const float* b, std::size_t width,
-                        float* out) {
-  for (std::size_t k = 0; k < width; k += lanes) {
-    hn::Store(hn::MulAdd(hn::Set(tag, scale), hn::Load(tag, b + k), hn::Load(tag, a + k)), tag,
-              out + k);
-  }
 }
 
 }  // namespace

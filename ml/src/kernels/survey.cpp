@@ -22,8 +22,7 @@ template <std::size_t N>
 HWY_INLINE float survey_entries(const RowSystem& system, std::size_t first, const float* x,
                                 const Survey& out) {
   const std::size_t width = system.fixed.width;
-  Group<N> rows;
-  for (std::size_t j = 0; j < N; ++j) rows[j] = system.fixed[system.columns[first + j]];
+  const Group<N> rows = rows_at<N>(system, first);
   for (std::size_t k = 0; k < width; k += lanes) {
     Vector squares = hn::Load(tag, out.squares + k);
     Vector variances = hn::Load(tag, out.variances + k);

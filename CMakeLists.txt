@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(hibana VERSION 0.3.0 LANGUAGES CXX
+project(hibana VERSION 0.4.0 LANGUAGES CXX
         DESCRIPTION "In-memory, iterative computation across executors")
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
@@ -8,6 +8,8 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSIO
 endif()
 
 option(HIBANA_DEVELOP "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(HIBANA_PARQUET "Build the Parquet module, on the Arrow libraries of Python's pyarrow" OFF)
+option(HIBANA_PYTHON "Build the Python package" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -23,18 +25,21 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
+if(HIBANA_PARQUET OR HIBANA_PYTHON)
+  find_package(Python 3.15 REQUIRED COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)
+endif()
+
 foreach(part core graph ml datasets cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
+if(HIBANA_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(HIBANA_DEVELOP)
   enable_testing()
   foreach(part examples benchmarks tests)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-      add_subdirectory(${part})
-    endif()
+    add_subdirectory(${part})
   endforeach()
 endif()
 

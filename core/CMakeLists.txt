@@ -22,7 +22,8 @@ target_compile_options(hibana_core INTERFACE -Wno-subobject-linkage)
 target_link_libraries(hibana_core
   PUBLIC Boost::headers Threads::Threads
   PRIVATE fmt::fmt PkgConfig::hibana_grpc PkgConfig::hibana_hwy PkgConfig::hibana_xxhash
-          PkgConfig::hibana_hwy_sort PkgConfig::hibana_isal $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>)
+          PkgConfig::hibana_hwy_sort PkgConfig::hibana_isal PkgConfig::hibana_zstd
+          $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>)
 # Executors prove by the build id that they are the driver's program. Dropping the libraries that
 # gRPC lists and nothing calls shortens every start.
 target_link_options(hibana_core INTERFACE LINKER:--build-id LINKER:--as-needed)

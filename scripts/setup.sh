@@ -12,7 +12,7 @@ build_packages=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   "libboost$boost-dev" libeigen3-dev libhwy-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev
-  libxxhash-dev libisal-dev libexpat1-dev
+  libxxhash-dev libisal-dev libexpat1-dev libzstd-dev libxlsxwriter-dev
   "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
 )
 lint_packages=(clang-format-22 clang-tidy-22 git libomp-22-dev)
@@ -52,7 +52,8 @@ install_packages() {
 configure() {
   command -v cmake >/dev/null || fail "CMake 4.4 or later is missing"
   command -v "${CXX:-g++}" >/dev/null || fail "GCC 16 or later is missing"
-  [[ -f $build/build.ninja ]] || cmake -S "$root" --preset "${build##*/}" >&2
+  install_python_group build
+  [[ $build/build.ninja -nt $root/CMakePresets.json ]] || cmake -S "$root" --preset "${build##*/}" >&2
 }
 
 # Builds the given targets, or everything.

@@ -56,7 +56,7 @@ class Context {
   /// The `partitions` setting, or else one for each core. Below, `partitions` 0 means this.
   [[nodiscard]] int default_partitions() const;
 
-  /// The lines of a file, a folder of parts or a glob, plain or gzip.
+  /// The lines of a file, a folder of parts or a glob, compressed or not.
   [[nodiscard]] Dataset<std::string> text_file(const std::string& path, int partitions = 0);
 
   /// The name and the text of each such file.
@@ -67,7 +67,7 @@ class Context {
   /// The call itself runs a quick job, which finds where quoted fields cross partitions.
   template <class T>
   [[nodiscard]] Dataset<T> csv_file(const std::string& path, std::vector<std::string> columns,
-                                    int partitions = 0, CsvOptions options = {}) {
+                                    int partitions = 0, const CsvOptions& options = {}) {
     using namespace detail;
     auto rows =
         csv_source(*this, path, {std::move(columns), columns_of<T, false>()}, partitions, options);
@@ -83,6 +83,13 @@ class Context {
     auto rows = json_lines_source(path, {std::move(columns), columns_of<T, true>()});
     return Dataset<T>(make_node(*this, "json_lines_file", partitions,
                                 Stream::bind(ReadRows<T>{}, std::move(rows))));
+  }
+
+  /// The same for Parquet files, split by row group. Only `columns` are read.
+  template <class T>
+  [[nodiscard]] Dataset<T> parquet_file(const std::string& path, std::vector<std::string> columns,
+                                        int partitions = 0) {
+    return detail::ParquetRows<T>::read(*this, path, std::move(columns), partitions);
   }
 
   /// What `save_as_binary_file` wrote, in the same partitions.

@@ -10,7 +10,7 @@
 
 namespace hibana::detail {
 
-RowFormat csv_format(const std::string& folder, Columns columns, CsvOptions options) {
+RowFormat csv_format(const std::string& folder, Columns columns, const CsvOptions& options) {
   check_columns(columns);
   const char separator = options.separator == 0 ? ',' : options.separator;
   check_separator(separator);

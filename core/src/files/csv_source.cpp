@@ -115,7 +115,7 @@ CsvLayout layout_in_order(std::size_t columns, char separator) {
 }  // namespace
 
 RowSource csv_source(Context& context, const std::string& path, Columns columns, int partitions,
-                     CsvOptions options) {
+                     const CsvOptions& options) {
   check_columns(columns);
   if (options.separator != 0) check_separator(options.separator);
   CsvPlan plan{.source = plan_text(path), .columns = std::move(columns)};

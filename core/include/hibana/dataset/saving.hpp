@@ -10,6 +10,10 @@
 
 namespace hibana::detail {
 
+/// In `hibana/files/parquet.hpp`, which `hibana/hibana.hpp` includes.
+template <class T>
+struct ParquetRows;
+
 /// Jobs that write `folder/part-00000`..., one for each partition, then `_SUCCESS`. The folder must
 /// not exist, and appears whole or not at all.
 template <class T>
@@ -21,7 +25,7 @@ struct Saving {
 
   /// A row for each element, whose fields `columns` names in order.
   void save_as_csv_file(this const Dataset<T>& self, const std::string& folder,
-                        std::vector<std::string> columns, CsvOptions options = {}) {
+                        std::vector<std::string> columns, const CsvOptions& options = {}) {
     auto format = csv_format(folder, {std::move(columns), columns_of<T, false>()}, options);
     save_parts(self.node(), "save_as_csv_file", folder,
                WritePart::bind(WriteRows<T>{}, std::move(format)));
@@ -33,6 +37,12 @@ struct Saving {
     auto format = json_lines_format(folder, {std::move(columns), columns_of<T, true>()});
     save_parts(self.node(), "save_as_json_lines_file", folder,
                WritePart::bind(WriteRows<T>{}, std::move(format)));
+  }
+
+  /// A Parquet file for each partition, with a typed column for each field.
+  void save_as_parquet_file(this const Dataset<T>& self, const std::string& folder,
+                            std::vector<std::string> columns) {
+    ParquetRows<T>::save(self.node(), folder, std::move(columns));
   }
 
   /// The elements exactly, for `Context::binary_file` of any later build or release.

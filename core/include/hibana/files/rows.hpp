@@ -16,6 +16,10 @@ struct CsvOptions {
   char separator = 0;
   /// Whether each file starts with its columns' names. Without them, columns are read in order.
   bool header = true;
+  /// For reading: the character set of files with no byte-order mark, such as `windows-1252`.
+  std::string encoding = {};
+  /// For reading: whether `1,5` is one and a half.
+  bool decimal_comma = false;
 };
 
 namespace detail {
@@ -32,9 +36,9 @@ using RowVisitor = FunctionRef<void(CellReader&, bool)>;
 using RowSource = Closure<void(const Task&, RowVisitor)>;
 
 RowSource csv_source(Context& context, const std::string& path, Columns columns, int partitions,
-                     CsvOptions options);
+                     const CsvOptions& options);
 RowSource json_lines_source(const std::string& path, Columns columns);
-RowFormat csv_format(const std::string& folder, Columns columns, CsvOptions options);
+RowFormat csv_format(const std::string& folder, Columns columns, const CsvOptions& options);
 RowFormat json_lines_format(const std::string& folder, Columns columns);
 
 template <class T>

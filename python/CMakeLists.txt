@@ -1,0 +1,20 @@
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE
+                COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind REQUIRED CONFIG)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+nanobind_add_module(hibana_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sources})
+target_include_directories(hibana_python PRIVATE src)
+target_link_libraries(hibana_python PRIVATE hibana::graph hibana::ml fmt::fmt)
+target_link_options(hibana_python PRIVATE LINKER:--exclude-libs,ALL)
+
+# With `site` on Python's path, the package runs from the build tree and follows its sources.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/site/hibana)
+set_target_properties(hibana_python PROPERTIES OUTPUT_NAME _native
+                                               LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/hibana hibana/*)
+foreach(entry ${entries})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/hibana/${entry} ${package}/${entry} SYMBOLIC)
+endforeach()

@@ -1,0 +1,1 @@
+"""Hibana: in-memory, iterative computation across executors."""

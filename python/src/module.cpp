@@ -1,0 +1,7 @@
+#include "bindings.hpp"
+
+NB_MODULE(_native, module) {
+  hibana::python::bind_engine(module);
+  hibana::python::bind_graph(module.def_submodule("graph"));
+  hibana::python::bind_ml(module.def_submodule("ml"));
+}

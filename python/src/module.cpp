@@ -1,7 +1,9 @@
 #include "bindings.hpp"
+#include "columns.hpp"
 
 NB_MODULE(_native, module) {
   hibana::python::bind_engine(module);
+  hibana::python::bind_columns(module);
   hibana::python::bind_graph(module.def_submodule("graph"));
   hibana::python::bind_ml(module.def_submodule("ml"));
 }

@@ -1,0 +1,40 @@
+# The module that holds Arrow. Core loads it by name on first use, so whatever links core has the
+# module's folder on its run path. Arrow's headers and libraries are those of the pyarrow wheel.
+#
+# A wheel installs the target hibana_parquet beside the extension, with no copy of Arrow. It needs
+# `$ORIGIN` in the extension's INSTALL_RPATH and `$ORIGIN/..` in the command's, and pyarrow pinned
+# to the major release that it was built with, which is in the names of Arrow's libraries.
+execute_process(
+  COMMAND ${Python_EXECUTABLE} -c
+          "from importlib.util import find_spec; print(find_spec('pyarrow').origin, end='')"
+  OUTPUT_VARIABLE pyarrow RESULT_VARIABLE failed ERROR_QUIET)
+if(failed)
+  message(FATAL_ERROR "HIBANA_PARQUET needs pyarrow: ${Python_EXECUTABLE} -m pip install pyarrow")
+endif()
+cmake_path(GET pyarrow PARENT_PATH pyarrow)
+file(GLOB arrow CONFIGURE_DEPENDS ${pyarrow}/libparquet.so.* ${pyarrow}/libarrow.so.*)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(hibana_parquet MODULE ${sources})
+set_target_properties(hibana_parquet PROPERTIES
+                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+                      INSTALL_RPATH "$ORIGIN;$ORIGIN/../pyarrow")
+target_include_directories(hibana_parquet PRIVATE ../core/include ../core/src)
+target_include_directories(hibana_parquet SYSTEM PRIVATE ${pyarrow}/include)
+target_link_libraries(hibana_parquet PRIVATE ${arrow})
+# Arrow is not instrumented, and a program may hold its sanitizers' runtime privately.
+target_compile_options(hibana_parquet PRIVATE -fno-sanitize=all)
+target_link_options(hibana_parquet PRIVATE -fno-sanitize=all LINKER:--no-undefined)
+
+set(installed ${CMAKE_INSTALL_LIBDIR}/hibana)
+add_dependencies(hibana_core hibana_parquet)
+target_link_directories(hibana_core INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
+target_link_options(hibana_core INTERFACE
+                    $<INSTALL_INTERFACE:LINKER:-rpath=$<INSTALL_PREFIX>/${installed}>)
+file(RELATIVE_PATH from_command /${CMAKE_INSTALL_BINDIR} /${installed})
+set_property(TARGET hibana_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${from_command})
+
+file(GLOB notices ${pyarrow}-*.dist-info/licenses/*)
+install(TARGETS hibana_parquet DESTINATION ${installed})
+install(FILES ${arrow} DESTINATION ${installed})
+install(FILES ${notices} DESTINATION ${CMAKE_INSTALL_DOCDIR}/arrow)

@@ -1,0 +1,107 @@
+// Rows are copied a column at a time as levels and raw values, so any type and nesting survives.
+
+#include "reader.hpp"
+#include "writer.hpp"
+
+namespace hibana::detail {
+namespace {
+
+template <class Type>
+void copy_column(parquet::ColumnReader& from, parquet::ColumnWriter& to,
+                 std::span<const std::uint8_t> sides, std::uint8_t side) {
+  const std::int16_t defined = from.descr()->max_definition_level();
+  const auto chunk = std::make_unique<RawChunk<Type>>();
+  std::size_t rows = 0;
+  while (chunk->read(from)) {
+    std::size_t slots = 0;
+    std::size_t values = 0;
+    for (std::size_t slot = 0, value = 0; slot < chunk->slots; ++slot) {
+      rows += chunk->repetitions[slot] == 0 ? 1 : 0;
+      if (rows - 1 >= sides.size()) throw parquet::ParquetException("a column has spare rows");
+      const bool has_value = chunk->definitions[slot] == defined;
+      if (sides[rows - 1] == side) {
+        chunk->definitions[slots] = chunk->definitions[slot];
+        chunk->repetitions[slots++] = chunk->repetitions[slot];
+        if (has_value) chunk->values[values++] = chunk->values[value];
+      }
+      value += has_value ? 1 : 0;
+    }
+    if (slots == 0) continue;
+    static_cast<parquet::TypedColumnWriter<Type>&>(to).WriteBatch(
+        static_cast<std::int64_t>(slots), chunk->definitions.data(), chunk->repetitions.data(),
+        chunk->values.data());
+  }
+  if (rows != sides.size()) throw parquet::ParquetException("a column lacks some rows");
+}
+
+void repeat_key(const FolderKey& key, std::int64_t rows, parquet::ColumnWriter& to) {
+  const std::vector<std::int16_t> definitions(slots_a_chunk, key.value ? 1 : 0);
+  const std::vector values(slots_a_chunk,
+                           key.value ? parquet::ByteArray(*key.value) : parquet::ByteArray());
+  for (const auto most = std::ssize(values); rows > 0; rows -= most) {
+    static_cast<parquet::ByteArrayWriter&>(to).WriteBatch(std::min(rows, most), definitions.data(),
+                                                          nullptr, values.data());
+  }
+}
+
+class ArrowCopier final : public FileCopier {
+ public:
+  ArrowCopier(const ArrowFile& pattern, std::span<const FolderKey> keys, std::string& out) {
+    const parquet::FileMetaData& footer = *pattern.reader().metadata();
+    const parquet::schema::GroupNode& root = *footer.schema()->group_node();
+    parquet::schema::NodeVector fields;
+    fields.reserve(static_cast<std::size_t>(root.field_count()) + keys.size());
+    for (int field = 0; field < root.field_count(); ++field) fields.push_back(root.field(field));
+    for (const FolderKey& key : keys) fields.push_back(field_for({key.name}));
+    // The metadata holds time zones and pandas' types, but its list of columns lacks the keys.
+    file_ = start_file(fields, out, keys.empty() ? footer.key_value_metadata() : nullptr);
+  }
+
+  bool copy(FileReader& file, int group, std::span<const FolderKey> keys,
+            std::span<const std::uint8_t> sides, std::uint8_t side) override {
+    parquet::ParquetFileReader& reader = static_cast<ArrowFile&>(file).reader();
+    const std::vector<int> leaves = match(*reader.metadata()->schema());
+    if (std::cmp_not_equal(leaves.size() + keys.size(), file_->num_columns())) return false;
+    const std::int64_t rows = std::ranges::count(sides, side);
+    if (rows == 0) return true;
+    parquet::RowGroupWriter& to = *file_->AppendRowGroup();
+    for (const int leaf : leaves) {
+      const auto from = reader.RowGroup(group)->Column(leaf);
+      with_physical_type(from->type(), [&]<class Type> {
+        copy_column<Type>(*from, *to.NextColumn(), sides, side);
+      });
+    }
+    for (const FolderKey& key : keys) repeat_key(key, rows, *to.NextColumn());
+    to.Close();
+    return true;
+  }
+
+  void close() override { file_->Close(); }
+
+ private:
+  /// The leaves of `schema` in the order of this file's, or none if one differs.
+  [[nodiscard]] std::vector<int> match(const parquet::SchemaDescriptor& schema) const {
+    if (schema.num_columns() > file_->num_columns()) return {};
+    std::vector<int> leaves;
+    for (int index = 0; index < schema.num_columns(); ++index) {
+      const parquet::ColumnDescriptor& wanted = *file_->descr(index);
+      const std::string path = wanted.path()->ToDotString();
+      const bool in_place = schema.Column(index)->path()->ToDotString() == path;
+      const int leaf = in_place ? index : schema.ColumnIndex(path);
+      if (leaf < 0 || !schema.Column(leaf)->Equals(wanted)) return {};
+      leaves.push_back(leaf);
+    }
+    return leaves;
+  }
+
+  std::unique_ptr<parquet::ParquetFileWriter> file_;
+};
+
+}  // namespace
+
+std::unique_ptr<FileCopier> create_copy(FileReader& pattern, std::span<const FolderKey> keys,
+                                        std::string& out) {
+  return std::make_unique<ArrowCopier>(static_cast<ArrowFile&>(pattern), keys, out);
+}
+
+}  // namespace hibana::detail

@@ -13,15 +13,11 @@ std::string read_whole(const TextFile& file, Claim& claim) {
   const auto stream = open_text(file, file.start);
   std::string text;
   std::size_t filled = 0;
-  // A gzip file's size is only an estimate.
+  // A packed file's size is only an estimate.
   for (std::size_t room = file.size + 1; filled == text.size(); room *= 2) {
     claim.set(filled + room);
     text.resize(room);
-    while (filled < room) {
-      const std::size_t count = stream->read(std::span(text).subspan(filled));
-      if (count == 0) break;
-      filled += count;
-    }
+    filled += stream->fill(std::span(text).subspan(filled));
   }
   text.resize(filled);
   return text;

@@ -4,6 +4,9 @@
 #include <charconv>
 #include <limits>
 
+#include "hibana/io/table_options.hpp"
+#include "hibana/io/text_source.hpp"
+
 namespace hibana {
 namespace {
 
@@ -58,6 +61,12 @@ std::optional<Decimal> parse_decimal(std::string_view text) {
   for (; value.scale < 0 && value.mantissa < powers_of_ten[17]; ++value.scale) value.mantissa *= 10;
   if (negative) value.mantissa = -value.mantissa;
   return value;
+}
+
+DecimalMark decimal_mark_named(std::string_view text) {
+  if (text == "point" || text == ".") return DecimalMark::point;
+  if (text == "comma" || text == ",") return DecimalMark::comma;
+  throw InputError(excerpt(text) + " is no decimal mark; give point or comma");
 }
 
 double Decimal::to_double_through_text() const {

@@ -6,47 +6,30 @@
 #include <array>
 #include <bit>
 
-#include "hibana/errors.hpp"
-#include "io/input_file.hpp"
+#include "io/unpacking.hpp"
 
 namespace hibana {
 namespace {
 
-class GzipStream final : public ByteStream {
+class GzipStream final : public Unpacker {
  public:
-  GzipStream(const TextFile& file, std::uint64_t offset) : file_(file.path, file.name) {
-    isal_inflate_init(&state_);
-    // The only way to an offset is through everything before it.
-    std::array<char, buffer_size> discarded;
-    while (offset > 0) {
-      const std::size_t count =
-          read(std::span(discarded).first(std::min<std::uint64_t>(offset, buffer_size)));
-      if (count == 0) break;
-      offset -= count;
-    }
-  }
+  explicit GzipStream(const TextFile& file) : Unpacker(file, "gzip") { isal_inflate_init(&state_); }
 
-  std::size_t read(std::span<char> out) override {
+ private:
+  std::size_t unpack(std::span<char> out) override {
     state_.next_out = reinterpret_cast<std::uint8_t*>(out.data());
     state_.avail_out = static_cast<std::uint32_t>(out.size());
     while (state_.avail_out > 0 && fault_ == nullptr && (in_member_ || begin_member())) inflate();
-    const std::size_t count = out.size() - state_.avail_out;
-    if (count == 0 && fault_ != nullptr) {
-      throw InputError(file_.name() + ": the gzip archive " + fault_ + "; copy or make it again");
-    }
-    return count;
+    return out.size() - state_.avail_out;
   }
 
- private:
-  static constexpr std::size_t buffer_size = std::size_t{1} << 16;
-  static constexpr const char* cut_off = "is cut off";
-  static constexpr const char* damaged = "is damaged";
+  [[nodiscard]] std::size_t unused_input() const override { return state_.avail_in; }
 
   bool has_input() {
     if (state_.avail_in == 0) {
-      state_.avail_in = static_cast<std::uint32_t>(file_.read_at(offset_, input_));
-      state_.next_in = reinterpret_cast<std::uint8_t*>(input_.data());
-      offset_ += state_.avail_in;
+      const std::span<char> input = next_input();
+      state_.avail_in = static_cast<std::uint32_t>(input.size());
+      state_.next_in = reinterpret_cast<std::uint8_t*>(input.data());
     }
     return state_.avail_in > 0;
   }
@@ -79,29 +62,21 @@ class GzipStream final : public ByteStream {
     }
   }
 
-  InputFile file_;
-  std::uint64_t offset_ = 0;
   bool in_member_ = false;
-  const char* fault_ = nullptr;
   inflate_state state_;
-  std::array<char, buffer_size> input_;
 };
 
 }  // namespace
 
-std::unique_ptr<ByteStream> open_gzip(const TextFile& file, std::uint64_t offset) {
-  return std::make_unique<GzipStream>(file, offset);
+std::unique_ptr<Unpacker> open_gzip(const TextFile& file) {
+  return std::make_unique<GzipStream>(file);
 }
 
-std::uint64_t estimate_gzip_text(const InputFile& file) {
-  // The trailer has the size of the last member, modulo 4 GiB. Trust it if its ratio is usual.
-  constexpr std::uint64_t usual_ratio = 3;
-  constexpr std::uint64_t highest_ratio = 50;
+std::uint64_t stated_gzip_size(const InputFile& file) {
+  // The trailer has the size of the last member, modulo 4 GiB.
   std::array<char, 4> trailer{};
   file.read_at(file.size() - std::min<std::uint64_t>(file.size(), trailer.size()), trailer);
-  const std::uint64_t stated = std::bit_cast<std::uint32_t>(trailer);
-  const bool plausible = stated >= file.size() && stated <= file.size() * highest_ratio;
-  return plausible ? stated : file.size() * usual_ratio;
+  return std::bit_cast<std::uint32_t>(trailer);
 }
 
 }  // namespace hibana

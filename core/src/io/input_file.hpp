@@ -36,7 +36,7 @@ class InputFile {
   int descriptor_ = -1;
 };
 
-/// The text of a file, decompressed, from some offset on.
+/// The text of a file, unpacked and in UTF-8, from some offset on.
 class ByteStream {
  public:
   ByteStream() = default;
@@ -46,12 +46,13 @@ class ByteStream {
 
   /// Returns 0 only at the end. Every byte before a fault is delivered before the fault is thrown.
   virtual std::size_t read(std::span<char> out) = 0;
+  /// Reads until `out` is full or the text ends.
+  std::size_t fill(std::span<char> out);
 };
 
+/// `file` must outlive the stream.
 [[nodiscard]] std::unique_ptr<ByteStream> open_text(const TextFile& file, std::uint64_t offset);
-[[nodiscard]] std::unique_ptr<ByteStream> open_gzip(const TextFile& file, std::uint64_t offset);
 
-/// A guess at how much text a gzip file holds.
-[[nodiscard]] std::uint64_t estimate_gzip_text(const InputFile& file);
+[[noreturn]] void refuse_parquet(const TextFile& file);
 
 }  // namespace hibana

@@ -11,12 +11,12 @@ namespace {
 
 constexpr std::size_t usual_room = std::size_t{1} << 16;
 
-/// Moves a cut inside a gzip file to one of a few places. Each reader of such a file must inflate
+/// Moves a cut inside a packed file to one of a few places. Each reader of such a file must unpack
 /// all that precedes its slice, so more readers would only add work.
 std::uint64_t snap_cut(const TextFile& file, std::uint64_t cut) {
   constexpr std::uint64_t most_readers = 4;
   constexpr std::uint64_t smallest_shared = std::uint64_t{1} << 20;
-  if (!file.gzip) return cut;
+  if (file.seekable()) return cut;
   const std::uint64_t readers = file.size < smallest_shared ? 1 : most_readers;
   return ((cut * readers) + (file.size / 2)) / file.size * file.size / readers;
 }
@@ -99,8 +99,8 @@ void LineBlocks::read_more() {
   std::size_t room = buffer_.size() - padding;
   if (filled_ == room) {
     if (room == most_room_) {
-      throw InputError(slice_.file->name + ": a line is longer than the limit of " +
-                       std::to_string(most_room_ - 2) + " bytes");
+      throw LongLine(slice_.file->name + ": a line is longer than the limit of " +
+                     std::to_string(most_room_ - 2) + " bytes");
     }
     room = std::min(room * 2, most_room_);
     buffer_.resize(room + padding);

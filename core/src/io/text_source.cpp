@@ -4,53 +4,62 @@
 #include <filesystem>
 
 #include "hibana/errors.hpp"
+#include "io/decoding.hpp"
 #include "io/input_file.hpp"
 #include "io/line_blocks.hpp"
 #include "io/paths.hpp"
+#include "io/unpacking.hpp"
 
 namespace hibana {
 namespace {
-
-using namespace std::string_view_literals;
 
 struct Signature {
   std::string_view start;
   std::string_view refusal;
 };
 
-constexpr std::string_view not_utf8 = "is UTF-16 or UTF-32 text; save it as UTF-8";
 constexpr std::array unread_formats = {
-    Signature{"\xFF\xFE", not_utf8},
-    Signature{"\xFE\xFF", not_utf8},
-    Signature{"\0\0\xFE\xFF"sv, not_utf8},
-    Signature{"\x28\xB5\x2F\xFD", "is compressed with zstd; unpack it, or use gzip"},
-    Signature{"\xFD\x37zXZ", "is compressed with xz; unpack it, or use gzip"},
-    Signature{"BZh91AY", "is compressed with bzip2; unpack it, or use gzip"},
-    Signature{"\x1F\x8B", "is compressed twice; unpack it once"},
+    Signature{"\xFD\x37zXZ", "is compressed with xz; unpack it, or use gzip or zstd"},
+    Signature{"BZh91AY", "is compressed with bzip2; unpack it, or use gzip or zstd"},
     Signature{"PK\x03\x04", "is a zip archive or a workbook; unpack it, or save it as CSV"},
+    Signature{"\xD0\xCF\x11\xE0", "is a workbook; save it as CSV"},
     Signature{"\x89HIBANA\n", "is in Hibana's binary format; read it with binary_file"},
-    Signature{"PAR1\x15", "is a Parquet file; save it as CSV"},
 };
 
-TextFile plan_file(const std::string& name) {
+Packing packing_of(std::string_view start) {
+  if (start.starts_with("\x1F\x8B")) return Packing::gzip;
+  // pzstd begins with a frame that is to be skipped.
+  if (start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("P*M\x18")) return Packing::zstd;
+  // A file with no rows goes straight to its footer, which starts the same way.
+  return start.starts_with("PAR1\x15") ? Packing::parquet : Packing::plain;
+}
+
+TextFile plan_file(const std::string& name, const std::string& encoding) {
+  constexpr std::size_t telling_bytes = 8;
   TextFile file{.path = std::filesystem::absolute(name), .name = name};
   const InputFile input(file.path, name);
   file.version = input.version();
-  std::array<char, 8> bytes{};
-  std::string_view start(bytes.data(), input.read_at(0, bytes));
-  file.gzip = start.starts_with("\x1F\x8B");
-  file.size = file.gzip ? estimate_gzip_text(input) : input.size();
-  if (file.gzip) {
-    start = {bytes.data(), open_gzip(file, 0)->read(bytes)};
+  file.size = input.size();
+  std::string start = read_bytes(file, 0, telling_bytes);
+  file.packing = packing_of(start);
+  if (file.packing == Packing::parquet) return file;
+  if (file.packing != Packing::plain) {
+    file.size = estimate_unpacked(file, input);
+    start = read_bytes(file, 0, telling_bytes);
+    if (packing_of(start) != Packing::plain) {
+      throw InputError(name + ": the file is compressed twice; unpack it once");
+    }
   } else if (name.ends_with(".gz") && start.size() < 2) {
     throw InputError(name + ": the gzip archive is cut off; copy or make it again");
+  } else if (name.ends_with(".zst") && start.size() < 4) {
+    throw InputError(name + ": the zstd archive is cut off; copy or make it again");
   }
   for (const Signature& format : unread_formats) {
     if (start.starts_with(format.start)) {
       throw InputError(name + ": the file " + std::string(format.refusal));
     }
   }
-  if (constexpr auto mark = "\xEF\xBB\xBF"sv; start.starts_with(mark)) file.start = mark.size();
+  set_encoding(file, start, encoding);
   return file;
 }
 
@@ -62,10 +71,28 @@ std::uint64_t TextSource::size() const {
   return total;
 }
 
-TextSource plan_text(const std::string& path) {
+TextSource plan_input(const std::string& path, const std::string& encoding) {
   TextSource source{.name = path, .files = {}};
-  for (const std::string& name : list_files(path)) source.files.push_back(plan_file(name));
+  for (const std::string& name : list_files(path)) {
+    const TextFile& file = source.files.emplace_back(plan_file(name, encoding));
+    if ((file.packing == Packing::parquet) != source.is_parquet()) {
+      throw InputError(path + ": only one of " + source.files[0].name + " and " + name +
+                       " is Parquet; give parts of one format");
+    }
+  }
   return source;
+}
+
+TextSource plan_text(const std::string& path, const std::string& encoding) {
+  TextSource source = plan_input(path, encoding);
+  if (source.is_parquet()) refuse_parquet(source.files[0]);
+  return source;
+}
+
+std::string read_bytes(const TextFile& file, std::uint64_t offset, std::size_t most) {
+  std::string bytes(most, '\0');
+  bytes.resize(open_text(file, offset)->fill(bytes));
+  return bytes;
 }
 
 void read_lines(const TextSource& source, std::size_t part, std::size_t parts,

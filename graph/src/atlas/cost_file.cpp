@@ -19,33 +19,34 @@ constexpr std::size_t name_column = 3;
 
 /// The plan if the table has a heading for that one of the columns, whatever else it lacks.
 std::optional<TablePlan> plan_if_headed(const std::string& path, std::vector<ColumnRequest> columns,
-                                        std::size_t wanted) try {
+                                        std::size_t wanted, const TableOptions& options) try {
   for (ColumnRequest& column : columns) column.required = column.positional = column.strict = false;
   columns[wanted].required = true;
-  TablePlan plan = plan_table(path, columns);
+  TablePlan plan = plan_table(path, columns, options);
   return plan.names_columns ? std::optional(std::move(plan)) : std::nullopt;
 } catch (const InputError&) {
   return std::nullopt;  // Any other fault comes up again.
 }
 
-TablePlan plan_costs(const std::string& path, const std::string& cost_name) {
+TablePlan plan_costs(const std::string& path, const std::string& cost_name,
+                     const TableOptions& options) {
   std::vector<ColumnRequest> columns = link_columns("");
   columns.resize(name_column + 1);
-  columns[cost_column].required = true;
+  columns[0].checked = columns[cost_column].required = true;
   columns[cost_column].cure =
       "give numbers under the heading \"cost\", and close a link with --without";
 
   // The table may be a copy of the network's, so the cost that is in use outranks the usual names.
   std::vector<ColumnRequest> in_use = columns;
   in_use[cost_column].names = {name_key(cost_name)};
-  if (!cost_name.empty() && plan_if_headed(path, in_use, cost_column)) columns = in_use;
+  if (!cost_name.empty() && plan_if_headed(path, in_use, cost_column, options)) columns = in_use;
 
-  const auto named = plan_if_headed(path, columns, name_column);
+  const auto named = plan_if_headed(path, columns, name_column, options);
   if (named && !named->has(0) && !named->has(1)) {
     for (const std::size_t end : {0, 1}) columns[end].required = columns[end].positional = false;
     columns[name_column].required = true;
   }
-  return plan_table(path, columns);
+  return plan_table(path, columns, options);
 }
 
 /// Finds the links that a row means: by its ends if it has them, and by its name if it has one.
@@ -105,10 +106,9 @@ struct Mentions {
 
 }  // namespace
 
-std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atlas,
-                                      Notices& notices) {
-  const TablePlan plan = plan_costs(path, atlas.cost_name);
-  notices.append_range(plan.notices);
+std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atlas, Notices& notices,
+                                      const TableOptions& options) {
+  TablePlan plan = plan_costs(path, atlas.cost_name, options);
   LinkFinder finder(atlas, plan);
   std::vector<Mentions> mentions(atlas.links.size());  // By the first of their links.
   std::vector<LinkCost> costs;
@@ -121,7 +121,7 @@ std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atla
       costs.push_back({link, row.number(cost_column)});
     }
   };
-  read_pair_table(plan, atlas, add, [&](const PairRow& row) { return finder.check(row); });
+  read_pair_table(plan, atlas, notices, add, [&](const PairRow& row) { return finder.check(row); });
 
   for (const auto [link, seen] : std::views::enumerate(mentions)) {
     if (seen.rows <= 1 || seen.rows == seen.links) continue;

@@ -7,6 +7,7 @@ namespace hibana::graph {
 std::vector<ColumnRequest> pair_columns() {
   std::vector<ColumnRequest> columns = link_columns("");
   columns.resize(2);
+  for (ColumnRequest& column : columns) column.checked = true;
   return columns;
 }
 
@@ -14,7 +15,7 @@ std::string explain_vertex(const Atlas& atlas, const Id& name) {
   return "in " + atlas.source + ", " + atlas.vertices.explain(name);
 }
 
-void read_pair_table(const TablePlan& plan, const Atlas& atlas,
+void read_pair_table(TablePlan& plan, const Atlas& atlas, Notices& notices,
                      FunctionRef<void(const PairRow&)> visit,
                      const std::function<std::optional<std::string>(const PairRow&)>& check) {
   IdEncoder ids;
@@ -33,7 +34,10 @@ void read_pair_table(const TablePlan& plan, const Atlas& atlas,
     }
     return std::nullopt;
   };
-  read_table(plan, 0, 1, {{&ids, &ids}, look_up}, [&](const TableBatch& batch) {
+  const TableReading reading{{&ids, &ids}, look_up};
+  set_bad_rows_aside(plan, reading);
+  notices.append_range(plan.notices);
+  read_table(plan, 0, 1, reading, [&](const TableBatch& batch) {
     for (std::size_t row = 0; row < batch.rows; ++row) visit({ends[row], batch, row});
   });
 }

@@ -25,9 +25,9 @@ struct PairRow {
 /// The start and the end, under the headings that they have in a table of links.
 [[nodiscard]] std::vector<ColumnRequest> pair_columns();
 
-/// Visits the rows in order. One that names no vertex, or in which `check` finds a fault, is an
-/// `InputError` with its place.
-void read_pair_table(const TablePlan& plan, const Atlas& atlas,
+/// Visits the rows in order. One that names no vertex, or in which `check` finds a fault, is a
+/// bad row. Adds the plan's notices.
+void read_pair_table(TablePlan& plan, const Atlas& atlas, Notices& notices,
                      FunctionRef<void(const PairRow&)> visit,
                      const std::function<std::optional<std::string>(const PairRow&)>& check = {});
 

@@ -22,18 +22,15 @@ void read_demand_table(DemandList& list) {
                      .names = {"volume", "demand", "traffic", "trips", "flow", "amount", "value"},
                      .strict = true,
                      .cure = "head one column \"volume\""});
-  TextSource text = list.text;
-  text.longest_line = longest_table_line;
-  const TablePlan plan = plan_table(std::move(text), columns);
-  list.notices.append_range(plan.notices);
-
+  TablePlan plan = plan_table(list.text, columns, list.options);
   const auto add = [&](const PairRow& row) {
     list.demands.push_back({row.ends.from, row.ends.to, row.number(2).to_double()});
   };
-  read_pair_table(plan, list.atlas, add, [](const PairRow& row) -> std::optional<std::string> {
-    if (row.number(2).mantissa >= 0) return std::nullopt;
-    return number_fault(row.number(2).str(), "volume", false);
-  });
+  read_pair_table(plan, list.atlas, list.notices, add,
+                  [](const PairRow& row) -> std::optional<std::string> {
+                    if (row.number(2).mantissa >= 0) return std::nullopt;
+                    return number_fault(row.number(2).str(), "volume", false);
+                  });
   if (list.demands.empty()) list.notices.push_back(list.text.name + ": there are no demands");
 }
 

@@ -13,6 +13,7 @@ struct DemandList {
   const TextSource& text;
   const Atlas& atlas;
   Notices& notices;
+  const TableOptions& options;
   std::vector<Demand> demands = {};
 
   /// The vertex with this id or, failing that, this label.

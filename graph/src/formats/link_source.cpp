@@ -70,12 +70,12 @@ void check_declared_vertices(const std::string& place, std::uint64_t vertices,
                    std::to_string(most_unlinked) + " more than twice the links");
 }
 
-LinkSource plan_links(TextSource text, const std::string& weight) {
+LinkSource plan_links(TextSource text, const std::string& weight, const TableOptions& options) {
   text.longest_line = longest_table_line;
-  if (!text.files.empty()) {
+  if (!text.files.empty() && !text.is_parquet()) {
     if (auto dimacs = plan_dimacs(text, weight)) return std::move(*dimacs);
   }
-  LinkSource source{.table = plan_table(std::move(text), link_columns(weight))};
+  LinkSource source{.table = plan_table(std::move(text), link_columns(weight), options)};
   auto& columns = source.table.columns;
   if (weight.empty() && holds_as_relationships(source.table)) {
     std::swap(columns[LinkSource::cost].field, columns[LinkSource::relationship].field);

@@ -55,7 +55,8 @@ inline constexpr std::string_view no_costs_notice =
 void check_declared_vertices(const std::string& place, std::uint64_t vertices, std::uint64_t links);
 
 /// `weight` is a heading, a position from 1, `hops`, or empty for the usual cost column.
-[[nodiscard]] LinkSource plan_links(TextSource text, const std::string& weight);
+[[nodiscard]] LinkSource plan_links(TextSource text, const std::string& weight,
+                                    const TableOptions& options = {});
 
 /// Gives a DIMACS file's layout, or nothing if `text` has no problem line.
 [[nodiscard]] std::optional<LinkSource> plan_dimacs(const TextSource& text,

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <set>
 
 #include "formats/saved.hpp"
@@ -34,7 +33,8 @@ struct Head {
 
 bool is_named(const TextSource& text, std::string_view ending) {
   const std::string& name = text.files[0].name;
-  return name.ends_with(ending) || name.ends_with(std::string(ending) + ".gz");
+  return name.ends_with(ending) || name.ends_with(std::string(ending) + ".gz") ||
+         name.ends_with(std::string(ending) + ".zst");
 }
 
 constexpr std::size_t most_bytes = 1024;  // Of a line, to judge it by.
@@ -45,19 +45,6 @@ TextSource for_a_look(TextSource text) {
   return text;
 }
 
-/// How the line at `offset` begins. A packed file cannot be peeked into, so its name has to tell.
-std::string peek(const TextSource& text, std::uint64_t offset) {
-  if (text.files[0].gzip) {
-    if (is_named(text, ".json")) return "{";
-    if (is_named(text, ".gml")) return "graph [";
-    return is_named(text, ".graphml") || is_named(text, ".xml") ? "<?xml" : "";
-  }
-  std::string start(most_bytes, ' ');
-  std::ifstream file(text.files[0].path, std::ios::binary);
-  file.seekg(static_cast<std::streamoff>(offset)).read(start.data(), most_bytes);
-  return start;
-}
-
 /// As `read_head`, but the first line that is too long is cut, and is the last.
 void skim(const TextSource& text, const std::function<bool(std::string_view)>& visit) {
   std::uint64_t next = text.files[0].start;
@@ -66,9 +53,8 @@ void skim(const TextSource& text, const std::function<bool(std::string_view)>& v
       next = line.end;
       return visit(line.text);
     });
-  } catch (const InputError& error) {
-    if (!std::string_view(error.what()).contains("a line is longer than the limit")) throw;
-    visit(peek(text, next));
+  } catch (const LongLine&) {
+    visit(read_bytes(text.files[0], next, most_bytes));
   }
 }
 
@@ -185,15 +171,15 @@ void require_one_file(const TextSource& text) {
 
 }  // namespace
 
-TextSource plan_graph_text(const std::string& path) {
+TextSource plan_graph_text(const std::string& path, const std::string& encoding) {
   if (RouteIndex::is_in(path)) {
     throw InputError(path + ": this is a route index; give the network that it was built from");
   }
-  return plan_text(path);
+  return plan_input(path, encoding);
 }
 
 bool read_whole(NetworkFile& file) {
-  if (file.text.files.empty()) return false;
+  if (file.text.files.empty() || file.text.is_parquet()) return false;
   if (is_saved(file.text)) {
     read_saved(file);
     return true;
@@ -212,7 +198,8 @@ bool read_whole(NetworkFile& file) {
 void read_demands(DemandList& list) {
   if (is_saved(list.text))
     throw InputError(list.text.name + ": a saved network holds no demands; name their file");
-  const auto format = list.text.files.empty() ? std::nullopt : marked_format(head_of(list.text));
+  const bool has_lines = !list.text.files.empty() && !list.text.is_parquet();
+  const auto format = has_lines ? marked_format(head_of(list.text)) : std::nullopt;
   if (!format) return read_demand_table(list);
   require_one_file(list.text);
   if (format->demands != nullptr) format->demands(list);

@@ -7,8 +7,8 @@
 
 namespace hibana::graph {
 
-/// As `plan_text`, but names the mistake if the path is a route index.
-[[nodiscard]] TextSource plan_graph_text(const std::string& path);
+/// As `plan_input`, but names the mistake if the path is a route index.
+[[nodiscard]] TextSource plan_graph_text(const std::string& path, const std::string& encoding = {});
 
 /// Reads the file if it is in a format that is read whole, and says whether it was. If not, it is
 /// for `plan_links`.

@@ -16,17 +16,23 @@ void pass_for_table(const NetworkFile& file, bool has_costs, bool has_names, Tab
 }
 
 LinkSource plan_network(Context& context, const std::string& path, const NetworkOptions& options) {
-  const TextSource text = plan_graph_text(path);
+  const TextSource text = plan_graph_text(path, options.table.encoding);
   if (is_saved(text)) {
     const SavedNetwork saved = open_saved(text);
     auto table = plan_saved(saved, text, options.weight);
     if (table && saved.facts.in_parts) return std::move(*table);
   }
-  const AtlasOptions reading{
-      .direction = options.direction, .weight = options.weight, .capacities = false};
+  const AtlasOptions reading{.direction = options.direction,
+                             .weight = options.weight,
+                             .capacities = false,
+                             .table = options.table};
   LinkSource source{.format = LinkFormat::whole};
   NetworkFile file{text, reading, source.table.notices};
-  if (!read_whole(file)) return plan_links(text, options.weight);
+  if (!read_whole(file)) {
+    source = plan_links(text, options.weight, options.table);
+    set_bad_rows_aside(source.table);
+    return source;
+  }
 
   source.format_name = file.format;
   source.direction = file.direction;

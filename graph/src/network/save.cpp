@@ -79,7 +79,7 @@ IfExists only_own(const std::string& folder, IfExists if_exists) {
 
 std::optional<Network> Network::load_built(Context& context, const std::string& path,
                                            const NetworkOptions& options) {
-  const TextSource text = plan_graph_text(path);
+  const TextSource text = plan_graph_text(path, options.table.encoding);
   if (!is_saved(text)) return std::nullopt;
   const SavedNetwork saved = open_saved(text);
   auto source = plan_saved(saved, text, options.weight);
@@ -109,7 +109,7 @@ std::optional<Network> Network::load_built(Context& context, const std::string& 
 }
 
 void Network::fill(AtomicFolder& folder, const NetworkOptions& options) const {
-  const TextSource text = plan_text(name_);
+  const TextSource text = plan_input(name_, options.table.encoding);
   if (!std::ranges::equal(text.files, source_->table.source.files, {}, &TextFile::version,
                           &TextFile::version)) {
     throw InputError(name_ + ": has changed since it was loaded; load it again to save it");

@@ -35,7 +35,13 @@ std::vector<VertexId> all_vertices(const Atlas& atlas) {
 }
 
 std::vector<VertexId> load_vertices(const std::string& path, const Atlas& atlas) {
-  TextSource text = plan_text(path);
+  Notices none;
+  return load_vertices(path, atlas, none);
+}
+
+std::vector<VertexId> load_vertices(const std::string& path, const Atlas& atlas,
+                                    Notices& /*notices*/, const TableOptions& options) {
+  TextSource text = plan_text(path, options.encoding);
   text.longest_line = longest_table_line;
   std::vector<VertexId> vertices;
   for (std::size_t file = 0; file < text.files.size(); ++file) {
@@ -56,11 +62,11 @@ std::vector<VertexId> load_vertices(const std::string& path, const Atlas& atlas)
   return vertices;
 }
 
-std::vector<VertexPair> load_pairs(const std::string& path, const Atlas& atlas, Notices& notices) {
-  const TablePlan plan = plan_table(path, pair_columns());
-  notices.append_range(plan.notices);
+std::vector<VertexPair> load_pairs(const std::string& path, const Atlas& atlas, Notices& notices,
+                                   const TableOptions& options) {
+  TablePlan plan = plan_table(path, pair_columns(), options);
   std::vector<VertexPair> pairs;
-  read_pair_table(plan, atlas, [&](const PairRow& row) { pairs.push_back(row.ends); });
+  read_pair_table(plan, atlas, notices, [&](const PairRow& row) { pairs.push_back(row.ends); });
   return pairs;
 }
 

@@ -134,7 +134,8 @@ void SavedNetwork::for_each_draft(int part, int parts,
 
 void save_links(Context& context, const TextSource& text, const NetworkOptions& options,
                 int partitions, SavedNetwork& saved) {
-  const AtlasOptions reading{.direction = options.direction, .weight = options.weight};
+  const AtlasOptions reading{
+      .direction = options.direction, .weight = options.weight, .table = options.table};
   Notices shown_already;
   NetworkFile file{text, reading, shown_already};
   const fs::path links = fs::path(saved.folder) / saved_links;
@@ -147,7 +148,8 @@ void save_links(Context& context, const TextSource& text, const NetworkOptions& 
     write_here(links / "part-00000", links_shape, saved.stamp,
                [&](BinaryWriter& out) { write_draft(out, file.draft); });
   } else {
-    const LinkSource source = plan_links(text, options.weight);
+    LinkSource source = plan_links(text, options.weight, options.table);
+    set_bad_rows_aside(source.table);
     file.direction = source.direction;
     facts.has_costs = source.reads(LinkSource::cost);
     if (facts.has_costs)

@@ -48,10 +48,11 @@ Register register_of(const Atlas& before, const Atlas& after) {
 }  // namespace
 
 std::vector<NamedDemand> load_named_demands(const std::string& path, const Atlas& before,
-                                            const Atlas& after, Notices& notices) {
+                                            const Atlas& after, Notices& notices,
+                                            const TableOptions& options) {
   const Register both = register_of(before, after);
   std::vector<NamedDemand> demands;
-  for (const auto& [from, to, volume] : load_demands(path, both.atlas, notices)) {
+  for (const auto& [from, to, volume] : load_demands(path, both.atlas, notices, options)) {
     demands.push_back({both.names[from], both.names[to], volume});
   }
   return demands;

@@ -99,15 +99,17 @@ std::string as_utf8(const std::string& text) {
   return utf_to_utf<char>(latin1);
 }
 
-TablePlan plan_titles(const std::string& path, const std::string& column) {
+TablePlan plan_titles(const std::string& path, const std::string& column,
+                      const TableOptions& options) {
   // An id under another heading is taken from the first column.
-  TablePlan plan =
-      plan_table(path, {item_column(false),
-                        {.role = "title",
-                         .kind = CellKind::text,
-                         .names = {"title", "name", "movietitle", "itemname", "productname"},
-                         .chosen = column,
-                         .cure = "choose the column with --title-column"}});
+  TablePlan plan = plan_table(path,
+                              {item_column(false),
+                               {.role = "title",
+                                .kind = CellKind::text,
+                                .names = {"title", "name", "movietitle", "itemname", "productname"},
+                                .chosen = column,
+                                .cure = "choose the column with --title-column"}},
+                              options);
   // pandas writes its index first, with no heading.
   const bool indexed = !plan.headings.empty() && plan.headings[0].empty();
   if (!plan.has(0)) plan.columns[0].field = indexed ? 1 : 0;
@@ -117,8 +119,8 @@ TablePlan plan_titles(const std::string& path, const std::string& column) {
 }  // namespace
 
 std::vector<Id> read_items(const Model& model, const std::string& path,
-                           std::vector<std::string>& notices) {
-  TextSource source = plan_text(path);
+                           std::vector<std::string>& notices, const TableOptions& options) {
+  TextSource source = plan_text(path, options.encoding);
   auto table = plan_headed_list(model, source);
   if (table) {
     choose_item_column(model, *table);
@@ -155,8 +157,8 @@ std::vector<Id> read_items(const Model& model, const std::string& path,
 }
 
 Titles read_titles(const Model& model, const std::string& path, std::vector<std::string>& notices,
-                   const std::string& column) {
-  TablePlan plan = plan_titles(path, column);
+                   const std::string& column, const TableOptions& options) {
+  TablePlan plan = plan_titles(path, column, options);
   choose_item_column(model, plan);
   notices.append_range(plan.notices);
   const std::size_t item = *plan.columns[0].field;

@@ -77,7 +77,7 @@ Heading heading_of_values(const TablePlan& plan) {
 }
 
 TablePlan plan_pairs(const std::string& path, const RatingColumns& columns) {
-  TablePlan plan = plan_table(path, requests_for(columns, CellKind::unread));
+  TablePlan plan = plan_table(path, requests_for(columns, CellKind::unread), columns.table);
   plan.columns[value_column].field.reset();
   return plan;
 }
@@ -88,9 +88,10 @@ void publish_notices(Context& context, const TablePlan& plan) {
 
 Dataset<Rating> table_rows(Context& context, const TablePlan& plan) {
   constexpr std::uint64_t part_bytes = 4 << 20;
-  // A gzip file is inflated from its start by every part that reads from it.
-  const bool gzip = std::ranges::any_of(plan.source.files, &TextFile::gzip);
-  const std::uint64_t by_size = gzip ? plan.source.files.size() : plan.source.size() / part_bytes;
+  // A packed file is read from its start by every part that reads from it.
+  const bool seekable = std::ranges::all_of(plan.source.files, &TextFile::seekable);
+  const std::uint64_t by_size =
+      seekable ? plan.source.size() / part_bytes : plan.source.files.size();
   const int parts = std::max(context.default_partitions(), static_cast<int>(by_size));
   return context.generate(parts, fn<read_rows>, plan, parts);
 }
@@ -106,7 +107,7 @@ void check_value(const Rating& row) {
 
 TablePlan plan_ratings(const std::string& path, const RatingColumns& columns) {
   if (columns.value == "none") return detail::plan_pairs(path, columns);
-  return plan_table(path, detail::requests_for(columns, CellKind::number));
+  return plan_table(path, detail::requests_for(columns, CellKind::number), columns.table);
 }
 
 }  // namespace hibana::ml

@@ -16,20 +16,17 @@
 #include <string_view>
 #include <vector>
 
+#include "hibana/io/table_options.hpp"
 #include "hibana/io/text_source.hpp"
 
 namespace hibana {
-
-enum class Separator : std::uint8_t { double_colon, tab, semicolon, bar, comma, spaces };
-
-/// "comma", "tab" and so on.
-[[nodiscard]] std::string_view name_of(Separator separator);
 
 enum class CellKind : std::uint8_t {
   id,      ///< Never empty. Read as a code of an `IdEncoder`.
   number,  ///< Never empty. Read as a `Decimal`.
   text,    ///< Anything, or nothing.
   unread,  ///< The column is recognised, so that it is not spare, but its cells are ignored.
+  number_or_zero,  ///< As `number`, where an empty cell is 0.
 };
 
 /// A column that the caller wants.
@@ -51,6 +48,8 @@ struct ColumnRequest {
   std::string chosen = {};
   /// Ends the messages about this column: "choose the column with --weight".
   std::string cure = {};
+  /// The caller refuses ids that it does not know, so a header cannot pass for a row.
+  bool checked = false;
 };
 
 struct TableColumn {
@@ -65,6 +64,11 @@ struct Dialect {
   Separator separator = Separator::comma;
   /// A line that starts with one of these characters is skipped.
   std::string comment_marks = "#%";
+  /// Empty if the first rows do not show it. The first task to need it then looks further.
+  std::optional<DecimalMark> decimal = {};
+  /// Whether the other mark is known to group thousands, so that `1,234` and `1.234` are in no
+  /// doubt.
+  bool grouped = false;
 };
 
 struct TablePlan {
@@ -81,6 +85,8 @@ struct TablePlan {
   std::vector<TableColumn> columns;
   /// The guesses that the user should hear of.
   std::vector<std::string> notices;
+  /// Where `set_bad_rows_aside` is to list bad rows. Empty if they are errors.
+  std::string rejects;
 
   [[nodiscard]] bool has(std::size_t column) const { return columns[column].field.has_value(); }
   /// The heading of a field, or "column 3".
@@ -93,8 +99,11 @@ inline constexpr std::uint32_t most_table_fields = 16'384;
 /// Finds the separator, the header and the requested columns. The first two requests are the ids
 /// that a row pairs. Throws `InputError` if the table is empty, lacks a required column, or leaves
 /// a strict request in doubt.
-[[nodiscard]] TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& requests);
+/// A source that is given has its encoding already.
+[[nodiscard]] TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& requests,
+                                   const TableOptions& options = {});
 [[nodiscard]] TablePlan plan_table(const std::string& path,
-                                   const std::vector<ColumnRequest>& requests);
+                                   const std::vector<ColumnRequest>& requests,
+                                   const TableOptions& options = {});
 
 }  // namespace hibana

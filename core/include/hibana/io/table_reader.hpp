@@ -46,4 +46,11 @@ struct TableReading {
 void read_table(const TablePlan& plan, std::size_t part, std::size_t parts,
                 const TableReading& reading, const std::function<void(const TableBatch&)>& visit);
 
+/// Does nothing unless the plan has `rejects`. Then it reads the table in this process, lists the
+/// bad rows in that file, adds a notice with their count, and marks them in the plan, so that every
+/// later read, in any process and attempt, passes over the same rows. It resets the encoders.
+void set_bad_rows_aside(TablePlan& plan, const TableReading& reading);
+/// For a table with no rule of the caller's.
+void set_bad_rows_aside(TablePlan& plan);
+
 }  // namespace hibana

@@ -181,6 +181,21 @@ class ColumnAssigner {
 
 }  // namespace
 
+std::vector<ColumnRequest> with_choices(std::vector<ColumnRequest> requests,
+                                        const TableOptions& options, const std::string& name) {
+  for (const auto& [role, column] : options.columns) {
+    const auto request = std::ranges::find_if(requests, [&](const ColumnRequest& each) {
+      return each.role == role || (!each.names.empty() && each.names[0] == role);
+    });
+    if (request == requests.end()) {
+      throw InputError(name + ": a column is chosen for " + excerpt(role) +
+                       ", which is not read from this table");
+    }
+    request->chosen = column;
+  }
+  return requests;
+}
+
 void assign_columns(TablePlan& plan, SampleRows rows, Requests requests) {
   ColumnAssigner assigner(plan, rows);
   for (const ColumnRequest& request : requests) {

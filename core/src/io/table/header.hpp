@@ -47,7 +47,13 @@ using Requests = std::span<const ColumnRequest>;
                                                            Separator separator, std::size_t width,
                                                            Requests requests);
 
-/// Fills in `plan.columns`, given its headings and width and some of its rows.
+/// The requests, with the columns that `options` choose for the table called `name`.
+[[nodiscard]] std::vector<ColumnRequest> with_choices(std::vector<ColumnRequest> requests,
+                                                      const TableOptions& options,
+                                                      const std::string& name);
+
+/// Fills in `plan.columns`, given its headings and width and some of its rows, which only show
+/// which columns hold numbers. Under headings, the rows need no `line`.
 void assign_columns(TablePlan& plan, SampleRows rows, Requests requests);
 
 }  // namespace hibana

@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "hibana/errors.hpp"
+
 namespace hibana {
 namespace {
 
@@ -37,6 +39,18 @@ std::string_view unescape_quotes(std::string_view quoted, std::string& buffer) {
 
 std::string_view name_of(Separator separator) {
   return separators[std::to_underlying(separator)].name;
+}
+
+Separator separator_named(std::string_view text) {
+  if (text == "\\t") return Separator::tab;
+  if (text == "spaces") return Separator::spaces;
+  for (std::size_t index = 0; index < separators.size(); ++index) {
+    if (text == separators[index].name || text == separators[index].spelling) {
+      return static_cast<Separator>(index);
+    }
+  }
+  throw InputError(excerpt(text) +
+                   " is no separator; give comma, tab, semicolon, bar, space or ::");
 }
 
 std::string_view spelling_of(Separator separator) {

@@ -129,10 +129,15 @@ std::string TablePlan::label(std::uint32_t field) const {
   return headings.empty() ? "column " + std::to_string(field + 1) : headings[field];
 }
 
-TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& requests) {
+TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& usual,
+                     const TableOptions& options) {
+  const std::vector<ColumnRequest> requests = with_choices(usual, options, source.name);
   TablePlan plan;
   plan.source = std::move(source);
   plan.source.longest_line = longest_table_line;
+  plan.rejects = options.rejects;
+  plan.dialect.decimal = options.decimal;
+  plan.dialect.grouped = options.decimal.has_value();
   const std::size_t leader = leading_file(plan.source);
   TextFile& file = plan.source.files[leader];
   const TableSample sample = sample_file(plan.source, leader);
@@ -153,8 +158,9 @@ TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& reques
   return plan;
 }
 
-TablePlan plan_table(const std::string& path, const std::vector<ColumnRequest>& requests) {
-  return plan_table(plan_text(path), requests);
+TablePlan plan_table(const std::string& path, const std::vector<ColumnRequest>& requests,
+                     const TableOptions& options) {
+  return plan_table(plan_input(path, options.encoding), requests, options);
 }
 
 }  // namespace hibana

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "hibana/io/table_options.hpp"
 #include "hibana/ml/model.hpp"
 
 namespace hibana::ml {
@@ -13,7 +14,8 @@ namespace hibana::ml {
 /// For an `ItemFilter`, the items of a file with an id on each line: in the column headed `item` or
 /// `id`, or else in the first. Lines that name no item of the model are left out, with a notice.
 [[nodiscard]] std::vector<Id> read_items(const Model& model, const std::string& path,
-                                         std::vector<std::string>& notices);
+                                         std::vector<std::string>& notices,
+                                         const TableOptions& options = {});
 
 /// By an item's id as written. Always UTF-8.
 using Titles = std::unordered_map<std::string, std::string>;
@@ -23,6 +25,7 @@ using Titles = std::unordered_map<std::string, std::string>;
 /// Latin-1. `column` is the title's heading or position from 1; if it is empty, usual names are
 /// tried.
 [[nodiscard]] Titles read_titles(const Model& model, const std::string& path,
-                                 std::vector<std::string>& notices, const std::string& column = {});
+                                 std::vector<std::string>& notices, const std::string& column = {},
+                                 const TableOptions& options = {});
 
 }  // namespace hibana::ml

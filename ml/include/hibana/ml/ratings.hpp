@@ -22,12 +22,13 @@ struct Rating {
   float value = 1;
 };
 
-/// Which columns of a table to read: a heading, or a position from 1. An empty one is found by its
+/// How to read a table. A column is a heading, or a position from 1. An empty one is found by its
 /// usual names or, with no header, by the order user, item, value.
 struct RatingColumns {
   std::string user = {};
   std::string item = {};
   std::string value = {};
+  TableOptions table = {};
 };
 
 struct RatingOptions {

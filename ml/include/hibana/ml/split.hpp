@@ -17,6 +17,9 @@ enum class SplitBy : std::uint8_t {
   last,    ///< Each user's latest new items.
 };
 
+/// Whether `01/02/2024` is in February or in January.
+enum class DateOrder : std::uint8_t { day_first, month_first };
+
 struct SplitOptions {
   SplitBy by = SplitBy::random;
   /// About this share goes to the test, at random or by time.
@@ -29,6 +32,8 @@ struct SplitOptions {
   RatingColumns columns = {};
   /// A heading or a position from 1. With "none", a row's place in the table is its time.
   std::string time_column = {};
+  /// By default, the table's own dates must show it, as `31/01/2024` does.
+  std::optional<DateOrder> date_order = {};
 };
 
 struct SplitCounts {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hibana/graph/atlas/draft.hpp"
+#include "hibana/io/table_options.hpp"
 
 namespace hibana::graph {
 
@@ -23,7 +24,8 @@ void set_costs(Atlas& atlas, std::span<const LinkCost> costs, Notices& notices);
 /// sets them all; as many such rows as links set one each, in order. Any other number of rows, or a
 /// row that fits no link, is an `InputError`.
 [[nodiscard]] std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atlas,
-                                                    Notices& notices);
+                                                    Notices& notices,
+                                                    const TableOptions& options = {});
 
 /// Lifts every closure.
 void reopen(Atlas& atlas);

@@ -6,6 +6,7 @@
 
 #include "hibana/graph/atlas.hpp"
 #include "hibana/graph/atlas/draft.hpp"
+#include "hibana/io/table_options.hpp"
 
 namespace hibana::graph {
 
@@ -21,6 +22,7 @@ struct AtlasOptions {
   bool capacities = true;
   /// Reads a table whose direction is in doubt as directed, with a notice.
   bool assume_directed = false;
+  TableOptions table = {};
 };
 
 /// Reads a network in any format, in this process. Throws `InputError` with the place and cause.
@@ -37,6 +39,6 @@ struct Demand {
 /// file, in file order. Repeats, zero volumes and demands from a vertex to itself are kept. A
 /// vertex that `atlas` lacks is an `InputError`.
 [[nodiscard]] std::vector<Demand> load_demands(const std::string& path, const Atlas& atlas,
-                                               Notices& notices);
+                                               Notices& notices, const TableOptions& options = {});
 
 }  // namespace hibana::graph

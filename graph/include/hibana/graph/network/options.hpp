@@ -4,6 +4,7 @@
 #include <string>
 
 #include "hibana/graph/edge.hpp"
+#include "hibana/io/table_options.hpp"
 
 namespace hibana::graph {
 
@@ -14,6 +15,7 @@ struct NetworkOptions {
   /// The cost: a column or attribute, `hops`, or `km` for the distance between the ends.
   std::string weight = {};
   int partitions = 0;  ///< 0 is the context's default.
+  TableOptions table = {};
 };
 
 }  // namespace hibana::graph

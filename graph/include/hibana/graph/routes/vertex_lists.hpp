@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hibana/graph/atlas/draft.hpp"
+#include "hibana/io/table_options.hpp"
 
 namespace hibana::graph {
 
@@ -25,12 +26,16 @@ struct PairCost {
 
 [[nodiscard]] std::vector<VertexId> all_vertices(const Atlas& atlas);
 
-/// Reads a vertex a line, in quotes or not. Blank lines are skipped, and so are a heading such as
-/// `vertex` and lines that start with `#`, unless they name a vertex.
+/// Reads a vertex a line, in quotes or not, or a table's column with a heading such as `vertex`.
+/// Blank lines are skipped, and so are lines that start with `#`, unless they name a vertex.
 [[nodiscard]] std::vector<VertexId> load_vertices(const std::string& path, const Atlas& atlas);
+[[nodiscard]] std::vector<VertexId> load_vertices(const std::string& path, const Atlas& atlas,
+                                                  Notices& notices,
+                                                  const TableOptions& options = {});
 
 /// Reads a table with the start and end columns of a table of links.
 [[nodiscard]] std::vector<VertexPair> load_pairs(const std::string& path, const Atlas& atlas,
-                                                 Notices& notices);
+                                                 Notices& notices,
+                                                 const TableOptions& options = {});
 
 }  // namespace hibana::graph

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hibana/graph/traffic/loads.hpp"
+#include "hibana/io/table_options.hpp"
 
 namespace hibana::graph {
 
@@ -20,7 +21,8 @@ struct NamedDemand {
 /// id, it means the vertex of `before`.
 [[nodiscard]] std::vector<NamedDemand> load_named_demands(const std::string& path,
                                                           const Atlas& before, const Atlas& after,
-                                                          Notices& notices);
+                                                          Notices& notices,
+                                                          const TableOptions& options = {});
 
 /// One arc in two networks. It is `no_arc` in a network that lacks it.
 struct ArcPair {

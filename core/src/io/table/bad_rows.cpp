@@ -1,0 +1,76 @@
+#include "io/table/bad_rows.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "hibana/errors.hpp"
+#include "hibana/io/atomic_output.hpp"
+
+namespace hibana {
+namespace {
+
+void append_quoted(std::string& out, std::string_view text) {
+  out += '"';
+  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
+  out += '"';
+}
+
+void refuse_to_replace_input(const TablePlan& plan) {
+  for (const TextFile& file : plan.source.files) {
+    if (std::error_code ignored; std::filesystem::equivalent(file.path, plan.rejects, ignored)) {
+      throw InputError(plan.rejects + ": the rejects would replace the input; choose another path");
+    }
+  }
+}
+
+}  // namespace
+
+void reset_encoders(const TableReading& reading) {
+  for (IdEncoder* encoder : reading.encoders) *encoder = IdEncoder();
+}
+
+void throw_first_fault(const TablePlan& plan, const TableReading& reading) {
+  find_bad_rows(plan, reading, [&](const BadTableRow& row) {
+    throw InputError(
+        fmt::format("{}:{}: {}", plan.source.files[row.file].name, row.line, row.cause));
+  });
+}
+
+void set_bad_rows_aside(TablePlan& plan, const TableReading& reading) {
+  if (plan.rejects.empty()) return;
+  refuse_to_replace_input(plan);
+  AtomicFile list(plan.rejects);
+  std::string text = "file,line,cause,row\n";
+  std::vector<std::vector<Stretch>> skipped(plan.source.files.size());
+  std::uint64_t count = 0;
+  find_bad_rows(plan, reading, [&](const BadTableRow& row) {
+    ++count;
+    auto& stretches = skipped[row.file];
+    if (stretches.empty() || stretches.back().end != row.extent.begin)
+      stretches.push_back(row.extent);
+    stretches.back().end = row.extent.end;
+    append_quoted(text, plan.source.files[row.file].name);
+    text += fmt::format(",{},", row.line);
+    append_quoted(text, row.cause);
+    append_quoted(text += ',', row.text);
+    text += '\n';
+    if (text.size() >= std::size_t{1} << 16) list.write(std::exchange(text, {}));
+  });
+  list.write(text);
+  list.commit();
+  reset_encoders(reading);
+  for (std::size_t file = 0; file < skipped.size(); ++file) {
+    plan.source.files[file].skipped = std::move(skipped[file]);
+  }
+  plan.notices.push_back(fmt::format("{}: skipped {} bad row{}, listed in {}", plan.source.name,
+                                     count, count == 1 ? "" : "s", plan.rejects));
+  plan.rejects.clear();
+}
+
+void set_bad_rows_aside(TablePlan& plan) {
+  IdEncoder ids;
+  set_bad_rows_aside(plan, {.encoders = std::vector(plan.columns.size(), &ids)});
+}
+
+}  // namespace hibana

@@ -29,6 +29,7 @@ struct TableOptions {
   std::optional<bool> header = {};
   /// For a column's role, its heading or its position from 1: `{{"from", "Von"}, {"to", "2"}}`.
   /// Links have `from`, `to`, `cost`, `name`, `capacity` and `groups`; demands also have `volume`.
+  /// Lists and titles have `id`.
   std::map<std::string, std::string> columns = {};
   /// If this is given, bad rows are skipped and counted in a notice, and this file lists them.
   std::string rejects = {};

@@ -21,12 +21,19 @@
 #include <vector>
 
 #include "cluster/launcher.hpp"
+#include "hibana/executor_command.hpp"
 #include "hibana/stopwatch.hpp"
 
 namespace hibana::detail {
 namespace {
 
-constexpr std::string_view executor_flag = "--hibana-executor";
+using Words = std::vector<std::string>;
+
+/// With none, an executor is this same program.
+std::atomic<std::shared_ptr<const Words>>& chosen_command() {
+  static std::atomic<std::shared_ptr<const Words>> command;
+  return command;
+}
 
 /// Whether `main` checks for the executor's role. If not, a child would only be one more driver.
 std::atomic<bool>& role_checked() {
@@ -102,10 +109,14 @@ class Child {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    std::string flag(executor_flag);
-    const std::array<char*, 3> arguments{program_invocation_name, flag.data(), nullptr};
-    const int error =
-        posix_spawn(&process_, "/proc/self/exe", &files, &attributes, arguments.data(), environ);
+    const auto chosen = chosen_command().load();
+    Words words = chosen ? *chosen : Words{program_invocation_name};
+    words.emplace_back(executor_flag);
+    std::vector<char*> arguments;
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    const int error = posix_spawn(&process_, chosen ? arguments.front() : "/proc/self/exe", &files,
+                                  &attributes, arguments.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return error;
@@ -154,7 +165,7 @@ class ProcessLauncher final : public Launcher {
 }  // namespace
 
 std::unique_ptr<Launcher> make_process_launcher() {
-  if (!role_checked()) {
+  if (!role_checked() && !chosen_command().load()) {
     throw JobError(
         "executor processes need main to begin with hibana::run or hibana::serve_if_executor");
   }
@@ -180,3 +191,8 @@ void wait_for_dismissal() {
 }
 
 }  // namespace hibana::detail
+
+void hibana::set_executor_command(std::vector<std::string> command) {
+  if (command.empty()) throw InputError("an executor's command needs a program");
+  detail::chosen_command() = std::make_shared<const detail::Words>(std::move(command));
+}

@@ -1,7 +1,57 @@
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <array>
+
 #include "bindings.hpp"
+#include "engine/application_state.hpp"
+#include "engine/errors.hpp"
+#include "hibana/context.hpp"
+#include "hibana/executor_command.hpp"
+
+namespace nb = nanobind;
+using namespace nb::literals;
 
 namespace hibana::python {
+namespace {
 
-void bind_engine(nanobind::module_& /*module*/) {}
+void start(Application* self, const std::vector<std::pair<std::string, std::string>>& entries,
+           std::vector<std::string> executor_command) {
+  Settings settings;
+  for (const auto& [key, value] : entries) settings.set(key, value);
+  set_executor_command(std::move(executor_command));
+  new (self) Application(std::make_unique<Application::State>(std::move(settings)));
+}
+
+template <int (Context::*Count)() const>
+int ask(Application& self) {
+  return self.run([](const Context& context) { return (context.*Count)(); });
+}
+
+void serve_executor() {
+  std::string flag(executor_flag);
+  std::array arguments{program_invocation_name, flag.data()};
+  serve_if_executor(arguments.size(), arguments.data());
+}
+
+}  // namespace
+
+void bind_engine(nb::module_& module) {
+  using Released = nb::call_guard<nb::gil_scoped_release>;
+  nb::set_leak_warnings(false);  // A script may end with its datasets still in variables.
+  translate_errors();
+  nb::class_<Application>(module, "Application")
+      .def("__init__", start, "settings"_a, "executor_command"_a, Released())
+      .def_prop_ro("executors", ask<&Context::executors>)
+      .def_prop_ro("cores", ask<&Context::cores>)
+      .def_prop_ro("default_partitions", ask<&Context::default_partitions>)
+      .def(
+          "cancel", [](Application& self, unsigned long thread) { self.state().cancel(thread); },
+          "thread"_a = 0, Released())
+      .def("stop", [](Application& self) { self.state().stop(); }, Released());
+  module.def("serve_executor", serve_executor, Released());
+}
 
 }  // namespace hibana::python

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <atomic>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "application.hpp"
+#include "engine/deputy.hpp"
+#include "hibana/settings.hpp"
+
+namespace hibana::python {
+
+/// Notices on their way from the engine's threads to Python's logger.
+class Notices {
+ public:
+  void add(std::string text);
+  /// With the GIL.
+  void log();
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::string> waiting_;
+};
+
+struct Application::State {
+  /// A call of `run` that is under way, and the Python thread that made it.
+  struct Call {
+    unsigned long thread = 0;
+    std::stop_source stop;
+  };
+
+  /// Starts the executors.
+  explicit State(Settings settings);
+
+  /// Cancels the calls of one Python thread, or with 0 of all.
+  void cancel(unsigned long thread);
+  /// The context goes as soon as the cancelled calls have returned.
+  void stop();
+  [[nodiscard]] bool forked() const { return getpid() != process; }
+
+  const pid_t process = getpid();
+  const std::shared_ptr<Notices> notices = std::make_shared<Notices>();
+  Deputy deputy;
+  std::mutex mutex;  // For the rest.
+  std::list<Call> calls;
+  std::shared_ptr<Context> context;
+};
+
+}  // namespace hibana::python

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "hibana/ml/reading.hpp"
 #include "rating_flags.hpp"
 
 namespace hibana::cli {
@@ -41,13 +42,6 @@ class Steps {
   std::shared_ptr<void> subscription_;
 };
 
-std::string describe_values(const ml::RatingSummary& summary) {
-  return fmt::format(
-      "{} users, {} items and {} values from {:g} to {:g}, taken as {} (see --values)",
-      summary.users, summary.items, summary.ratings, summary.lowest, summary.highest,
-      summary.values == Values::ratings ? "ratings" : "counts");
-}
-
 }  // namespace
 
 std::vector<Argument> TrainingArguments::describe(const std::vector<Argument>& own) {
@@ -58,6 +52,7 @@ std::vector<Argument> TrainingArguments::describe(const std::vector<Argument>& o
       flag("--implicit", implicit_only, "Fit only the model that ranks"),
       flag("--explicit", explicit_only, "Fit only the model that predicts ratings"),
       flag("--nonnegative", options.nonnegative, "Keep every factor at or above zero"),
+      flag("--no-biases", no_biases, "Predict ratings from the factors alone, as MLlib does"),
       flag("--show-loss", show_loss, "Write each iteration's loss to standard error")};
   arguments.append_range(own);
   arguments.append_range(std::vector{
@@ -82,10 +77,9 @@ void TrainingArguments::settle() {
     throw InputError("--implicit and --explicit exclude each other; with neither, both are fitted");
   }
   if (implicit_only) options.only = Method::implicit_als;
-  if (explicit_only) {
-    options.only = Method::explicit_als;
-    reading.values = reading.values.value_or(Values::ratings);
-  }
+  if (explicit_only) options.only = Method::explicit_als;
+  options.biases = !no_biases;
+  reading = ml::reading_for(options, reading);
 }
 
 void TrainingArguments::run(Invocation& invocation,

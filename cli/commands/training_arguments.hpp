@@ -17,6 +17,7 @@ struct TrainingArguments {
   ml::TrainOptions options;
   bool implicit_only = false;
   bool explicit_only = false;
+  bool no_biases = false;
   bool show_loss = false;
 
   /// The shared arguments, with a command's `own` among them.

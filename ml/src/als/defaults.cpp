@@ -70,6 +70,9 @@ void check_options(const TrainOptions& options) {
   check_range("--lambda-exponent", options.lambda_exponent, 0, 1);
   check_range("--alpha", options.alpha, 0, 1e6);
   check_range("--validation", options.validation, 1e-6, 0.9);
+  if (!options.biases && (!options.lambda || options.only == Method::implicit_als)) {
+    throw InputError("--no-biases belongs to explicit ALS, and needs --lambda");
+  }
   if (options.only != Method::explicit_als) return;
   if (options.alpha || options.confidence != Confidence::damped) {
     throw InputError(
@@ -97,6 +100,7 @@ Fits plan_fits(const TrainOptions& options, const RatingSummary& summary) {
     // With the biases, a row of this rank is two cache lines.
     fits[explicit_part] = common_fit(options, Method::explicit_als, 30, 20);
     if (!options.lambda) fits[explicit_part]->lambda_exponent = 0;
+    fits[explicit_part]->biases = options.biases;
     fits[biases_part] = Fit{.method = Method::explicit_als, .iterations = 4, .solver_steps = 1};
   }
   return fits;

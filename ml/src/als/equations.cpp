@@ -70,6 +70,7 @@ std::vector<double> user_penalties(const Fit& fit, const RatingSummary& summary,
                                    std::size_t ratings) {
   const auto length = static_cast<double>(ratings);
   std::vector<double> penalties(fit.rank + 1, fit.lambda ? row_lambda(fit, ratings) : 0);
+  if (!fit.biases) penalties.back() = 1e30;  // Which holds the bias at zero.
   if (fit.lambda) return penalties;
   if (!fit.learnt) {
     // A model that did not record what it learnt gets what is usual.

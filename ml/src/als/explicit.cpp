@@ -57,6 +57,7 @@ class ExplicitObjective final : public Objective {
       for (std::size_t row = 0; row < table.own_rows; ++row) {
         for (std::size_t k = eager; k < rank_; ++k) table[row][k] *= 0.1F;
         table[row][one_column(side)] = 1;
+        if (!fit_.biases) table[row][bias_column(side)] = float(held_bias(side) / scale_);
       }
       // A warm fit is too short for factors that were let grow on noise to fade again.
       state.precisions[side].assign(warm_ ? 0 : eager, 0.5 * std::sqrt(length_));
@@ -71,7 +72,8 @@ class ExplicitObjective final : public Objective {
     for (std::size_t k = 0; k < rank_ + 2; ++k) {
       const double per_lambda = k < rank_ ? std::min(1 / scale_, 1e12) : 1;  // In the units of z.
       const double penalty = fit_.lambda ? per_lambda : state.noise * state.precisions[side][k];
-      if (k != one_column(side)) penalties_[k] = static_cast<float>(penalty);
+      if (k < rank_ || (fit_.biases && k == bias_column(side)))
+        penalties_[k] = static_cast<float>(penalty);
     }
     co_return;
   }
@@ -126,7 +128,8 @@ class ExplicitObjective final : public Objective {
       FactorTable& table = state.tables[side];
       for (std::size_t row = 0; row < table.own_rows; ++row) {
         for (float& factor : std::span(table[row], rank_)) factor *= std::sqrt(scale_);
-        table[row][bias_column(side)] *= scale_;
+        float& bias = table[row][bias_column(side)];
+        bias = static_cast<float>(fit_.biases ? bias * scale_ : held_bias(side));
       }
     }
     if (fit_.lambda) co_return std::nullopt;
@@ -136,6 +139,8 @@ class ExplicitObjective final : public Objective {
  private:
   [[nodiscard]] std::size_t bias_column(Side side) const { return rank_ + side; }
   [[nodiscard]] std::size_t one_column(Side side) const { return rank_ + other(side); }
+  /// In a fit without biases, the items' cancel the mean.
+  [[nodiscard]] double held_bias(Side side) const { return side == item_side ? -summary_.mean : 0; }
   [[nodiscard]] double highest_precision(double noise) const {
     // A factor that cannot change sign needs about twice the size to explain as much.
     return (fit_.nonnegative ? 0.55 : 1.05) * std::sqrt(length_ / noise);

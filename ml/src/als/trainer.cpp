@@ -134,7 +134,8 @@ Fits Trainer::plan(const TrainOptions& options) const {
 
 FitRequest Trainer::request_for(const Fit& fit, std::string name, bool warm) const {
   constexpr double longest_interval = 2;
-  const std::uint64_t origin = warm ? earlier_->stored().identity : 0;
+  // A fit without biases starts elsewhere too.
+  const std::uint64_t origin = (warm ? earlier_->stored().identity : 0) + (fit.biases ? 0 : 1);
   const std::uint64_t settings = Hash{}(std::tuple(
       fit.method, fit.rank, fit.iterations, fit.solver_steps, fit.lambda, fit.lambda_exponent,
       fit.alpha, fit.confidence, fit.seed, fit.nonnegative, ratings_.summary().values, origin));

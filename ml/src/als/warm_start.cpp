@@ -57,7 +57,7 @@ void adopt_factors(int threads, const RatingBlocks& ratings, const Model& model,
         for (std::size_t k = 0; k < shared; ++k) {
           x[k] += static_cast<float>(stored[*found, k] * shrink);
         }
-        if (!biased) continue;
+        if (!biased || !fit.biases) continue;
         x[fit.rank + side] = static_cast<float>(stored[*found, old.fit.rank + side] / scale);
       }
     });

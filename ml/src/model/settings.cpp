@@ -27,6 +27,7 @@ json fit_to_json(const Fit& fit) {
               {"seed", fit.seed},
               {"nonnegative", fit.nonnegative},
               {"losses", fit.losses}};
+  if (!fit.biases) object["biases"] = false;
   if (fit.learnt) object["learnt"] = *fit.learnt;
   if (fit.method == Method::implicit_als) {
     object["alpha"] = fit.alpha;
@@ -47,7 +48,8 @@ Fit fit_from_json(const json& object, Part part) {
           .confidence = object.value("confidence", Confidence::damped),
           .seed = object.at("seed"),
           .nonnegative = object.value("nonnegative", false),
-          .losses = object.value("losses", std::vector<double>())};
+          .losses = object.value("losses", std::vector<double>()),
+          .biases = object.value("biases", true)};
   if (object.contains("learnt")) {
     const json& learnt = object.at("learnt");
     fit.learnt = learnt.get<Learnt>();

@@ -56,8 +56,8 @@ void lay_views(StoredModel& model, const Fits& fits) {
   }
 }
 
-std::shared_ptr<const StoredModel> map_files(const std::string& folder, const Manifest& manifest,
-                                             std::uint64_t identity) {
+std::shared_ptr<StoredModel> map_files(const std::string& folder, const Manifest& manifest,
+                                       std::uint64_t identity) {
   const auto model = std::make_shared<StoredModel>();
   model->name = folder;
   model->path = std::filesystem::absolute(folder);
@@ -98,6 +98,7 @@ std::shared_ptr<const StoredModel> StoredModel::open(const std::string& folder,
     }
     try {
       auto model = map_files(folder, parse_manifest(manifest.bytes(), manifest_path), found);
+      model->manifest = manifest.bytes();
       if (manifest.is_at(manifest_path)) return model;
     } catch (const InputError&) {
       if (manifest.is_at(manifest_path)) throw;

@@ -97,6 +97,7 @@ struct StoredModel {
 
   std::string name;  ///< The folder, as the user wrote it.
   std::string path;  ///< Absolute.
+  std::string manifest;
   std::uint64_t identity = 0;
   RatingSummary summary;
   StoredIds users;

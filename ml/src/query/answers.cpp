@@ -5,53 +5,34 @@
 
 #include "hibana/errors.hpp"
 #include "hibana/io/text_source.hpp"
-#include "hibana/ml/model.hpp"
+#include "hibana/ml/by_row.hpp"
 #include "query/scores.hpp"
 
 namespace hibana::ml {
 namespace {
 
-using detail::List;
 using detail::Shortlist;
 using detail::StoredModel;
 using detail::Taste;
 
-Shortlist shortlist_of(const StoredModel& model, const ItemFilter& filter) {
-  const auto rows_of = [&](const std::vector<Id>& items) {
-    std::vector<std::uint32_t> rows;
-    for (const Id& item : items) {
-      if (const auto row = model.items.find_of_many(item.view())) rows.push_back(*row);
-    }
-    std::ranges::sort(rows);
-    rows.erase(std::ranges::unique(rows).begin(), rows.end());
-    return rows;
-  };
-  return {.allowed = filter.allow.transform(rows_of), .denied = rows_of(filter.deny)};
-}
-
 const Id& id_of(const Id& user) { return user; }
 const Id& id_of(const History& history) { return history.user; }
 
-template <class User>
-std::vector<Recommendation> recommend_to(const StoredModel& model, std::span<const User> users,
-                                         std::size_t count, const ItemFilter& filter) {
-  const Shortlist shortlist = shortlist_of(model, filter);
-  std::vector<Recommendation> all;
-  for (const auto block : users | std::views::chunk(kernels::selection_block)) {
-    std::vector<Taste> tastes;
-    for (const User& user : block) tastes.push_back(taste_of(model, model.for_ranking(), user));
-    const std::vector<List> lists = best_items(model, tastes, count, shortlist);
-    for (const auto& [user, taste, list] : std::views::zip(block, tastes, lists)) {
-      std::uint32_t rank = 0;
-      for (const auto& [score, item] : list) {
-        all.push_back({.user = id_of(user),
-                       .rank = ++rank,
-                       .item = model.items[item],
-                       .score = score,
-                       .basis = taste.factors.empty() ? Basis::fallback : Basis::model});
-      }
-    }
+/// Calls `add(asker, rank, entry, basis)` for each entry of the list of each asker.
+void for_each_entry(const auto& askers, const RankedLists& lists, auto add) {
+  std::size_t entry = 0;
+  for (const auto& [asker, length, basis] : std::views::zip(askers, lists.lengths, lists.bases)) {
+    for (std::uint32_t rank = 1; rank <= length; ++rank) add(id_of(asker), rank, entry++, basis);
   }
+}
+
+std::vector<Recommendation> recommendations(const StoredModel& model, const auto& users,
+                                            const RankedLists& lists) {
+  std::vector<Recommendation> all;
+  all.reserve(lists.rows.size());
+  for_each_entry(users, lists, [&](const Id& user, auto rank, auto entry, Basis basis) {
+    all.push_back({user, rank, model.items[lists.rows[entry]], lists.scores[entry], basis});
+  });
   return all;
 }
 
@@ -61,16 +42,17 @@ std::uint32_t row_of_item(const StoredModel& model, const Id& item) {
                    "; give an id as the training ratings wrote it");
 }
 
-/// `find` takes the rows of `items`, and gives a list of rows of `side` for each.
-std::vector<Match> matches(const StoredModel& model, std::span<const Id> items,
-                           const detail::StoredIds& side, auto find) {
+std::vector<Match> matches(const Model& model, ListKind kind, std::span<const Id> items,
+                           std::size_t count, const ItemFilter& filter) {
+  const StoredModel& stored = model.stored();
   std::vector<std::uint32_t> rows;
-  for (const Id& item : items) rows.push_back(row_of_item(model, item));
+  for (const Id& item : items) rows.push_back(row_of_item(stored, item));
+  const RankedLists lists = rank(model, kind, rows, count, filter);
+  const detail::StoredIds& side = kind == ListKind::similar ? stored.items : stored.users;
   std::vector<Match> all;
-  for (const auto& [item, list] : std::views::zip(items, find(rows))) {
-    std::uint32_t rank = 0;
-    for (const auto& [score, row] : list) all.push_back({item, ++rank, side[row], score});
-  }
+  for_each_entry(items, lists, [&](const Id& item, auto rank, auto entry, Basis /*basis*/) {
+    all.push_back({item, rank, side[lists.rows[entry]], lists.scores[entry]});
+  });
   return all;
 }
 
@@ -108,12 +90,14 @@ std::vector<Recommendation> Model::recommend(const History& history, std::size_t
 
 std::vector<Recommendation> Model::recommend(std::span<const Id> users, std::size_t count,
                                              const ItemFilter& filter) const {
-  return recommend_to(*stored_, users, count, filter);
+  std::vector<std::uint32_t> rows;
+  for (const Id& user : users) rows.push_back(find_user(user.view()).value_or(unknown_row));
+  return recommendations(*stored_, users, rank(*this, ListKind::recommend, rows, count, filter));
 }
 
 std::vector<Recommendation> Model::recommend(std::span<const History> histories, std::size_t count,
                                              const ItemFilter& filter) const {
-  return recommend_to(*stored_, histories, count, filter);
+  return recommendations(*stored_, histories, rank(*this, histories, count, filter));
 }
 
 std::vector<Match> Model::similar(const Id& item, std::size_t count,
@@ -123,10 +107,7 @@ std::vector<Match> Model::similar(const Id& item, std::size_t count,
 
 std::vector<Match> Model::similar(std::span<const Id> items, std::size_t count,
                                   const ItemFilter& filter) const {
-  const Shortlist shortlist = shortlist_of(*stored_, filter);
-  return matches(*stored_, items, stored_->items, [&](std::span<const std::uint32_t> rows) {
-    return similar_items(*stored_, rows, count, shortlist);
-  });
+  return matches(*this, ListKind::similar, items, count, filter);
 }
 
 std::vector<Match> Model::audience(const Id& item, std::size_t count) const {
@@ -134,9 +115,7 @@ std::vector<Match> Model::audience(const Id& item, std::size_t count) const {
 }
 
 std::vector<Match> Model::audience(std::span<const Id> items, std::size_t count) const {
-  return matches(*stored_, items, stored_->users, [&](std::span<const std::uint32_t> rows) {
-    return best_users(*stored_, rows, count);
-  });
+  return matches(*this, ListKind::audience, items, count, {});
 }
 
 Explanation Model::explain(const Id& user, const Id& item, std::size_t count) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hibana/ml/by_row.hpp"
 #include "query/census.hpp"
 #include "query/scores.hpp"
 #include "ratings/sparse_rows.hpp"
@@ -47,6 +48,27 @@ std::vector<Match> similar_to_part(int part, int parts, const Model& model, std:
 
 std::vector<Match> audience_of_part(int part, int parts, const Model& model, std::size_t count) {
   return model.audience(nth_ids(model.stored().items, part, parts), count);
+}
+
+std::vector<RankedLists> rank_rows(const std::vector<std::uint32_t>& rows, const Model& model,
+                                   ListKind kind, std::size_t count, const ItemFilter& filter) {
+  return {rank(model, kind, rows, count, filter)};
+}
+
+std::vector<RankedLists> rank_histories(const std::vector<History>& histories, const Model& model,
+                                        std::size_t count, const ItemFilter& filter) {
+  return {rank(model, histories, count, filter)};
+}
+
+RankedLists gather(const Dataset<RankedLists>& parts) {
+  RankedLists all;
+  for (const RankedLists& part : parts.collect()) {
+    all.lengths.append_range(part.lengths);
+    all.bases.append_range(part.bases);
+    all.rows.append_range(part.rows);
+    all.scores.append_range(part.scores);
+  }
+  return all;
 }
 
 Prediction predict_pair(Rating pair, const Model& model) {
@@ -96,6 +118,22 @@ Dataset<Match> audience(Context& context, const Model& model, std::size_t count)
   model.verify();
   const int parts = partitions_for(context, model.summary().items, count, model.summary().users);
   return context.generate(parts, fn<audience_of_part>, parts, model, count);
+}
+
+RankedLists rank(Context& context, const Model& model, ListKind kind,
+                 std::vector<std::uint32_t> rows, std::size_t count, const ItemFilter& filter) {
+  const bool of_users = kind == ListKind::audience || kind == ListKind::top_users;
+  const int parts = partitions_for(context, rows.size(), count,
+                                   of_users ? model.summary().users : model.summary().items);
+  return gather(context.parallelize(std::move(rows), parts)
+                    .map_partitions(fn<rank_rows>, model, kind, count, filter));
+}
+
+RankedLists rank(Context& context, const Model& model, std::vector<History> histories,
+                 std::size_t count, const ItemFilter& filter) {
+  const int parts = partitions_for(context, histories.size(), count, model.summary().items);
+  return gather(context.parallelize(std::move(histories), parts)
+                    .map_partitions(fn<rank_histories>, model, count, filter));
 }
 
 }  // namespace hibana::ml

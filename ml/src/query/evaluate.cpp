@@ -7,6 +7,7 @@
 
 #include "hibana/array.hpp"
 #include "hibana/loop.hpp"
+#include "hibana/ml/rating_table.hpp"
 #include "query/ranking_metrics.hpp"
 #include "ratings/table.hpp"
 
@@ -168,6 +169,12 @@ Evaluation evaluate_rows(const Model& model, const Dataset<Rating>& test,
       .front();
 }
 
+auto rows_of(std::shared_ptr<const RatingBatch> batch) {
+  const std::size_t rows = batch->values.size();
+  return std::views::iota(0UZ, rows) |
+         std::views::transform([batch = std::move(batch)](auto row) { return (*batch)[row]; });
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -188,6 +195,17 @@ Evaluation evaluate(Context& context, const Model& model, const std::string& pat
 Evaluation evaluate(const Model& model, const Dataset<Rating>& test,
                     const EvaluateOptions& options) {
   return detail::evaluate_rows(model, test, options, true);
+}
+
+Evaluation evaluate(const Model& model, const RatingTable& test, const EvaluateOptions& options) {
+  const bool has_values = test.value_heading.has_value();
+  if (options.relevant_from && !has_values) {
+    throw InputError("there is no column of values for --relevant-from to judge");
+  }
+  const Evaluation result =
+      detail::evaluate_rows(model, test.batches.flat_map(fn<detail::rows_of>), options, has_values);
+  if (result.rows == 0) throw InputError("there are no ratings");
+  return result;
 }
 
 }  // namespace hibana::ml

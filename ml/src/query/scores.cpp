@@ -44,14 +44,19 @@ void clear_without_factors(const StoredRows& rows, std::span<const std::uint32_t
 
 }  // namespace
 
+double score_of(const StoredFactors& factors, const float* user, std::uint32_t item) {
+  return std::inner_product(user, user + columns_of(factors.fit), factors.items[item],
+                            double{factors.offset});
+}
+
 float predict_value(const StoredModel& model, const StoredFactors& factors, const float* user,
                     std::optional<std::uint32_t> item) {
   double value = factors.offset;
   if (user != nullptr && item) {
-    value = std::inner_product(user, user + columns_of(factors.fit), factors.items[*item], value);
+    value = score_of(factors, user, *item);
   } else if (factors.fit.method == Method::implicit_als) {
     value = item ? share_of_users(model, *item) : 0;
-  } else {
+  } else if (factors.fit.biases) {
     if (user != nullptr) value += user[factors.fit.rank];
     if (item) value += factors.items[*item][factors.fit.rank + 1];
   }
@@ -118,18 +123,20 @@ std::vector<List> similar_items(const StoredModel& model, std::span<const std::u
 }
 
 std::vector<List> best_users(const StoredModel& model, std::span<const std::uint32_t> items,
-                             std::size_t count) {
+                             std::size_t count, bool anyone) {
   const StoredFactors& factors = model.for_ranking();
   std::vector<kernels::Selection> selections;
   for (const std::uint32_t item : items) {
     const auto has_seen = [&model, item](std::uint32_t user) {
       return std::ranges::binary_search(model.seen[user], item);
     };
-    selections.push_back({.factors = factors.items[item], .refuses = has_seen});
+    selections.push_back({.factors = factors.items[item]});
+    if (!anyone) selections.back().refuses = has_seen;
   }
   std::vector<List> lists = select(factors.users, count, std::move(selections), factors.offset);
-  if (factors.fit.method == Method::implicit_als)
+  if (!anyone && factors.fit.method == Method::implicit_als) {
     clear_without_factors(factors.items, items, lists);
+  }
   return lists;
 }
 

@@ -22,6 +22,9 @@ struct Shortlist {
   std::vector<std::uint32_t> denied = {};
 };
 
+/// The offset plus the product of a row of factors and an item's.
+[[nodiscard]] double score_of(const StoredFactors& factors, const float* user, std::uint32_t item);
+
 /// `user` is a row of factors. Either side is empty for an id that the model does not know.
 [[nodiscard]] float predict_value(const StoredModel& model, const StoredFactors& factors,
                                   const float* user, std::optional<std::uint32_t> item);
@@ -40,8 +43,10 @@ struct Shortlist {
                                               std::span<const std::uint32_t> items,
                                               std::size_t count, const Shortlist& shortlist);
 
-/// For each item, the `count` users with the highest score who have not seen it.
+/// For each item, the `count` users with the highest score who have not seen it, or with `anyone`
+/// of all users.
 [[nodiscard]] std::vector<List> best_users(const StoredModel& model,
-                                           std::span<const std::uint32_t> items, std::size_t count);
+                                           std::span<const std::uint32_t> items, std::size_t count,
+                                           bool anyone);
 
 }  // namespace hibana::ml::detail

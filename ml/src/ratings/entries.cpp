@@ -1,6 +1,7 @@
 #include "ratings/entries.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -11,12 +12,13 @@
 namespace hibana::ml::detail {
 namespace {
 
+constexpr std::size_t longest_run = std::size_t{1} << 19;
+
 /// The last run, with room for `rows` more. Runs double in size up to a huge page a column.
 Run& run_with_room(Runs& runs, std::size_t rows) {
-  constexpr std::size_t longest = std::size_t{1} << 19;
   if (runs.empty() || runs.back().size() + rows > runs.back().values.capacity()) {
     const std::size_t doubled = std::size_t{4096} << std::min<std::size_t>(runs.size(), 10);
-    runs.emplace_back().reserve(std::max(rows, std::min(doubled, longest)));
+    runs.emplace_back().reserve(std::max(rows, std::min(doubled, longest_run)));
   }
   return runs.back();
 }
@@ -35,11 +37,25 @@ void append(Runs& runs, const TableBatch& batch) {
   }
 }
 
-/// Rewrites one column of `runs` from the codes of one encoder to those of another.
-void recode(Runs& runs, Array<std::uint32_t> Run::* column, const IdEncoder& from, IdEncoder& to) {
-  if (from.interned().empty()) return;
-  Array<std::uint32_t> codes(from.interned().size());
-  for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = to.encode(from.interned()[i]);
+/// Copies a batch into runs, with its own codes.
+Runs runs_of(const RatingBatch& batch) {
+  Runs runs;
+  for (std::size_t first = 0; first < batch.values.size(); first += longest_run) {
+    const auto copy = [&]<class T>(const Array<T>& column) {
+      Array<T> part(std::min(longest_run, column.size() - first));
+      std::copy_n(column.data() + first, part.size(), part.data());
+      return part;
+    };
+    runs.push_back({copy(batch.users), copy(batch.items), copy(batch.values)});
+  }
+  return runs;
+}
+
+/// Rewrites one column of `runs` from the codes of an encoder that interned `names` to another's.
+void recode(Runs& runs, Array<std::uint32_t> Run::* column, const IdList& names, IdEncoder& to) {
+  if (names.empty()) return;
+  Array<std::uint32_t> codes(names.size());
+  for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = to.encode(names[i]);
   for (Run& run : runs) {
     for (std::uint32_t& code : run.*column) {
       if (code >= IdEncoder::first_interned) code = codes[code - IdEncoder::first_interned];
@@ -69,8 +85,8 @@ Entries read_entries(const Peer& peer, const TablePlan& plan) {
 
   Entries all = std::move(parts.front());
   for (Entries& part : std::span(parts).subspan(1)) {
-    recode(part.runs, &Run::users, part.users, all.users);
-    recode(part.runs, &Run::items, part.items, all.items);
+    recode(part.runs, &Run::users, part.users.interned(), all.users);
+    recode(part.runs, &Run::items, part.items.interned(), all.items);
     for (Run& run : part.runs) all.runs.push_back(std::move(run));
   }
   return all;
@@ -84,6 +100,21 @@ Entries read_entries(const Peer& /*peer*/, const Input<Rating>& rows) {
         .push_back(entries.users.encode(row.user), entries.items.encode(row.item), row.value);
   });
   return entries;
+}
+
+Entries read_entries(const Peer& peer, const Input<SharedBatch>& batches) {
+  std::vector<SharedBatch> held;
+  batches.for_each([&](const SharedBatch& batch) { held.push_back(batch); });
+  std::vector<Runs> copies(held.size());
+  for_each_share(peer.threads(), held.size(), 1,
+                 [&](Share share) { copies[share.begin] = runs_of(*held[share.begin]); });
+  Entries all;
+  for (auto&& [batch, runs] : std::views::zip(held, copies)) {
+    recode(runs, &Run::users, batch->user_names, all.users);
+    recode(runs, &Run::items, batch->item_names, all.items);
+    for (Run& run : runs) all.runs.push_back(std::move(run));
+  }
+  return all;
 }
 
 }  // namespace hibana::ml::detail

@@ -8,7 +8,7 @@
 #include "hibana/ids/id_encoder.hpp"
 #include "hibana/io/table_plan.hpp"
 #include "hibana/loop.hpp"
-#include "hibana/ml/ratings.hpp"
+#include "hibana/ml/rating_table.hpp"
 
 namespace hibana::ml::detail {
 
@@ -49,5 +49,8 @@ struct Entries {
 [[nodiscard]] Entries read_entries(const Peer& peer, const TablePlan& plan);
 
 [[nodiscard]] Entries read_entries(const Peer& peer, const Input<Rating>& rows);
+
+using SharedBatch = std::shared_ptr<const RatingBatch>;
+[[nodiscard]] Entries read_entries(const Peer& peer, const Input<SharedBatch>& batches);
 
 }  // namespace hibana::ml::detail

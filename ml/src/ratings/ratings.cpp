@@ -16,6 +16,9 @@ namespace hibana::ml {
 namespace detail {
 namespace {
 
+constexpr auto no_column_of_ratings =
+    "there is no column of ratings; choose one with --value-column, or train on the pairs alone";
+
 /// Numbers one side's ids, cuts it into blocks and gives this partition's block its names.
 Rounds<Cuts> divide_side(Peer& peer, Runs& runs, Array<std::uint32_t> Run::* column,
                          IdEncoder& encoder, Block& block) {
@@ -98,8 +101,7 @@ Ratings Ratings::load(Context& context, const std::string& path, const RatingOpt
   const TablePlan plan = plan_ratings(path, options.columns);
   detail::publish_notices(context, plan);
   if (options.values == Values::ratings && !plan.has(detail::value_column)) {
-    throw InputError(fmt::format("{}: there is no column of ratings; {}", path,
-                                 "choose one with --value-column, or train on the pairs alone"));
+    throw InputError(path + ": " + detail::no_column_of_ratings);
   }
   Ratings ratings(resident_loop(
       context, detail::partitions_for(context), fn<detail::arrange<TablePlan>>, plan,
@@ -114,6 +116,20 @@ Ratings Ratings::from(const Dataset<Rating>& rows, const RatingOptions& options)
                                 fn<detail::arrange<Input<Rating>>>, rows,
                                 detail::ValueRules{options.values, options.duplicates}));
   if (ratings.summary().ratings == 0) throw InputError("the dataset of ratings is empty");
+  return ratings;
+}
+
+Ratings Ratings::from(const RatingTable& table, const RatingOptions& options) {
+  if (options.values == Values::ratings && !table.value_heading) {
+    throw InputError(detail::no_column_of_ratings);
+  }
+  Context& context = table.batches.context();
+  const auto heading = table.value_heading ? detail::heading_of_values(*table.value_heading)
+                                           : detail::Heading::count;
+  Ratings ratings(resident_loop(context, detail::partitions_for(context),
+                                fn<detail::arrange<Input<detail::SharedBatch>>>, table.batches,
+                                detail::ValueRules{options.values, options.duplicates, heading}));
+  if (ratings.summary().ratings == 0) throw InputError("there are no ratings");
   return ratings;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "hibana/io/table_reader.hpp"
+#include "hibana/ml/rating_table.hpp"
 
 namespace hibana::ml {
 namespace detail {
@@ -67,8 +68,12 @@ std::vector<Rating> read_rows(int part, const TablePlan& plan, int parts) {
 
 Heading heading_of_values(const TablePlan& plan) {
   if (!plan.has(value_column)) return Heading::count;
+  return heading_of_values(plan.label(*plan.columns[value_column].field));
+}
+
+Heading heading_of_values(const std::string& label) {
   std::string heading;
-  for (const unsigned char c : plan.label(*plan.columns[value_column].field)) {
+  for (const unsigned char c : label) {
     if (std::isalnum(c) != 0) heading += static_cast<char>(std::tolower(c));
   }
   const auto begins = [&](std::string_view name) { return heading.starts_with(name); };
@@ -108,6 +113,13 @@ void check_value(const Rating& row) {
 TablePlan plan_ratings(const std::string& path, const RatingColumns& columns) {
   if (columns.value == "none") return detail::plan_pairs(path, columns);
   return plan_table(path, detail::requests_for(columns, CellKind::number), columns.table);
+}
+
+TablePlan plan_ratings(const TableHead& head, const RatingColumns& columns) {
+  const CellKind values = columns.value == "none" ? CellKind::unread : CellKind::number;
+  TablePlan plan = plan_columns(head, detail::requests_for(columns, values));
+  if (values == CellKind::unread) plan.columns[detail::value_column].field.reset();
+  return plan;
 }
 
 }  // namespace hibana::ml

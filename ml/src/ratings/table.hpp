@@ -25,6 +25,7 @@ inline constexpr std::array item_names{"item",  "iid",     "movie", "product", "
 enum class Heading : std::uint8_t { silent, rating, count };
 
 [[nodiscard]] Heading heading_of_values(const TablePlan& plan);
+[[nodiscard]] Heading heading_of_values(const std::string& label);
 
 /// A plan that reads only the users and the items.
 [[nodiscard]] TablePlan plan_pairs(const std::string& path, const RatingColumns& columns);

@@ -44,6 +44,9 @@ struct Fit {
   std::optional<Learnt> learnt = {};
   /// After each iteration. Empty in a model that did not record them.
   std::vector<double> losses = {};
+  /// Without them, explicit ALS holds each user's bias at 0 and each item's at minus the mean, so
+  /// that a prediction is the product of the factors alone.
+  bool biases = true;
 };
 
 }  // namespace hibana::ml

@@ -1,11 +1,15 @@
 #pragma once
 
 #include "hibana/ml/batch.hpp"
+#include "hibana/ml/by_row.hpp"
 #include "hibana/ml/evaluate.hpp"
 #include "hibana/ml/export.hpp"
 #include "hibana/ml/item_files.hpp"
 #include "hibana/ml/model.hpp"
+#include "hibana/ml/rating_table.hpp"
 #include "hibana/ml/ratings.hpp"
+#include "hibana/ml/reading.hpp"
+#include "hibana/ml/saving.hpp"
 #include "hibana/ml/split.hpp"
 #include "hibana/ml/train.hpp"
 #include "hibana/ml/tune.hpp"

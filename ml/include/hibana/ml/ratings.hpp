@@ -15,6 +15,8 @@ namespace detail {
 struct RatingBlocks;
 }
 
+struct RatingTable;
+
 /// One row of a table of ratings. With no value, a row counts once.
 struct Rating {
   Id user;
@@ -53,6 +55,8 @@ class Ratings {
 
   /// Takes the rows of a dataset, in whose order a repeated pair has its last value.
   [[nodiscard]] static Ratings from(const Dataset<Rating>& rows, const RatingOptions& options = {});
+  /// The same for columns in memory, from `hibana/ml/rating_table.hpp`.
+  [[nodiscard]] static Ratings from(const RatingTable& table, const RatingOptions& options = {});
 
   [[nodiscard]] const RatingSummary& summary() const { return summary_; }
   [[nodiscard]] const Dataset<detail::RatingBlocks>& blocks() const { return blocks_; }

@@ -47,6 +47,8 @@ struct TrainOptions {
   /// Goes on from the progress that a stopped training left beside the folder, if that had the same
   /// ratings and settings. The model is the same either way.
   bool resume = false;
+  /// Whether explicit ALS predicts with the mean and biases. MLlib's has neither.
+  bool biases = true;
 };
 
 /// Fits a model and stores it in `folder`, which every executor must be able to reach. The folder

@@ -6,6 +6,8 @@ find_package(nanobind REQUIRED CONFIG)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(hibana_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(hibana_python PRIVATE src)
+set_source_files_properties(src/engine/bind.cpp PROPERTIES
+                            COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hibana_python PRIVATE hibana::graph hibana::ml fmt::fmt)
 target_link_options(hibana_python PRIVATE LINKER:--exclude-libs,ALL)
 

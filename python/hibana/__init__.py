@@ -1,6 +1,28 @@
 """Hibana: in-memory, iterative computation across executors."""
 
+lazy from hibana.accumulators import Accumulator, AccumulatorParam
+lazy from hibana.broadcast import Broadcast
 lazy from hibana.conf import SparkConf
 lazy from hibana.context import SparkContext
+lazy from hibana.errors import CancelledError, HibanaError, InputError, JobError, TaskError
+lazy from hibana.files import SparkFiles
+lazy from hibana.rdd import RDD
+lazy from hibana.storagelevel import StorageLevel
+lazy from hibana.taskcontext import TaskContext
 
-__all__ = ["SparkConf", "SparkContext"]
+__all__ = [
+    "RDD",
+    "Accumulator",
+    "AccumulatorParam",
+    "Broadcast",
+    "CancelledError",
+    "HibanaError",
+    "InputError",
+    "JobError",
+    "SparkConf",
+    "SparkContext",
+    "SparkFiles",
+    "StorageLevel",
+    "TaskContext",
+    "TaskError",
+]

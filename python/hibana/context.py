@@ -1,39 +1,93 @@
 """The driver of an application."""
 
 import atexit
+import os
+import sys
 import threading
-from typing import ClassVar, Self
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
+lazy import getpass
+lazy import shutil
 
 from hibana import _launching, _native, _settings
+from hibana._paths import PathLike, local_path
+from hibana._scratch import Scratch
+from hibana._sources import Sources
+from hibana._worker import task
+from hibana.accumulators import Accumulator, AccumulatorParam, AddingAccumulatorParam, Ledger
+from hibana.broadcast import Broadcast
 from hibana.conf import SparkConf
-from hibana.errors import InputError
+from hibana.errors import InputError, JobError, PicklingError, unsupported
+from hibana.rdd import RDD
+from hibana.rdd._lineage import Lineage
+
+_LEFT_OUT = """
+    addArchive addJobTag cancelJobsWithTag clearJobTags dump_profiles getJobTags getSystemProperty
+    hadoopFile hadoopRDD listArchives newAPIHadoopFile newAPIHadoopRDD removeJobTag resources
+    sequenceFile setSystemProperty show_profiles statusTracker _jsc _jvm _gateway
+""".split()  # noqa: SIM905
+_JOB_GROUP = "spark.jobGroup.id"
 
 
-class SparkContext:
+class SparkContext(Sources):
     """Starts executors, makes RDDs, and runs jobs. A process has one active context at a time."""
 
     _active_spark_context: ClassVar[SparkContext | None] = None
     _lock: ClassVar = threading.RLock()
+    version: ClassVar[str] = _native.VERSION
+    uiWebUrl: ClassVar[None] = None
 
     def __init__(
-        self, master: str | None = None, appName: str | None = None, conf: SparkConf | None = None
+        self,
+        master: str | None = None,
+        appName: str | None = None,
+        sparkHome: str | None = None,
+        pyFiles: Iterable[PathLike] | None = None,
+        environment: dict[str, str] | None = None,
+        batchSize: int = 0,
+        *,
+        conf: SparkConf | None = None,
     ) -> None:
         self._conf = SparkConf().setAll(conf.getAll() if conf else [])
-        if master:
-            self._conf.setMaster(master)
-        if appName:
-            self._conf.setAppName(appName)
-        self._conf.setIfMissing("spark.master", "local[*]").setIfMissing("spark.app.name", "hibana")
-        self.master = self._conf.get("spark.master", "")
+        self._conf.setMaster(master or self._conf.get("spark.master", "local[*]"))
+        self._conf.setAppName(appName or self._conf.get("spark.app.name", "hibana"))
+        self._conf.setExecutorEnv(pairs=(environment or {}).items())
+        if level := self._conf.get("spark.log.level"):
+            self.setLogLevel(level)
+        settings = dict(_settings.engine_settings(self._conf))
+        self.master = settings["hibana.master"]
         self.appName = self._conf.get("spark.app.name", "")
+        self.startTime = time.time_ns() // 1_000_000
+        self.applicationId = f"hibana-{self.startTime}"
+        self._ledger = Ledger()
+        self._scratch = Scratch(settings.get("hibana.local.dir"))
+        self._checkpoint_folder = settings.get("hibana.checkpoint.dir")
+        self._checkpoints: deque[tuple[Lineage[Any], str]] = deque()
+        self._properties = weakref.WeakKeyDictionary[threading.Thread, dict[str, str]]()
+        self._added_paths: list[str] = []
+        self.listFiles: list[str] = []
         with SparkContext._lock:
-            if active := SparkContext._active_spark_context:
+            if running := SparkContext._active_spark_context:
                 raise InputError(
-                    f"{active!r} is still running; stop it, or use SparkContext.getOrCreate()"
+                    f"{running!r} is still running; stop it, or use SparkContext.getOrCreate()"
                 )
-            self._application = _start(self._conf)
+            self._application = _launching.start(settings, self._conf)
             SparkContext._active_spark_context = self
         atexit.register(self.stop)
+        self.defaultParallelism = self._application.default_partitions
+        self.defaultMinPartitions = min(self.defaultParallelism, 2)
+        self._chosen_partitions = int(settings.get("hibana.partitions", 0))
+        try:
+            for path in [*(pyFiles or ()), *self._conf.get("spark.submit.pyFiles", "").split(",")]:
+                if path:
+                    self.addPyFile(path)
+        except BaseException:
+            self.stop()
+            raise
 
     @classmethod
     def getOrCreate(cls, conf: SparkConf | None = None) -> SparkContext:
@@ -47,6 +101,8 @@ class SparkContext:
                 SparkContext._active_spark_context = None
         atexit.unregister(self.stop)
         self._application.stop()
+        self._scratch.remove()
+        sys.path[:] = [entry for entry in sys.path if entry not in self._added_paths]
 
     def __enter__(self) -> Self:
         return self
@@ -57,19 +113,129 @@ class SparkContext:
     def __repr__(self) -> str:
         return f"<SparkContext master={self.master} appName={self.appName}>"
 
+    def __reduce__(self) -> NoReturn:
+        raise PicklingError("only the driver can use a SparkContext")
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            raise unsupported(self, name, _LEFT_OUT)
+
     def getConf(self) -> SparkConf:
         return SparkConf().setAll(self._conf.getAll())
 
     def setLogLevel(self, logLevel: str) -> None:
+        """Sets the level of the logger `hibana`."""
         _settings.set_log_level(logLevel)
 
-    @property
-    def defaultParallelism(self) -> int:
-        return self._application.default_partitions
+    def sparkUser(self) -> str:
+        return getpass.getuser()
+
+    def broadcast[T](self, value: T) -> Broadcast[T]:
+        return Broadcast(value)
+
+    def accumulator[T](
+        self, value: T, accum_param: AccumulatorParam[T] | None = None
+    ) -> Accumulator[T]:
+        if accum_param is not None:
+            return Accumulator(self._ledger, value, accum_param)
+        if not isinstance(value, int | float | complex):
+            raise TypeError(f"an accumulator of {type(value).__name__} needs an AccumulatorParam")
+        return Accumulator(self._ledger, value, AddingAccumulatorParam[Any](0))
+
+    def addFile(self, path: PathLike, recursive: bool = False) -> None:
+        """Gives tasks a copy of the file as it is now. `SparkFiles.get` finds it."""
+        source = Path(os.path.abspath(local_path(path)))  # noqa: PTH100
+        if not source.exists():
+            raise InputError(f"{path}: no such file or folder")
+        if source.is_dir() and not recursive:
+            raise InputError(f"{path} is a folder; pass recursive=True")
+        if source.as_uri() in self.listFiles:
+            return
+        copy = self._scratch.make("files") / source.name
+        if copy.exists():
+            raise InputError(f"{path}: another file named {source.name} was already added")
+        (shutil.copytree if source.is_dir() else shutil.copy)(source, copy)
+        self.listFiles.append(source.as_uri())
+
+    def addPyFile(self, path: PathLike) -> None:
+        """Lets tasks and the driver import a module, a package's folder, or what a zip holds."""
+        self.addFile(path, recursive=True)
+        copy = self._scratch.make("files") / Path(os.path.abspath(local_path(path))).name  # noqa: PTH100
+        entry = str(copy if copy.suffix.lower() in (".zip", ".egg", ".whl") else copy.parent)
+        if entry not in self._added_paths:
+            self._added_paths.append(entry)
+            sys.path.insert(1, entry)
+        sys.path_importer_cache.pop(entry, None)
+
+    def setCheckpointDir(self, dirName: PathLike) -> None:
+        folder = Path(local_path(dirName)).absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        self._checkpoint_folder = str(folder)
+
+    def getCheckpointDir(self) -> str | None:
+        return self._checkpoint_folder
+
+    def _write_checkpoints(self) -> None:
+        while True:
+            try:
+                rdd, folder = self._checkpoints.popleft()
+            except IndexError:
+                return
+            rdd._write_checkpoint(folder)
+
+    def runJob[T, U](
+        self,
+        rdd: RDD[T],
+        partitionFunc: Callable[[Iterator[T]], Iterable[U]],
+        partitions: Sequence[int] | None = None,
+        allowLocal: bool = False,
+    ) -> list[U]:
+        """The elements of `partitionFunc(partition)` for the chosen partitions."""
+        made = rdd.mapPartitions(partitionFunc)
+        chosen = range(rdd.getNumPartitions()) if partitions is None else partitions
+        if len(set(chosen)) < len(chosen) or not all(0 <= i < rdd._partitions for i in chosen):
+            raise InputError(f"{list(chosen)} are not distinct partitions of {rdd!r}")
+        return made._gather("runJob", chosen) if chosen else []
+
+    def setLocalProperty(self, key: str, value: str | None) -> None:
+        """For this thread. `TaskContext.getLocalProperty` reads it."""
+        own = self._properties.setdefault(threading.current_thread(), {})
+        if value is None:
+            own.pop(key, None)
+        else:
+            own[key] = value
+
+    def getLocalProperty(self, key: str) -> str | None:
+        return self._properties.get(threading.current_thread(), {}).get(key)
+
+    def setJobDescription(self, value: str | None) -> None:
+        self.setLocalProperty("spark.job.description", value)
+
+    def setJobGroup(self, groupId: str, description: str, interruptOnCancel: bool = False) -> None:
+        """Puts this thread's jobs in a group."""
+        self.setLocalProperty(_JOB_GROUP, groupId)
+        self.setJobDescription(description)
+
+    def cancelJobGroup(self, groupId: str) -> None:
+        for thread, properties in list(self._properties.items()):
+            if properties.get(_JOB_GROUP) == groupId and thread.ident and thread.is_alive():
+                self._application.cancel(thread.ident)
+
+    def cancelAllJobs(self) -> None:
+        self._application.cancel()
+
+    def _setting(self, step: int, partitions: int) -> task.Setting:
+        folder = str(Path.cwd())
+        properties = self._properties.get(threading.current_thread(), {})
+        files = str(self._scratch.path / "files")
+        return task.Setting(step, partitions, list(map(str, sys.path)), folder, files, properties)
 
 
-def _start(conf: SparkConf) -> _native.Application:
-    return _native.Application(_settings.engine_settings(conf), _launching.executor_command())
+def active() -> SparkContext:
+    if SparkContext._active_spark_context is None:
+        raise JobError("no SparkContext is running")
+    return SparkContext._active_spark_context
 
 
 _implicit: _native.Application | None = None
@@ -79,9 +245,11 @@ def application() -> _native.Application:
     """The engine of the active context. With none, one on this machine's cores."""
     global _implicit
     with SparkContext._lock:
-        if active := SparkContext._active_spark_context:
-            return active._application
+        if running := SparkContext._active_spark_context:
+            return running._application
         if _implicit is None:
-            _implicit = _start(SparkConf())
+            # In a task, the other cores belong to other tasks.
+            master = "local[1]" if task.current else "local[*]"
+            _implicit = _launching.start({"hibana.master": master}, SparkConf())
             atexit.register(_implicit.stop)
         return _implicit

@@ -1,5 +1,8 @@
 """The exceptions that Hibana raises. Each keeps its type from executor to driver."""
 
+import pickle
+from collections.abc import Container
+
 
 class HibanaError(Exception):
     """The base of the others."""
@@ -7,6 +10,10 @@ class HibanaError(Exception):
 
 class InputError(HibanaError, ValueError):
     """A file, argument or setting is wrong. The message gives the place and the cure."""
+
+
+class PicklingError(InputError, pickle.PicklingError):
+    """A function or value holds something that cannot leave its process."""
 
 
 class JobError(HibanaError):
@@ -24,3 +31,11 @@ class TaskError(JobError):
 
 class CancelledError(JobError):
     """The job was called off from another thread."""
+
+
+def unsupported(owner: object, name: str, left_out: Container[str]) -> AttributeError:
+    """For `__getattr__`. `left_out` has the names that PySpark has and Hibana has not."""
+    kind = type(owner).__name__
+    if name in left_out:
+        return AttributeError(f"Hibana does not support {kind}.{name}")
+    return AttributeError(f"'{kind}' object has no attribute '{name}'", name=name, obj=owner)

@@ -92,7 +92,8 @@ void Notices::log() {
   }
 }
 
-Application::State::State(Settings settings) {
+Application::State::State(Settings settings, WorkerCommand worker_command)
+    : workers(std::make_shared<WorkerPool>(std::move(worker_command))) {
   clean_up_on_signals();
   context = std::make_shared<Context>(std::move(settings), [heard = notices](const Event& event) {
     if (const auto* notice = std::get_if<event::Notice>(&event.body)) {
@@ -116,6 +117,7 @@ void Application::State::stop() {
   const auto last = std::move(context);
   lock.unlock();
   cancel(0);
+  workers->close();
 }
 
 Application::Application(std::unique_ptr<State> state) : state_(std::move(state)) {}

@@ -8,14 +8,15 @@ import subprocess
 import sys
 import textwrap
 
+import cloudpickle
 import pytest
-
 from hibana import SparkContext
 
 
 @pytest.fixture
-def sc(master, running_contexts):
+def sc(master, running_contexts, request):
     """The active context. Each master's is started once, and tests must not stop it."""
+    cloudpickle.register_pickle_by_value(request.module)  # Workers cannot import a test's module.
     if master not in running_contexts:
         running_contexts[master] = SparkContext(master, "tests")
     SparkContext._active_spark_context = running_contexts[master]

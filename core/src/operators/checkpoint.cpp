@@ -1,6 +1,8 @@
 // A dataset's checkpoint is a file for each partition: its pages, each after its size in bytes.
 // Only the context that wrote it reads it, so it is no storage format.
 
+#include "hibana/operators/checkpoint.hpp"
+
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -71,11 +73,15 @@ void read_pages(Task& task, Sink sink, const Paging& paging, const std::vector<W
 }  // namespace
 
 void checkpoint_dataset(const NodePointer& node, const Paging& paging) {
-  if (lineage_is_cut(*node)) return;
   const std::string& chosen = context_of(*node).settings().checkpoint_dir;
+  checkpoint_in(chosen.empty() ? fs::temp_directory_path().string() : chosen, node, paging);
+}
+
+std::string checkpoint_in(const std::string& parent, const NodePointer& node,
+                          const Paging& paging) {
+  if (lineage_is_cut(*node)) return {};
   // It is never committed, so it goes with its owner or when the program is stopped.
-  auto folder = std::make_shared<AtomicFolder>(
-      (chosen.empty() ? fs::temp_directory_path() : fs::path(chosen)) / random_token());
+  auto folder = std::make_shared<AtomicFolder>(fs::path(parent) / random_token());
   fs::permissions(folder->staging(), fs::perms::owner_all);
 
   std::vector<Written> files;
@@ -86,7 +92,8 @@ void checkpoint_dataset(const NodePointer& node, const Paging& paging) {
                contents = mix(contents) + files.back().hash;
              });
   auto read = Stream::bind(fn<read_pages>, paging, std::move(files));
-  cut_lineage(*node, std::move(read), std::move(folder), contents);
+  cut_lineage(*node, std::move(read), folder, contents);
+  return folder->staging();
 }
 
 }  // namespace hibana::detail

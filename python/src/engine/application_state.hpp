@@ -13,6 +13,7 @@
 
 #include "application.hpp"
 #include "engine/deputy.hpp"
+#include "engine/executor/worker_pool.hpp"
 #include "hibana/settings.hpp"
 
 namespace hibana::python {
@@ -37,7 +38,7 @@ struct Application::State {
   };
 
   /// Starts the executors.
-  explicit State(Settings settings);
+  State(Settings settings, WorkerCommand worker_command);
 
   /// Cancels the calls of one Python thread, or with 0 of all.
   void cancel(unsigned long thread);
@@ -47,6 +48,7 @@ struct Application::State {
 
   const pid_t process = getpid();
   const std::shared_ptr<Notices> notices = std::make_shared<Notices>();
+  const std::shared_ptr<WorkerPool> workers;
   Deputy deputy;
   std::mutex mutex;  // For the rest.
   std::list<Call> calls;

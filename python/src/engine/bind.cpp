@@ -7,6 +7,7 @@
 
 #include "bindings.hpp"
 #include "engine/application_state.hpp"
+#include "engine/bindings.hpp"
 #include "engine/errors.hpp"
 #include "hibana/context.hpp"
 #include "hibana/executor_command.hpp"
@@ -18,11 +19,17 @@ namespace hibana::python {
 namespace {
 
 void start(Application* self, const std::vector<std::pair<std::string, std::string>>& entries,
-           std::vector<std::string> executor_command) {
+           std::vector<std::string> executor_command, std::vector<std::string> worker_command,
+           const std::vector<nb::bytes>& worker_environment) {
+  WorkerCommand workers{.words = std::move(worker_command)};
+  for (const nb::bytes& variable : worker_environment)
+    workers.environment.emplace_back(variable.c_str());
+  const nb::gil_scoped_release released;
   Settings settings;
   for (const auto& [key, value] : entries) settings.set(key, value);
   set_executor_command(std::move(executor_command));
-  new (self) Application(std::make_unique<Application::State>(std::move(settings)));
+  new (self)
+      Application(std::make_unique<Application::State>(std::move(settings), std::move(workers)));
 }
 
 template <int (Context::*Count)() const>
@@ -43,7 +50,8 @@ void bind_engine(nb::module_& module) {
   nb::set_leak_warnings(false);  // A script may end with its datasets still in variables.
   translate_errors();
   nb::class_<Application>(module, "Application")
-      .def("__init__", start, "settings"_a, "executor_command"_a, Released())
+      .def("__init__", start, "settings"_a, "executor_command"_a, "worker_command"_a,
+           "worker_environment"_a)
       .def_prop_ro("executors", ask<&Context::executors>)
       .def_prop_ro("cores", ask<&Context::cores>)
       .def_prop_ro("default_partitions", ask<&Context::default_partitions>)
@@ -52,6 +60,9 @@ void bind_engine(nb::module_& module) {
           "thread"_a = 0, Released())
       .def("stop", [](Application& self) { self.state().stop(); }, Released());
   module.def("serve_executor", serve_executor, Released());
+  module.attr("VERSION") = HIBANA_VERSION;
+  bind_datasets(module);
+  bind_channel(module);
 }
 
 }  // namespace hibana::python

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace hibana::python {
+
+void bind_channel(nanobind::module_& module);
+void bind_datasets(nanobind::module_& module);
+
+}  // namespace hibana::python

@@ -3,6 +3,7 @@
 import functools
 import importlib
 import io
+import marshal
 import pickle
 import sys
 import types
@@ -14,7 +15,7 @@ from typing import Any
 import cloudpickle
 
 from hibana import _native
-from hibana.errors import PicklingError
+from hibana.errors import JobError, PicklingError
 
 _SMALLEST_BUFFER = 1 << 14  # A smaller one costs less inside the pickle than beside it.
 # `from random import random` names a method of one of these. A copy would give all tasks one stream.
@@ -38,6 +39,8 @@ def _find(module: str, name: str) -> Any:
 
 class _CodePickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
+        if type(value) is types.CodeType:  # cloudpickle drops the file that tracebacks name.
+            return marshal.loads, (marshal.dumps(value),)
         for module, name in _SHARED_GENERATORS:
             if module in sys.modules and value is getattr(sys.modules[module], name, None):
                 return _find, (module, name)
@@ -93,6 +96,8 @@ def pickle_in_worker(values: list[Any]) -> list[bytes | memoryview]:
 def _failure(value: Any) -> Exception | None:
     try:
         _dumps(value)
+    except JobError:
+        raise
     except Exception as error:
         return error
     return None
@@ -123,9 +128,9 @@ def _parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:
         yield from ((path and f"{path}[{key!r}]", each) for key, each in value.items())
     elif isinstance(value, list | tuple):
         yield from ((path and f"{path}[{i}]", each) for i, each in enumerate(value))
-    elif "__reduce__" not in vars(type(value)):
+    elif type(value).__reduce__ is object.__reduce__:
         for name, each in getattr(value, "__dict__", {}).items():
-            yield f"{path}.{name}", each
+            yield f"{path}.{name}".lstrip("."), each
         yield path, type(value)
 
 

@@ -101,6 +101,9 @@ class Accumulator[T]:
             self._settled, self._unfinished = value, {}
 
     def add(self, term: T) -> None:
+        self._add(term)  # Passed as `total.add`, this very function travels.
+
+    def _add(self, term: T) -> None:
         with self._ledger.lock:
             self._settled = self.accum_param.addInPlace(self._settled, term)
 
@@ -145,7 +148,7 @@ class _InTask[T](Accumulator[T]):
     def value(self, value: T) -> None:
         raise JobError("only the driver can set an accumulator")
 
-    def add(self, term: T) -> None:
+    def _add(self, term: T) -> None:
         self.used = True
         self._settled = self.accum_param.addInPlace(self._settled, term)
 

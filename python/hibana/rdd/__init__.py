@@ -1,7 +1,6 @@
 """Lazy, partitioned, immutable collections of Python objects."""
 
-from hibana._native import portable_hash
-from hibana.rdd._lineage import Partitioner
+from hibana.rdd._lineage import Partitioner, portable_hash
 from hibana.rdd._saving import Saving
 
 __all__ = ["RDD", "Partitioner", "portable_hash"]

@@ -3,10 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hibana._native import portable_hash
 from hibana._worker import spilling
 from hibana._worker.task import Whole
-from hibana.rdd._lineage import of_inputs
+from hibana.rdd._lineage import of_inputs, portable_hash
 from hibana.rdd._shuffling import Shuffling
 from hibana.rdd._sorting import Sorting
 from hibana.resultiterable import ResultIterable

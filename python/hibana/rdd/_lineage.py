@@ -21,6 +21,11 @@ _MOST_NAMES = 12
 MOST_PARTITIONS = 100_000  # The engine refuses more, but only once it has the dataset.
 
 
+def portable_hash(key: Any) -> int:
+    """Equal for equal keys, and the same in all workers."""
+    return _native.portable_hash(key)
+
+
 @dataclass(frozen=True)
 class Partitioner:
     """Says which partition holds each key. RDDs with equal ones are joined with no shuffle."""

@@ -8,12 +8,11 @@ from functools import partial, reduce
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from hibana._native import portable_hash
 from hibana._worker import spilling
 from hibana._worker.task import Task, Whole
 from hibana.errors import InputError
 from hibana.rdd._actions import Actions
-from hibana.rdd._lineage import Lineage, Partitioner, checked_count, of_dataset
+from hibana.rdd._lineage import Lineage, Partitioner, checked_count, of_dataset, portable_hash
 from hibana.resultiterable import ResultIterable
 
 if TYPE_CHECKING:

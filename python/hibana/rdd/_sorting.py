@@ -8,9 +8,9 @@ from functools import partial
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any
 
-from hibana._native import portable_hash
 from hibana._worker import spilling
 from hibana._worker.task import Task
+from hibana.rdd._lineage import portable_hash
 from hibana.rdd._shuffling import Place, Shuffling, deal
 
 if TYPE_CHECKING:

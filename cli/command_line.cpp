@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 
 #include "hibana/errors.hpp"
 #include "output/input_guard.hpp"
@@ -85,17 +86,21 @@ void protect_inputs(const CLI::App& command, const std::string& output) {
 }
 
 void declare(CLI::App& app, Command& command, Request& request) {
-  const Description description = command.describe();
+  Description description = command.describe();
+  const auto tables = std::make_shared<TableFlags>(description.arguments);
   CLI::App& sub = *app.add_subcommand(description.name, description.summary);
   sub.group("Commands")->footer("Example:\n  " + description.example);
   for (const Argument& argument : description.arguments) declare(sub, argument);
+  for (const Argument& argument : tables->arguments())
+    declare(sub, argument)->group("Reading tables");
   for (const Argument& argument : shared_arguments(request.flags)) {
     // A command whose result is a folder has an --output of its own.
     if (sub.get_option_no_throw(argument.name) != nullptr) continue;
     declare(sub, argument)->group("Every command");
   }
-  sub.callback([&command, &request, &sub, plain = description.plain_output] {
+  sub.callback([&command, &request, &sub, tables, plain = description.plain_output] {
     request.command = &command;
+    request.flags.tables = tables->settle();
     if (!request.flags.output) return;
     request.flags.format = format_of(*request.flags.output, plain);
     protect_inputs(sub, *request.flags.output);

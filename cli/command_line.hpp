@@ -6,6 +6,7 @@
 
 #include "command.hpp"
 #include "output/row_format.hpp"
+#include "table_flags.hpp"
 
 namespace hibana::cli {
 
@@ -17,6 +18,7 @@ struct SharedFlags {
   std::optional<Format> format;
   std::optional<std::string> output;
   bool timings = false;
+  TableChoices tables;
 };
 
 struct Request {

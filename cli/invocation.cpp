@@ -32,7 +32,8 @@ void tell(std::string_view kind, std::string_view text) {
 }
 
 Invocation::Invocation(const SharedFlags& flags)
-    : destination_(flags.output),
+    : tables_(flags.tables),
+      destination_(flags.output),
       format_(flags.format.value_or(destination_.is_terminal() ? Format::table : Format::csv)),
       context_(settings_of(flags), show_notices) {}
 

@@ -34,6 +34,11 @@ class Invocation {
   Context& context() { return context_; }
   Stopwatch& stopwatch() { return stopwatch_; }
 
+  /// How to read the table of an argument such as `demands`, or else the command's main table.
+  [[nodiscard]] TableOptions reading(const std::string& table = {}) const {
+    return tables_.of(table);
+  }
+
   /// Tells the user something that is no error. Libraries' `event::Notice`s are shown likewise.
   void notice(std::string text) { context_.publish(event::Notice{std::move(text)}); }
 
@@ -55,6 +60,7 @@ class Invocation {
   void finish();
 
  private:
+  TableChoices tables_;
   Destination destination_;
   Format format_;
   Context context_;

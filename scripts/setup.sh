@@ -12,7 +12,7 @@ build_packages=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   "libboost$boost-dev" libeigen3-dev libhwy-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev
-  libxxhash-dev libisal-dev libexpat1-dev libzstd-dev libxlsxwriter-dev
+  libxxhash-dev libisal-dev libexpat1-dev libzstd-dev libutf8proc-dev libxlsxwriter-dev
   "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
 )
 lint_packages=(clang-format-22 clang-tidy-22 git libomp-22-dev)

@@ -28,7 +28,8 @@ graph::Atlas AtlasArguments::load(Invocation& invocation) const {
 }
 
 graph::Atlas load_atlas(Invocation& invocation, const std::string& path,
-                        const graph::AtlasOptions& options) {
+                        graph::AtlasOptions options, const std::string& table) {
+  options.table = invocation.reading(table);
   return read_with_notices(invocation, [&](graph::Notices& notices) {
     return graph::load_atlas(path, options, notices);
   });
@@ -37,7 +38,7 @@ graph::Atlas load_atlas(Invocation& invocation, const std::string& path,
 std::vector<graph::Demand> load_demands(Invocation& invocation, const std::string& path,
                                         const graph::Atlas& atlas) {
   return read_with_notices(invocation, [&](graph::Notices& notices) {
-    return graph::load_demands(path, atlas, notices);
+    return graph::load_demands(path, atlas, notices, invocation.reading("demands"));
   });
 }
 

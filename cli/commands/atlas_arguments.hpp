@@ -43,7 +43,7 @@ auto read_with_notices(Invocation& invocation, auto read) {
 }
 
 [[nodiscard]] graph::Atlas load_atlas(Invocation& invocation, const std::string& path,
-                                      const graph::AtlasOptions& options);
+                                      graph::AtlasOptions options, const std::string& table = {});
 [[nodiscard]] std::vector<graph::Demand> load_demands(Invocation& invocation,
                                                       const std::string& path,
                                                       const graph::Atlas& atlas);

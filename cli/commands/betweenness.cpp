@@ -23,6 +23,7 @@ class BetweennessCommand : public Command {
 
   void run(Invocation& invocation) override {
     graph::AtlasOptions reading = network_.options();
+    reading.table = invocation.reading();
     reading.capacities = false;
     reading.assume_directed = true;
     const graph::Atlas atlas = read_with_notices(invocation, [&](graph::Notices& notices) {

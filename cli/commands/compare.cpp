@@ -34,10 +34,11 @@ class CompareCommand : public Command {
   void run(Invocation& invocation) override {
     graph::AtlasOptions old_options = network_.options();
     old_options.without = old_without_;
-    const Atlas before = load_atlas(invocation, old_path_, old_options);
-    const Atlas after = load_atlas(invocation, new_path_, network_.options());
+    const Atlas before = load_atlas(invocation, old_path_, old_options, "old");
+    const Atlas after = load_atlas(invocation, new_path_, network_.options(), "new");
     const auto demands = read_with_notices(invocation, [&](graph::Notices& notices) {
-      return graph::load_named_demands(traffic_.demands(), before, after, notices);
+      return graph::load_named_demands(traffic_.demands(), before, after, notices,
+                                       invocation.reading("demands"));
     });
     const auto change = graph::compare(invocation.context(), before, after, demands);
     traffic_.check(invocation, after, change.after);

@@ -27,6 +27,7 @@ class Evaluate : public Command {
   void run(Invocation& invocation) override {
     const ml::Model model = ml::Model::open(folder_);
     invocation.stopwatch().begin(Phase::compute);
+    options_.columns.table = invocation.reading();
     const ml::Evaluation result = ml::evaluate(invocation.context(), model, path_, options_);
 
     RowWriter rows(invocation.table({"metric", "value", "baseline"}));

@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "commands/network_arguments.hpp"
+#include "commands/rating_flags.hpp"
 #include "hibana/graph/network/survey.hpp"
 #include "hibana/ml/ratings.hpp"
 
@@ -12,6 +13,9 @@ namespace {
 void write_format(RowWriter& rows, const std::string& format, const TablePlan& layout) {
   rows.text("format").text(format);
   rows.text("separator").text(name_of(layout.dialect.separator));
+  if (layout.dialect.decimal == DecimalMark::comma) rows.text("decimal mark").text("comma");
+  if (const std::string& encoding = layout.source.files.at(0).encoding; !encoding.empty())
+    rows.text("encoding").text(encoding);
   if (const std::size_t files = layout.source.files.size(); files > 1)
     rows.text("files").integer(files);
 }
@@ -87,21 +91,27 @@ class Info : public Command {
     return {.name = "info",
             .summary = "Show how a file is read, its counts and its oddities",
             .example = "hibana info links.csv",
-            .arguments = std::move(arguments)};
+            .arguments = with_rating_columns(columns_, std::move(arguments))};
   }
 
   void run(Invocation& invocation) override {
     Context& context = invocation.context();
     RowWriter rows(invocation.table({"property", "value"}));
-    const auto as_ratings = if_readable([&] { return ml::plan_ratings(path_); });
-    const auto summarise_ratings = [&] { return ml::Ratings::load(context, path_).summary(); };
-    if (as_ratings && as_ratings->names_columns) {
+    columns_.table = invocation.reading();
+    const auto plan_ratings = [&] { return ml::plan_ratings(path_, columns_); };
+    const auto summarise_ratings = [&] {
+      return ml::Ratings::load(context, path_, {.columns = columns_}).summary();
+    };
+    const bool chosen = !(columns_.user + columns_.item + columns_.value).empty();
+    const auto as_ratings = chosen ? plan_ratings() : if_readable(plan_ratings);
+    if (as_ratings && (chosen || as_ratings->names_columns)) {
       write_format(rows, "table", *as_ratings);
       write_ratings(rows, *as_ratings, summarise_ratings());
       return invocation.write(rows);
     }
 
-    const graph::LinkSurvey links = graph::survey_links(context, path_, network_.options());
+    const graph::LinkSurvey links =
+        graph::survey_links(context, path_, network_.options(invocation));
     for (const std::string& notice : links.layout.notices) invocation.notice(notice);
     if (links.has_layout) {
       write_format(rows, links.format, links.layout);
@@ -110,7 +120,8 @@ class Info : public Command {
     }
     write_links(rows, links);
     // With no header to say what it holds, a table could be either.
-    if (as_ratings && links.format == "table" && !links.layout.names_columns) {
+    if (as_ratings && links.format == "table" && !links.layout.names_columns &&
+        columns_.table.rejects.empty()) {
       if (const auto ratings = if_readable(summarise_ratings))
         write_ratings(rows, *as_ratings, *ratings);
     }
@@ -122,6 +133,7 @@ class Info : public Command {
   std::string path_;
   bool list_ = false;
   NetworkArguments network_;
+  ml::RatingColumns columns_;
 };
 
 }  // namespace

@@ -31,8 +31,8 @@ ml::Model ListArguments::open() const {
 ml::ItemFilter ListArguments::filter(Invocation& invocation, const ml::Model& model) const {
   std::vector<std::string> notices;
   ml::ItemFilter filter;
-  if (allow_) filter.allow = ml::read_items(model, *allow_, notices);
-  if (deny_) filter.deny = ml::read_items(model, *deny_, notices);
+  if (allow_) filter.allow = ml::read_items(model, *allow_, notices, invocation.reading("allow"));
+  if (deny_) filter.deny = ml::read_items(model, *deny_, notices, invocation.reading("deny"));
   for (std::string& notice : notices) invocation.notice(std::move(notice));
   return filter;
 }
@@ -40,7 +40,8 @@ ml::ItemFilter ListArguments::filter(Invocation& invocation, const ml::Model& mo
 OptionalTitles ListArguments::titles(Invocation& invocation, const ml::Model& model) const {
   if (!titles_) return std::nullopt;
   std::vector<std::string> notices;
-  ml::Titles titles = ml::read_titles(model, *titles_, notices, title_column_);
+  ml::Titles titles =
+      ml::read_titles(model, *titles_, notices, title_column_, invocation.reading("titles"));
   for (std::string& notice : notices) invocation.notice(std::move(notice));
   return invocation.context().broadcast(std::move(titles));
 }

@@ -56,20 +56,22 @@ class MatrixCommand : public Command {
 
   Costs of_pairs(Invocation& invocation, const auto& network) const {
     auto pairs = read_with_notices(invocation, [&](graph::Notices& notices) {
-      return graph::load_pairs(*pairs_, atlas_of(*network), notices);
+      return graph::load_pairs(*pairs_, atlas_of(*network), notices, invocation.reading("pairs"));
     });
     return graph::pair_costs(invocation.context(), network, std::move(pairs), options_);
   }
 
   Costs of_lists(Invocation& invocation, const auto& network) const {
     const graph::Atlas& atlas = atlas_of(*network);
-    const auto list = [&](const std::optional<std::string>& path) {
-      return read_with_notices(invocation, [&](graph::Notices& /*notices*/) {
-        return path ? graph::load_vertices(*path, atlas) : graph::all_vertices(atlas);
+    const auto list = [&](const std::optional<std::string>& path, const char* table) {
+      return read_with_notices(invocation, [&](graph::Notices& notices) {
+        return path ? graph::load_vertices(*path, atlas, notices, invocation.reading(table))
+                    : graph::all_vertices(atlas);
       });
     };
-    auto from = list(from_);
-    return graph::cost_matrix(invocation.context(), network, std::move(from), list(to_), options_);
+    auto from = list(from_, "from");
+    return graph::cost_matrix(invocation.context(), network, std::move(from), list(to_, "to"),
+                              options_);
   }
 
   RouteArguments network_;

@@ -34,6 +34,12 @@ graph::NetworkOptions NetworkArguments::options() const {
   return options;
 }
 
+graph::NetworkOptions NetworkArguments::options(const Invocation& invocation) const {
+  graph::NetworkOptions all = options();
+  all.table = invocation.reading();
+  return all;
+}
+
 graph::Network NetworkArguments::load(Invocation& invocation,
                                       const graph::NetworkOptions& options) const {
   // This thread waits in `load`, so the listener has the stopwatch to itself.

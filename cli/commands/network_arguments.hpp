@@ -23,6 +23,8 @@ class NetworkArguments {
   Argument weight_flag();
 
   [[nodiscard]] graph::NetworkOptions options() const;
+  /// The same, with the flags for reading its table.
+  [[nodiscard]] graph::NetworkOptions options(const Invocation& invocation) const;
   [[nodiscard]] const std::string& path() const { return path_; }
 
   /// Reads and builds the network, and begins `Phase::compute`.

@@ -39,9 +39,8 @@ std::optional<graph::Network> load_partitioned(Invocation& invocation, RouteArgu
     if (notice != nullptr) arguments.shown.push_back(notice->text);
   });
   try {
-    return arguments.network().load(invocation, arguments.network().options());
-  } catch (const InputError& error) {
-    if (!graph::refuses_negative_cost(error)) throw;
+    return arguments.network().load(invocation, arguments.network().options(invocation));
+  } catch (const graph::NegativeCostError&) {
     return std::nullopt;
   }
 }

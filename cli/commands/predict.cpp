@@ -35,6 +35,7 @@ class Predict : public Command {
       invocation.notice(
           "the model has no explicit fit, so predictions are preferences, not ratings");
     }
+    columns_.table = invocation.reading();
     const auto predictions = ml::predict(invocation.context(), model, path_, columns_);
     invocation.write(predictions.map_partitions(
         fn<format_rows>, invocation.table({"user", "item", "prediction", "basis"})));

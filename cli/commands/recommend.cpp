@@ -59,6 +59,7 @@ class Recommend : public Command {
   }
 
   void run(Invocation& invocation) override {
+    whom_.columns.table = invocation.reading("history");
     Context& context = invocation.context();
     const ml::Model model = lists_.open();
     const ml::ItemFilter filter = lists_.filter(invocation, model);
@@ -100,6 +101,7 @@ class Explain : public Command {
   }
 
   void run(Invocation& invocation) override {
+    whom_.columns.table = invocation.reading("history");
     if (reasons_ == 0) throw InputError("--reasons is 0; ask for at least one");
     const ml::Model model = lists_.open();
     const ml::ItemFilter filter = lists_.filter(invocation, model);

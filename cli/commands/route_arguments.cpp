@@ -36,15 +36,16 @@ graph::Atlas RouteArguments::load_costs(Invocation& invocation) const {
     if (is_index()) {
       graph::Atlas atlas = graph::RouteIndex::open_atlas(path());
       check_flags(atlas);
-      change_stored(atlas, notices);
+      change_stored(invocation, atlas, notices);
       return atlas;
     }
     graph::AtlasOptions reading = options();
+    reading.table = invocation.reading();
     reading.capacities = false;
     graph::Atlas atlas = graph::load_atlas(path(), reading, notices);
     std::erase_if(notices,
                   [&](const auto& notice) { return std::ranges::contains(shown, notice); });
-    apply_costs(atlas, notices);
+    apply_costs(invocation, atlas, notices);
     return atlas;
   });
 }
@@ -56,7 +57,7 @@ graph::RouteIndex RouteArguments::load_index(Invocation& invocation,
     check_flags(stored.atlas());
     if (!is_changed()) return stored;
     graph::Atlas atlas = stored.atlas();
-    change_stored(atlas, notices);
+    change_stored(invocation, atlas, notices);
     invocation.stopwatch().begin(Phase::build);
     return stored.customize(std::move(atlas));
   });
@@ -83,7 +84,8 @@ void RouteArguments::check_flags(const graph::Atlas& stored) const {
   }
 }
 
-void RouteArguments::change_stored(graph::Atlas& stored, graph::Notices& notices) const {
+void RouteArguments::change_stored(const Invocation& invocation, graph::Atlas& stored,
+                                   graph::Notices& notices) const {
   if (reopen) graph::reopen(stored);
   if (options().weight == "hops") {
     std::vector<graph::LinkCost> ones;
@@ -92,11 +94,14 @@ void RouteArguments::change_stored(graph::Atlas& stored, graph::Notices& notices
     stored.cost_name = "hops";
   }
   stored.close(options().without);
-  apply_costs(stored, notices);
+  apply_costs(invocation, stored, notices);
 }
 
-void RouteArguments::apply_costs(graph::Atlas& atlas, graph::Notices& notices) const {
-  if (costs_) graph::set_costs(atlas, graph::load_link_costs(*costs_, atlas, notices), notices);
+void RouteArguments::apply_costs(const Invocation& invocation, graph::Atlas& atlas,
+                                 graph::Notices& notices) const {
+  if (!costs_) return;
+  const auto costs = graph::load_link_costs(*costs_, atlas, notices, invocation.reading("costs"));
+  graph::set_costs(atlas, costs, notices);
 }
 
 Argument limit_flag(graph::DistanceOptions& options, std::string help) {

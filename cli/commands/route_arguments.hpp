@@ -32,8 +32,10 @@ class RouteArguments : public AtlasArguments {
 
  private:
   void check_flags(const graph::Atlas& stored) const;
-  void change_stored(graph::Atlas& stored, graph::Notices& notices) const;
-  void apply_costs(graph::Atlas& atlas, graph::Notices& notices) const;
+  void change_stored(const Invocation& invocation, graph::Atlas& stored,
+                     graph::Notices& notices) const;
+  void apply_costs(const Invocation& invocation, graph::Atlas& atlas,
+                   graph::Notices& notices) const;
 
   std::optional<std::string> costs_;
 };

@@ -21,9 +21,9 @@ class Save : public Command {
   }
 
   void run(Invocation& invocation) override {
-    const graph::GraphSummary saved =
-        graph::save_network(invocation.context(), network_.path(), folder_, network_.options(),
-                            overwrite_ ? IfExists::replace : IfExists::refuse);
+    const graph::GraphSummary saved = graph::save_network(
+        invocation.context(), network_.path(), folder_, network_.options(invocation),
+        overwrite_ ? IfExists::replace : IfExists::refuse);
     RowWriter rows(invocation.table({"property", "value"}));
     rows.text("vertices").integer(saved.vertices).text("links").integer(saved.links);
     invocation.write(rows);

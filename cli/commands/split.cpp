@@ -31,11 +31,16 @@ class Split : public Command {
              option("--from", "TIME", options_.from, "By time, the first moment of the test"),
              option("--last", "K", last_, "Hold out each user's K latest items (1)"),
              option("--time-column", "COLUMN", options_.time_column,
-                    "By heading or position, or none for the order of the rows")})};
+                    "By heading or position, or none for the order of the rows"),
+             choice("--dates", options_.date_order,
+                    {{"day-first", ml::DateOrder::day_first},
+                     {"month-first", ml::DateOrder::month_first}},
+                    "How to read 01/02/2024, if no date of the table shows it")})};
   }
 
   void run(Invocation& invocation) override {
     settle_options();
+    options_.columns.table = invocation.reading();
     invocation.stopwatch().begin(Phase::compute);
     const auto [train, test, dropped] =
         ml::split(invocation.context(), path_, train_, test_, options_);

@@ -32,7 +32,7 @@ void write_column(Invocation& invocation, const std::string& heading,
 }
 
 graph::Network load_links(Invocation& invocation, const NetworkArguments& network) {
-  graph::NetworkOptions reading = network.options();
+  graph::NetworkOptions reading = network.options(invocation);
   reading.weight = "hops";
   return network.load(invocation, reading);
 }

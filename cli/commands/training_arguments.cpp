@@ -86,7 +86,9 @@ void TrainingArguments::run(Invocation& invocation,
                             FunctionRef<void(const ml::Ratings&)> fit) const {
   Stopwatch& stopwatch = invocation.stopwatch();
   Steps arranging(invocation.context(), false);
-  const ml::Ratings ratings = ml::Ratings::load(invocation.context(), path, reading);
+  ml::RatingOptions asked = reading;
+  asked.columns.table = invocation.reading();
+  const ml::Ratings ratings = ml::Ratings::load(invocation.context(), path, asked);
   stopwatch.reassign(arranging.seconds(), Phase::build);
   invocation.notice(describe_values(ratings.summary()));
 

@@ -6,6 +6,7 @@
 
 #include "files/row_reading.hpp"
 #include "io/table/row_splitter.hpp"
+#include "io/table/written_numbers.hpp"
 #include "io/utf8.hpp"
 
 namespace hibana::detail {
@@ -20,6 +21,13 @@ std::string_view without_plus(std::string_view number) {
 bool equal_in_any_case(std::string_view word, std::string_view lower) {
   return std::ranges::equal(word, lower,
                             [](unsigned char a, char b) { return std::tolower(a) == b; });
+}
+
+/// `word`, with a decimal point and no groups if its cell has a decimal comma.
+std::string_view in_plain_spelling(std::string_view word, const Cell& cell, std::string& room) {
+  if (cell.kind != Kind::text || cell.size != with_decimal_comma) return without_plus(word);
+  room = plain_spelling(word, DecimalMark::comma).value_or("?");
+  return without_plus(room);
 }
 
 }  // namespace
@@ -50,7 +58,8 @@ bool CellReader::take_missing(bool wants_text) {
 std::string_view CellReader::text() {
   const Cell& cell = *next_++;
   if (cell.kind != Kind::text && cell.kind != Kind::blank) refuse_as("text");
-  if (!is_utf8(cell.text)) refuse(excerpt(cell.text) + " is not UTF-8; save the file as UTF-8");
+  if (!is_utf8(cell.text))
+    refuse(excerpt(cell.text) + " is not UTF-8; save the file as UTF-8, or name its `encoding`");
   return cell.text;
 }
 
@@ -62,7 +71,9 @@ std::string_view CellReader::take_word(std::string_view wanted) {
 
 template <class Integer>
 Integer CellReader::whole(Integer least, Integer most) {
-  const std::string_view word = without_plus(take_word("a whole number"));
+  std::string room;
+  const Cell& cell = *next_;
+  const std::string_view word = in_plain_spelling(take_word("a whole number"), cell, room);
   Integer value = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
   // Programs that hold all numbers as doubles write 5.0. But 5.000 could be five thousand.
@@ -82,12 +93,16 @@ std::uint64_t CellReader::natural(std::uint64_t most) { return whole(std::uint64
 
 template <class Real>
 Real CellReader::fraction() {
-  const std::string_view word = without_plus(take_word("a number"));
+  std::string room;
+  const Cell& cell = *next_;
+  const std::string_view word = in_plain_spelling(take_word("a number"), cell, room);
   Real value = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
   if (end != word.end()) {
-    refuse_as(word.contains(',') ? "a number with a decimal point and no thousands separator"
-                                 : "a number");
+    if (!room.empty()) refuse_as("a number with a decimal comma");
+    refuse_as(word.contains(',')
+                  ? "a number with a decimal point (see `decimal_comma`) and no thousands separator"
+                  : "a number");
   }
   if (error != std::errc()) {
     refuse_as(fmt::format("within the range of a {}", sizeof(Real) == 4 ? "float" : "double"));

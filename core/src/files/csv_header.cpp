@@ -77,7 +77,7 @@ void match_columns(Candidate& header, std::span<const Cell> headings,
 std::optional<Candidate> find_header(const TextFile& file, const std::vector<std::string>& names,
                                      char separator) {
   std::optional<Candidate> best;
-  RowLines lines({.file = &file});
+  RowLines lines({.file = &file}, {std::string{separator}});
   CsvSplitter splitter(separator);
   for (int titles = 0; titles <= most_title_rows && lines.begin_row();) {
     if (trim_blanks(lines.line()).empty()) continue;

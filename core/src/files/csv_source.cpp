@@ -1,16 +1,13 @@
-// A row belongs to the partition in which its first line starts. Only the text before a line can
-// say whether it lies inside a quoted field, so a quick first job finds what each partition does to
-// an open and to a closed quote, and the driver chains those.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "files/csv_header.hpp"
 #include "files/csv_syntax.hpp"
 #include "hibana/context.hpp"
 #include "io/table/row_splitter.hpp"
+#include "io/table/table_sample.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -18,45 +15,9 @@ namespace {
 struct CsvPlan {
   TextSource source;
   Columns columns;
-  std::vector<CsvLayout> layouts;         ///< For each file.
-  std::vector<Boolean> starts_in_quotes;  ///< For each partition.
+  std::vector<CsvLayout> layouts;  ///< For each file.
+  bool decimal_comma = false;
 };
-
-/// Whether a quote is open after a partition, for one that was closed or open before it.
-using QuoteChange = std::array<bool, 2>;
-
-Yield scan_quotes(Task& task, const CsvPlan& plan) {
-  const auto slices = slices_of(plan.source, static_cast<std::size_t>(task.partition()),
-                                static_cast<std::size_t>(task.partitions()));
-  if (slices.empty()) return Yield::of(QuoteChange{false, true});
-  const FileSlice& last = slices.back();
-  if (last.end == FileSlice::to_the_end) return Yield::of(QuoteChange{false, false});
-  const char separator =
-      plan.layouts[static_cast<std::size_t>(last.file - plan.source.files.data())].separator;
-  QuoteChange open{false, last.begin > 0};
-  LineBlocks blocks(last, longest_text_line);
-  for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
-    task.stop_if_cancelled();
-    if (!block.contains('"')) continue;
-    for (LineCursor lines(block); !lines.done();) {
-      const std::string_view line = lines.next();
-      const bool first = ends_in_quotes(line, open[0], separator);
-      open = {first, open[0] == open[1] ? first : ends_in_quotes(line, open[1], separator)};
-    }
-  }
-  return Yield::of(open);
-}
-
-std::vector<Boolean> find_open_quotes(Context& context, const CsvPlan& plan, int partitions) {
-  std::vector<Boolean> open{{false}};
-  if (partitions == 1) return open;
-  const auto nothing = [](Task&, Sink) {};
-  run_action(make_node(context, "csv_file", partitions, Stream::bind(nothing)), "find_quotes",
-             Produce::bind(fn<scan_quotes>, plan), false, [&](std::vector<Parcel> result) {
-               open.push_back({std::move(result.at(0)).take<QuoteChange>()[open.back().value]});
-             });
-  return open;
-}
 
 bool is_filled(const Cell& field) { return !trim_blanks(field.text).empty(); }
 
@@ -79,27 +40,25 @@ void check_width(std::span<const Cell> fields, const CsvLayout& layout) {
 }
 
 void read_csv(const Task& task, RowVisitor visit, const CsvPlan& plan) {
-  const auto read_slice = [&](RowLines& lines, std::size_t file, bool follows, CellsVisitor show) {
+  const auto read_slice = [&](RowLines& lines, std::size_t file, CellsVisitor show) {
     const CsvLayout& layout = plan.layouts[file];
-    bool open = follows && plan.starts_in_quotes[static_cast<std::size_t>(task.partition())].value;
     CsvSplitter splitter(layout.separator);
     std::vector<Cell> cells(layout.fields.size());
     while (lines.begin_row()) {
-      if (open) {
-        open = ends_in_quotes(lines.line(), true, layout.separator);
-        continue;
-      }
       const auto fields = splitter.split(lines, layout.padded);
       if (is_empty_row(fields, layout, plan.columns)) continue;
       check_width(fields, layout);
       for (std::uint32_t column = 0; column < cells.size(); ++column) {
         cells[column] = fields[layout.fields[column]];
         cells[column].column = column;
+        if (plan.decimal_comma) cells[column].size = with_decimal_comma;
       }
       show(cells);
     }
   };
-  read_rows(task, plan.source, plan.columns, read_slice, visit);
+  std::vector<Quoting> quotings;
+  for (const CsvLayout& layout : plan.layouts) quotings.push_back({std::string{layout.separator}});
+  read_rows(task, plan.source, plan.columns, read_slice, visit, quotings);
 }
 
 CsvLayout layout_in_order(std::size_t columns, char separator) {
@@ -114,17 +73,22 @@ CsvLayout layout_in_order(std::size_t columns, char separator) {
 
 }  // namespace
 
-RowSource csv_source(Context& context, const std::string& path, Columns columns, int partitions,
-                     const CsvOptions& options) {
+RowSource csv_source(Context& /*context*/, const std::string& path, Columns columns,
+                     int /*partitions*/, const CsvOptions& options) {
   check_columns(columns);
   if (options.separator != 0) check_separator(options.separator);
-  CsvPlan plan{.source = plan_text(path), .columns = std::move(columns)};
+  CsvPlan plan{.source = plan_text(path, options.encoding),
+               .columns = std::move(columns),
+               .layouts = {},
+               .decimal_comma = options.decimal_comma};
   const auto& names = plan.columns.names;
   for (TextFile& file : plan.source.files) {
-    plan.layouts.push_back(options.header ? take_csv_header(file, names, options.separator)
-                                          : layout_in_order(names.size(), options.separator));
+    const char hinted = take_separator_line(file).value_or(0);
+    const char separator = options.separator != 0 ? options.separator : hinted;
+    if (separator != 0) check_separator(separator);
+    plan.layouts.push_back(options.header ? take_csv_header(file, names, separator)
+                                          : layout_in_order(names.size(), separator));
   }
-  plan.starts_in_quotes = find_open_quotes(context, plan, partitions);
   return RowSource::bind(fn<read_csv>, std::move(plan));
 }
 

@@ -9,8 +9,6 @@
 namespace hibana::detail {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 bool is_padding(char c, char separator) { return is_blank(c) && c != separator; }
 
 std::string_view after_padding(std::string_view text, char separator) {
@@ -20,35 +18,9 @@ std::string_view after_padding(std::string_view text, char separator) {
 
 }  // namespace
 
-bool ends_in_quotes(std::string_view line, bool in_quotes, char separator) {
-  for (std::size_t quote = line.find('"'); quote != none; quote = line.find('"', quote + 1)) {
-    if (in_quotes) {
-      in_quotes = line.substr(quote).starts_with("\"\"");
-      if (in_quotes) ++quote;
-    } else {
-      // A quote opens only at a field's start: in `5" nail` it is text.
-      std::size_t start = quote;
-      while (start > 0 && is_padding(line[start - 1], separator)) --start;
-      in_quotes = start == 0 || line[start - 1] == separator;
-    }
-  }
-  return in_quotes;
-}
-
-std::string_view CsvSplitter::whole_row(RowLines& lines) {
-  if (!ends_in_quotes(lines.line(), false, separator_)) return lines.line();
-  joined_.clear();
-  do {
-    joined_ += lines.line_with_ending();
-    if (joined_.size() > longest_text_line || !lines.continue_row()) {
-      throw BadRow{"a quote opens in this row and is never closed; close it"};
-    }
-  } while (ends_in_quotes(lines.line(), true, separator_));
-  return joined_ += lines.line();
-}
-
 std::string_view CsvSplitter::take_quoted(std::string_view& rest) {
   const std::size_t close = closing_quote(rest);
+  if (close == std::string_view::npos) throw BadRow{"a quote is never closed; close it"};
   const std::string_view inside = rest.substr(1, close - 1);
   rest = after_padding(rest.substr(close + 1), separator_);
   if (!rest.empty() && rest.front() != separator_) {
@@ -60,8 +32,13 @@ std::string_view CsvSplitter::take_quoted(std::string_view& rest) {
   return unescape_quotes(inside, unescaped_);
 }
 
-std::span<const Cell> CsvSplitter::split(RowLines& lines, bool trim) {
-  std::string_view rest = whole_row(lines);
+std::span<const Cell> CsvSplitter::split(const RowLines& lines, bool trim) {
+  if (lines.leaves_quote_open()) {
+    throw BadRow{
+        "a quote opens in this row and is never closed at the end of a field, within the limit of "
+        "16 MiB; close it"};
+  }
+  std::string_view rest = lines.line();
   fields_.clear();
   unescaped_.clear();
   // Fields point into this buffer, so it must not move.

@@ -133,7 +133,7 @@ class JsonRow {
 
 void read_json_lines(const Task& task, RowVisitor visit, const TextSource& source,
                      const Columns& columns) {
-  const auto read_slice = [&](RowLines& lines, std::size_t, bool, CellsVisitor show) {
+  const auto read_slice = [&](RowLines& lines, std::size_t, CellsVisitor show) {
     JsonRow row(columns.names);
     while (lines.begin_row()) {
       // The parser would take a NUL for the end, and drop what follows.

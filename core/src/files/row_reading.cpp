@@ -31,35 +31,34 @@ void check_separator(char separator) {
   }
 }
 
-RowLines::RowLines(const FileSlice& slice)
-    : slice_(slice),
-      blocks_({.file = slice.file, .begin = slice.begin}, longest_text_line),
-      number_(slice.file->lines_before) {}
+RowLines::RowLines(const FileSlice& slice, Quoting quoting)
+    : file_(*slice.file),
+      blocks_(slice, longest_text_line, std::move(quoting)),
+      lines_before_(file_.lines_before) {}
 
 bool RowLines::begin_row() {
-  row_number_ = number_ + 1;
-  return end_ < slice_.end && continue_row() && start_ < slice_.end;
-}
-
-bool RowLines::continue_row() {
-  if (cursor_.done()) cursor_ = LineCursor(blocks_.next());
-  if (cursor_.done()) return false;
-  start_ = blocks_.offset() + cursor_.position();
-  line_ = cursor_.next();
-  end_ = blocks_.offset() + cursor_.position();
-  ++number_;
+  row_number_ = number() + 1;
+  if (cursor_.done()) {
+    lines_before_ = number();
+    cursor_ = RowCursor(blocks_.next(), blocks_.quoting());
+    if (cursor_.done()) return false;
+  }
+  row_ = cursor_.next();
   return true;
 }
 
-std::string RowLines::place() const {
-  return fmt::format("{}:{}: ", slice_.file->name, row_number_);
-}
+std::string RowLines::place() const { return fmt::format("{}:{}: ", file_.name, row_number_); }
 
 void read_rows(const Task& task, const TextSource& source, const Columns& columns,
-               SliceReader read_slice, RowVisitor visit) {
+               SliceReader read_slice, RowVisitor visit, std::span<const Quoting> quotings) {
+  const auto index_of = [&](const FileSlice& slice) {
+    return static_cast<std::size_t>(slice.file - source.files.data());
+  };
+  const auto open = [&](const FileSlice& slice) {
+    return RowLines(slice, quotings.empty() ? Quoting() : quotings[index_of(slice)]);
+  };
   const auto read = [&](const FileSlice& slice, RowLines& lines, bool keep) {
-    const auto file = static_cast<std::size_t>(slice.file - source.files.data());
-    read_slice(lines, file, slice.begin > 0, [&](std::span<const Cell> cells) {
+    read_slice(lines, index_of(slice), [&](std::span<const Cell> cells) {
       if (!keep) task.stop_if_cancelled();
       CellReader reader(cells, columns.names);
       visit(reader, keep);
@@ -68,12 +67,12 @@ void read_rows(const Task& task, const TextSource& source, const Columns& column
   try {
     for (const FileSlice& slice : slices_of(source, static_cast<std::size_t>(task.partition()),
                                             static_cast<std::size_t>(task.partitions()))) {
-      RowLines lines(slice);
+      RowLines lines = open(slice);
       read(slice, lines, true);
     }
   } catch (const BadRow&) {
     for (const TextFile& file : source.files) {
-      RowLines lines({.file = &file});
+      RowLines lines = open({.file = &file});
       try {
         read({.file = &file}, lines, false);
       } catch (const BadRow& first) {

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "hibana/errors.hpp"
+#include "io/quoting.hpp"
 
 namespace hibana {
 namespace {
@@ -22,8 +23,7 @@ struct ByteOrderMark {
   std::uint64_t unit;  ///< The bytes of an ASCII character.
 };
 
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-constexpr std::array<ByteOrderMark, 5> marks = {{{utf8_mark, "", 1},
+constexpr std::array<ByteOrderMark, 5> marks = {{{byte_order_mark, "", 1},
                                                  {"\xFF\xFE\0\0"sv, "UTF-32LE", 4},
                                                  {"\0\0\xFE\xFF"sv, "UTF-32BE", 4},
                                                  {"\xFF\xFE", "UTF-16LE", 2},
@@ -98,7 +98,7 @@ void set_encoding(TextFile& file, std::string_view start, const std::string& nam
   for (const ByteOrderMark& mark : marks) {
     if (!start.starts_with(mark.bytes)) continue;
     file.encoding = mark.encoding;
-    file.start = utf8_mark.size();
+    file.start = byte_order_mark.size();
     file.size /= mark.unit;
     return;
   }

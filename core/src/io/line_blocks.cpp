@@ -67,6 +67,10 @@ std::string_view LineBlocks::next() {
     taken_ = 0;
     if (offset_ >= slice_.end) return {};
     const std::string_view lines = whole_lines();
+    if (lines.empty() && !at_end_) {
+      throw LongLine(slice_.file->name + ": a line is longer than the limit of " +
+                     std::to_string(most_room_ - 2) + " bytes");
+    }
     if (lines.empty()) return {};
     if (in_foreign_line_) {
       in_foreign_line_ = false;
@@ -79,6 +83,12 @@ std::string_view LineBlocks::next() {
   }
 }
 
+std::string_view LineBlocks::extend() {
+  taken_ = std::max(taken_, whole_lines().size());
+  return {buffer_.data(), taken_};
+}
+
+/// The whole lines in the buffer, once there are more than were taken. Empty if there is no room.
 std::string_view LineBlocks::whole_lines() {
   while (true) {
     std::string_view text(buffer_.data(), filled_);
@@ -88,26 +98,30 @@ std::string_view LineBlocks::whole_lines() {
     }
     // The LF of a CRLF may be still to come.
     if (text.ends_with('\r')) text.remove_suffix(1);
-    if (const std::size_t last = text.find_last_of("\r\n"); last != std::string_view::npos) {
-      return text.substr(0, last + 1);
-    }
-    read_more();
+    const std::size_t last = text.substr(std::min(taken_, text.size())).find_last_of("\r\n");
+    if (last != std::string_view::npos) return text.substr(0, taken_ + last + 1);
+    if (!read_more()) return {};
   }
 }
 
-void LineBlocks::read_more() {
+bool LineBlocks::read_more() {
   std::size_t room = buffer_.size() - padding;
   if (filled_ == room) {
-    if (room == most_room_) {
-      throw LongLine(slice_.file->name + ": a line is longer than the limit of " +
-                     std::to_string(most_room_ - 2) + " bytes");
-    }
+    if (room == most_room_) return false;
     room = std::min(room * 2, most_room_);
     buffer_.resize(room + padding);
   }
   const std::size_t count = stream_->read({buffer_.data() + filled_, room - filled_});
   filled_ += count;
   at_end_ = count == 0;
+  return true;
+}
+
+std::uint64_t count_lines(std::string_view block) {
+  if (!block.contains('\r')) return static_cast<std::uint64_t>(std::ranges::count(block, '\n'));
+  std::uint64_t count = 0;
+  for (LineCursor lines(block); !lines.done(); lines.next()) ++count;
+  return count;
 }
 
 }  // namespace hibana

@@ -37,12 +37,19 @@ class LineBlocks {
   /// The next block, in which every line has an ending, or an empty one when the slice is done.
   std::string_view next();
 
+  /// Leaves all but the first `length` bytes of the latest block for the next.
+  void keep(std::size_t length) { taken_ = length; }
+
+  /// The latest block with further lines, even past the slice's end, unless the file has no more or
+  /// the block would be longer than a line may be.
+  std::string_view extend();
+
   /// Where in the file the latest block starts.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
 
  private:
   std::string_view whole_lines();
-  void read_more();
+  bool read_more();
 
   FileSlice slice_;
   std::size_t most_room_;
@@ -55,6 +62,9 @@ class LineBlocks {
   std::size_t taken_ = 0;
   bool at_end_ = false;
 };
+
+/// The lines of a block.
+[[nodiscard]] std::uint64_t count_lines(std::string_view block);
 
 /// Hands out the lines of a block one at a time, without their endings.
 class LineCursor {

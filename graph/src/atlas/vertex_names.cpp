@@ -4,6 +4,7 @@
 
 #include "atlas/suggestions.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/io/spellings.hpp"
 #include "hibana/io/text_source.hpp"
 
 namespace hibana::graph {
@@ -20,11 +21,19 @@ std::optional<VertexId> only(const std::vector<VertexId>& vertices) {
   return vertices.size() == 1 ? std::optional(vertices[0]) : std::nullopt;
 }
 
+std::vector<VertexId> spelled(const VertexNames& vertices, IdView name) {
+  if (const auto vertex = vertices.names.find_sorted(name)) return {static_cast<VertexId>(*vertex)};
+  return with_alias(vertices, name);
+}
+
 }  // namespace
 
 std::vector<VertexId> VertexNames::matches(IdView name) const {
-  if (const auto vertex = names.find_sorted(name)) return {static_cast<VertexId>(*vertex)};
-  return with_alias(*this, name);
+  std::vector<VertexId> found = spelled(*this, name);
+  if (!found.empty() || name.is_number()) return found;
+  for (const std::string& other : other_spellings(name.text()))
+    found.append_range(spelled(*this, IdView(other)));
+  return found;
 }
 
 std::optional<VertexId> VertexNames::find(IdView name) const {

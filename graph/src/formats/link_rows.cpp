@@ -7,15 +7,14 @@
 #include "formats/whole_source.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/graph/links.hpp"
-#include "hibana/graph/network/negative_costs.hpp"
 #include "hibana/ids/numbering.hpp"
 
 namespace hibana::graph {
 namespace {
 
 std::string negative_cost(const Decimal& cost) {
-  return "cost " + cost.str() + std::string(negative_cost_fault) +
-         "; choose another column with --weight, or "
+  return "cost " + cost.str() +
+         " is negative, and routes need costs from 0 up; choose another column with --weight, or "
          "count links with --weight hops";
 }
 
@@ -66,7 +65,8 @@ std::vector<EndsChunk> read_part(const Peer& peer, const LinkSource& source,
     read_table(source.table, peer.index(), peer.count(), {{&ids, &ids}, check}, keep);
     return chunks;
   }
-  if (source.atlas->has_negative_costs && !others.allow_negative_costs) {
+  if (source.reads(LinkSource::cost) && source.atlas->has_negative_costs &&
+      !others.allow_negative_costs) {
     const AtlasArc& arc = *std::ranges::min_element(source.atlas->arcs, {}, &AtlasArc::cost);
     throw InputError(source.atlas->source + ": link " + excerpt(source.atlas->link_name(arc.link)) +
                      ": " + negative_cost(source.atlas->decimal(arc.cost)));
@@ -111,6 +111,26 @@ Rounds<LinkRows> read_link_rows(Peer& peer, const LinkSource& source, const Othe
   for (EndsChunk& chunk : rows.chunks) columns.insert(columns.end(), {chunk.from, chunk.to});
   rows.vertices = co_await number_ids(peer, ids, std::move(columns));
   co_return std::move(rows);
+}
+
+bool stops_at_negative_cost(const LinkSource& source) {
+  if (!source.reads(LinkSource::cost)) return false;
+  if (source.format == LinkFormat::whole) return source.atlas->has_negative_costs;
+  struct Found {};
+  IdEncoder ids;
+  const auto look = [&](const TableBatch& batch) {
+    if (check_costs(batch)) throw Found();
+    ids = IdEncoder();
+  };
+  try {
+    is_saved(source.table.source) ? read_saved_part(source, 0, 1, ids, look)
+                                  : read_table(source.table, 0, 1, {{&ids, &ids}}, look);
+  } catch (const Found&) {
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+  return false;
 }
 
 std::optional<Direction> stated_direction(const LinkSource& source, const NetworkOptions& options) {

@@ -39,6 +39,10 @@ struct OtherColumns {
 /// Reads this partition's part of `source` and numbers the vertices of the whole.
 Rounds<LinkRows> read_link_rows(Peer& peer, const LinkSource& source, const OtherColumns& others);
 
+/// Whether a negative cost comes before any other fault. It reads in this process, so it is for
+/// after a failure.
+[[nodiscard]] bool stops_at_negative_cost(const LinkSource& source);
+
 /// The direction that the format or the options give, if either does. They may not disagree.
 [[nodiscard]] std::optional<Direction> stated_direction(const LinkSource& source,
                                                         const NetworkOptions& options);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/recognise.hpp"
 #include "hibana/errors.hpp"
 
 namespace hibana::graph {
@@ -73,11 +74,14 @@ void check_declared_vertices(const std::string& place, std::uint64_t vertices,
 LinkSource plan_links(TextSource text, const std::string& weight, const TableOptions& options) {
   text.longest_line = longest_table_line;
   if (!text.files.empty() && !text.is_parquet()) {
-    if (auto dimacs = plan_dimacs(text, weight)) return std::move(*dimacs);
+    if (auto dimacs = plan_dimacs(text, weight)) {
+      require_no_table_options(text, options);
+      return std::move(*dimacs);
+    }
   }
   LinkSource source{.table = plan_table(std::move(text), link_columns(weight), options)};
   auto& columns = source.table.columns;
-  if (weight.empty() && holds_as_relationships(source.table)) {
+  if (weight.empty() && !options.columns.contains("cost") && holds_as_relationships(source.table)) {
     std::swap(columns[LinkSource::cost].field, columns[LinkSource::relationship].field);
   }
   return source;

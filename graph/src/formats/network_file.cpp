@@ -62,13 +62,14 @@ void NetworkFile::number_vertices(const Place& declaration, std::uint64_t count)
 std::optional<TextSource> NetworkFile::sibling(std::string_view own_ending,
                                                std::string_view ending) const {
   std::string_view stem = text.files[0].name;
-  if (stem.ends_with(".gz")) stem.remove_suffix(3);
+  if (stem.ends_with(".gz") || stem.ends_with(".zst")) stem = stem.substr(0, stem.rfind('.'));
   if (!stem.ends_with(own_ending)) return std::nullopt;
   stem.remove_suffix(own_ending.size());
-  for (const char* packing : {"", ".gz"}) {
+  for (const char* packing : {"", ".gz", ".zst"}) {
     const std::string name = std::string(stem) + std::string(ending) + packing;
     std::error_code ignored;
-    if (std::filesystem::is_regular_file(name, ignored)) return plan_text(name);
+    if (std::filesystem::is_regular_file(name, ignored))
+      return plan_text(name, options.table.encoding);
   }
   return std::nullopt;
 }

@@ -178,19 +178,29 @@ TextSource plan_graph_text(const std::string& path, const std::string& encoding)
   return plan_input(path, encoding);
 }
 
+void require_no_table_options(const TextSource& text, const TableOptions& options) {
+  if (!options.separator && !options.header && options.columns.empty() && options.rejects.empty())
+    return;
+  throw InputError(text.name +
+                   ": this is no table, so it has no separator, header, columns or rows to skip");
+}
+
 bool read_whole(NetworkFile& file) {
   if (file.text.files.empty() || file.text.is_parquet()) return false;
+  const TableOptions& asked = file.options.table;
   if (is_saved(file.text)) {
     read_saved(file);
     return true;
   }
   const Head head = head_of(file.text);
   const auto format = marked_format(head);
+  if (!format && (asked.separator || asked.header)) return false;
   if (format && format->network == nullptr) file.place().fail("the file holds demands, not links");
   if (!format) refuse_unread_formats(head, file);
   const auto read = format ? format->network : unmarked_reader(head, file);
   if (read == nullptr) return false;
   require_one_file(file.text);
+  require_no_table_options(file.text, asked);
   read(file);
   return true;
 }
@@ -202,6 +212,7 @@ void read_demands(DemandList& list) {
   const auto format = has_lines ? marked_format(head_of(list.text)) : std::nullopt;
   if (!format) return read_demand_table(list);
   require_one_file(list.text);
+  require_no_table_options(list.text, list.options);
   if (format->demands != nullptr) format->demands(list);
   if (list.demands.empty()) throw InputError(list.text.name + ": the file holds no demands");
 }

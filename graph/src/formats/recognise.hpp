@@ -7,6 +7,9 @@
 
 namespace hibana::graph {
 
+/// For a file that is no table, refuses the options that would be passed over.
+void require_no_table_options(const TextSource& text, const TableOptions& options);
+
 /// As `plan_input`, but names the mistake if the path is a route index.
 [[nodiscard]] TextSource plan_graph_text(const std::string& path, const std::string& encoding = {});
 

@@ -3,6 +3,7 @@
 #include "formats/saved.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "formats/whole_source.hpp"
 
@@ -81,6 +82,11 @@ void read_saved(NetworkFile& file) {
   file.draft = join_drafts(saved);
   if (!with_costs) release(file.draft.costs);
   if (!file.options.capacities) release(file.draft.capacities);
+  if (std::ranges::any_of(file.draft.capacities, [](double each) { return std::isnan(each); })) {
+    file.place().fail(
+        "it was saved from a table with a capacity that is not a number; write "
+        "capacities in the unit of the demands, and save it again");
+  }
 }
 
 std::optional<LinkSource> plan_saved(const SavedNetwork& saved, const TextSource& text,

@@ -8,6 +8,7 @@
 #include "formats/reverses.hpp"
 #include "formats/whole_source.hpp"
 #include "hibana/graph/network.hpp"
+#include "hibana/graph/network/negative_costs.hpp"
 #include "hibana/loop/width.hpp"
 
 namespace hibana::graph {
@@ -128,7 +129,12 @@ Network Network::load(Context& context, const std::string& path, const NetworkOp
   if (!network) {
     LinkSource source = plan_network(context, path, options);
     for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
-    network = build(context, std::move(source), options);
+    try {
+      network = build(context, source, options);
+    } catch (const InputError& error) {
+      if (stops_at_negative_cost(source)) throw NegativeCostError(error.what());
+      throw;
+    }
   }
   if (options.weight.empty() && !network->source_->reads(LinkSource::cost))
     context.publish(event::Notice{path + std::string(no_costs_notice)});

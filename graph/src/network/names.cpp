@@ -6,6 +6,7 @@
 #include "formats/link_source.hpp"
 #include "formats/pair_counts.hpp"
 #include "hibana/graph/network.hpp"
+#include "hibana/io/spellings.hpp"
 
 namespace hibana::graph {
 namespace {
@@ -35,7 +36,14 @@ void Network::notice_direction() const {
 Id Network::require_vertex(const Id& id) const {
   if (source_->format == LinkFormat::whole)
     return source_->atlas->name(source_->atlas->require(id));
-  if (std::visit([&](const auto& graph) { return graph.find(id); }, graph_)) return id;
+  const auto is_vertex = [&](const Id& name) {
+    return std::visit([&](const auto& graph) { return static_cast<bool>(graph.find(name)); },
+                      graph_);
+  };
+  if (is_vertex(id)) return id;
+  for (const std::string& other : other_spellings(id.str())) {
+    if (is_vertex(other)) return other;
+  }
   auto suggestions = std::visit(
       [&]<class E>(const Graph<None, E>& graph) {
         const auto in_shard = [](const SharedShard<E>& shard, const Id& asked) {

@@ -9,6 +9,7 @@
 #include "formats/link_rows.hpp"
 #include "formats/recognise.hpp"
 #include "formats/saved.hpp"
+#include "formats/whole_source.hpp"
 #include "hibana/graph/network.hpp"
 #include "hibana/graph/network/negative_costs.hpp"
 #include "hibana/loop/width.hpp"
@@ -142,11 +143,10 @@ GraphSummary save_network(Context& context, const std::string& path, const std::
   const Network network = [&] {
     try {
       return Network::load(context, path, options);
-    } catch (const InputError& error) {
-      if (!refuses_negative_cost(error)) throw;
-      NetworkOptions hops = options;
-      hops.weight = "hops";
-      return Network::load(context, path, hops);
+    } catch (const NegativeCostError&) {
+      LinkSource source = plan_network(context, path, options);
+      source.table.columns[LinkSource::cost].kind = CellKind::unread;
+      return Network::build(context, std::move(source), options);
     }
   }();
   network.fill(output, options);

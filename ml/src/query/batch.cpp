@@ -86,8 +86,7 @@ Prediction predict_pair(Rating pair, const Model& model) {
 
 Dataset<Prediction> predict(Context& context, const Model& model, const std::string& path,
                             const RatingColumns& columns) {
-  const TablePlan plan = detail::plan_pairs(path, columns);
-  detail::publish_notices(context, plan);
+  const TablePlan plan = detail::ready_to_read(context, detail::plan_pairs(path, columns));
   model.verify();
   detail::take_census(context, model, plan);
   return detail::table_rows(context, plan).map(fn<predict_pair>, model);

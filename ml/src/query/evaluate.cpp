@@ -180,8 +180,7 @@ auto rows_of(std::shared_ptr<const RatingBatch> batch) {
 
 Evaluation evaluate(Context& context, const Model& model, const std::string& path,
                     const EvaluateOptions& options) {
-  const TablePlan plan = plan_ratings(path, options.columns);
-  detail::publish_notices(context, plan);
+  const TablePlan plan = detail::ready_to_read(context, plan_ratings(path, options.columns));
   const bool has_values = plan.has(detail::value_column);
   if (options.relevant_from && !has_values) {
     throw InputError(path + ": has no column of values for --relevant-from to judge");

@@ -66,8 +66,7 @@ std::vector<Recommendation> recommend_to(const std::vector<History>& histories, 
 
 Dataset<History> read_histories(Context& context, const Model& model, const std::string& path,
                                 const RatingColumns& columns) {
-  const TablePlan plan = plan_ratings(path, columns);
-  detail::publish_notices(context, plan);
+  const TablePlan plan = detail::ready_to_read(context, plan_ratings(path, columns));
   const bool has_values = plan.has(detail::value_column);
   if (!has_values && model.summary().values == Values::ratings) {
     context.publish(

@@ -98,8 +98,7 @@ Ratings::Ratings(Dataset<detail::RatingBlocks> blocks)
 }
 
 Ratings Ratings::load(Context& context, const std::string& path, const RatingOptions& options) {
-  const TablePlan plan = plan_ratings(path, options.columns);
-  detail::publish_notices(context, plan);
+  const TablePlan plan = detail::ready_to_read(context, plan_ratings(path, options.columns));
   if (options.values == Values::ratings && !plan.has(detail::value_column)) {
     throw InputError(path + ": " + detail::no_column_of_ratings);
   }

@@ -87,8 +87,10 @@ TablePlan plan_pairs(const std::string& path, const RatingColumns& columns) {
   return plan;
 }
 
-void publish_notices(Context& context, const TablePlan& plan) {
+TablePlan ready_to_read(Context& context, TablePlan plan) {
+  set_bad_rows_aside(plan);
   for (const std::string& text : plan.notices) context.publish(event::Notice{text});
+  return plan;
 }
 
 Dataset<Rating> table_rows(Context& context, const TablePlan& plan) {

@@ -30,7 +30,8 @@ enum class Heading : std::uint8_t { silent, rating, count };
 /// A plan that reads only the users and the items.
 [[nodiscard]] TablePlan plan_pairs(const std::string& path, const RatingColumns& columns);
 
-void publish_notices(Context& context, const TablePlan& plan);
+/// Sets bad rows aside, if that was asked for, and publishes the plan's notices.
+[[nodiscard]] TablePlan ready_to_read(Context& context, TablePlan plan);
 
 /// The rows of a table, in partitions of a few megabytes.
 [[nodiscard]] Dataset<Rating> table_rows(Context& context, const TablePlan& plan);

@@ -17,7 +17,7 @@
 #include "hibana/loop.hpp"
 #include "hibana/loop/width.hpp"
 #include "ratings/table.hpp"
-#include "split/moment.hpp"
+#include "split/times.hpp"
 
 namespace hibana::ml::detail {
 namespace {
@@ -43,28 +43,16 @@ std::uint64_t ordinal(double moment) {
   return bits >= sign ? ~bits : bits | sign;
 }
 
-Columns read_columns(const Peer& peer, const TablePlan& plan) {
+Columns read_columns(const Peer& peer, const TablePlan& plan, const SplitRule& rule) {
   Columns rows;
-  std::vector<std::uint64_t> times;
-  const auto parse_times = [&](const TableBatch& batch) -> std::optional<std::string> {
-    times.clear();
-    for (const std::string_view text : batch.columns[times_column].texts) {
-      const auto moment = parse_moment(text);
-      if (!moment) {
-        return "the time " + excerpt(text) + " is no number and no date such as 2024-05-31; " +
-               "correct it, or choose the column with --time-column";
-      }
-      times.push_back(ordinal(*moment));
-    }
-    return std::nullopt;
-  };
+  TimeReader times{rule.date_order};
   const auto append = [&](const TableBatch& batch) {
     rows.users.append_range(batch.columns[user_column].ids);
     rows.items.append_range(batch.columns[item_column].ids);
-    rows.times.append_range(times);
+    for (const double moment : times.moments) rows.times.push_back(ordinal(moment));
   };
   read_table(plan, peer.index(), peer.count(),
-             {.encoders = {&rows.user_ids, &rows.item_ids}, .check = parse_times}, append);
+             {.encoders = {&rows.user_ids, &rows.item_ids}, .check = std::ref(times)}, append);
   if (!plan.has(times_column)) {
     rows.times.resize(rows.users.size());
     std::ranges::iota(rows.times, static_cast<std::uint64_t>(peer.index()) << 40);
@@ -168,7 +156,7 @@ std::vector<Array<Fate>> judge_letters(std::vector<Array<Visit>> letters, std::s
 
 Rounds<Array<Fate>> cut_in_time(Peer& peer, const TablePlan& plan, const SplitRule& rule) {
   constexpr std::uint64_t peak_bytes_a_row = 40;
-  Columns rows = read_columns(peer, plan);
+  Columns rows = read_columns(peer, plan, rule);
   peer.require_memory(rows.users.size() * peak_bytes_a_row, "splitting the ratings");
   const IdDirectory users = co_await number_ids(peer, rows.user_ids, IdColumns(1, rows.users));
   const IdDirectory items = co_await number_ids(peer, rows.item_ids, IdColumns(1, rows.items));

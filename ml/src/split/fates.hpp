@@ -14,15 +14,13 @@ namespace hibana::ml::detail {
 
 enum class Fate : std::uint8_t { train, test, dropped };
 
-/// The column of a plan of ratings that holds the times.
-inline constexpr std::size_t times_column = 3;
-
 struct SplitRule {
   SplitBy by = SplitBy::random;
   double fraction = 0;
   std::uint64_t seed = 0;
   std::optional<double> from;
   std::uint32_t last = 0;
+  std::optional<DateOrder> date_order;
 };
 
 [[nodiscard]] bool is_drawn_for_test(IdView user, IdView item, double fraction, std::uint64_t seed);

@@ -5,15 +5,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include "als/folders.hpp"
-#include "files/fields.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/table_rows.hpp"
 #include "ratings/table.hpp"
 #include "split/fates.hpp"
-#include "split/moment.hpp"
+#include "split/times.hpp"
 
 namespace hibana::ml {
 namespace {
@@ -26,30 +25,40 @@ void check_fraction(double fraction) {
   throw InputError(fmt::format("--fraction is {}; give a share between 0 and 1", fraction));
 }
 
-detail::SplitRule rule_of(const SplitOptions& options) {
+void check_options(const SplitOptions& options) {
   check_fraction(options.fraction);
   if (options.last == 0) throw InputError("--last is 0; hold out at least one item of each user");
-  const auto from = options.from.and_then(detail::parse_moment);
-  if (options.from && !from) {
-    throw InputError("--from: " + excerpt(*options.from) +
-                     " is no number and no date such as 2024-05-31");
+  if (options.from && options.time_column == "none")
+    throw InputError("--from needs a column of times");
+}
+
+detail::SplitRule rule_of(const SplitOptions& options, const TablePlan& plan) {
+  detail::SplitRule rule{options.by, options.fraction, options.seed,
+                         {},         options.last,     options.date_order};
+  if (!rule.date_order) rule.date_order = detail::find_date_order(plan);
+  if (options.from) {
+    const auto from = detail::parse_moment(*options.from, rule.date_order);
+    if (!from) throw InputError("--from: " + from.error());
+    rule.from = *from;
   }
-  if (from && options.time_column == "none") throw InputError("--from needs a column of times");
-  return {options.by, options.fraction, options.seed, from, options.last};
+  return rule;
 }
 
 /// Plans the table again, so that --time-column is understood as the other choices are.
 std::optional<std::uint32_t> chosen_field(const std::string& path, const TablePlan& pairs,
-                                          const std::string& chosen) {
+                                          const std::string& chosen, TableOptions options) {
+  options.columns.clear();
   const auto as_before = [&](const TableColumn& column) -> ColumnRequest {
     const std::uint32_t field = column.field.value();
     const bool headed = !pairs.headings.empty() && !pairs.headings[field].empty();
     return {.role = column.role, .chosen = headed ? pairs.label(field) : std::to_string(field + 1)};
   };
-  const TablePlan plan = plan_table(
-      path, {as_before(pairs.columns[detail::user_column]),
-             as_before(pairs.columns[detail::item_column]),
-             {.role = "time", .kind = CellKind::text, .required = false, .chosen = chosen}});
+  const TablePlan plan =
+      plan_table(path,
+                 {as_before(pairs.columns[detail::user_column]),
+                  as_before(pairs.columns[detail::item_column]),
+                  {.role = "time", .kind = CellKind::text, .required = false, .chosen = chosen}},
+                 options);
   return plan.columns.back().field;
 }
 
@@ -61,7 +70,7 @@ TablePlan plan_split(const std::string& path, const SplitOptions& options) {
   if (options.by == SplitBy::random || chosen == "none") {
     times.field.reset();
   } else if (!chosen.empty()) {
-    times.field = chosen_field(path, plan, chosen);
+    times.field = chosen_field(path, plan, chosen, options.columns.table);
   } else if (!times.field) {
     throw InputError(path + ": there is no column of times; choose one with --time-column, or " +
                      "give it \"none\" if the rows are in the order of their times");
@@ -75,28 +84,13 @@ void check_outputs(const TablePlan& plan, const std::string& train, const std::s
     throw InputError(train + ": cannot be both --train and --test; choose two paths");
   }
   for (const std::string& output : {train, test}) {
-    if (output.ends_with(".gz")) throw InputError(output + ": rows are written as plain text");
+    if (output.ends_with(".gz") || output.ends_with(".zst"))
+      throw InputError(output + ": rows are written as plain text");
     for (const TextFile& file : plan.source.files) {
       if (!fs::equivalent(file.path, output, ignored)) continue;
       throw InputError(output + " would replace the input " + file.name + "; choose another path");
     }
   }
-}
-
-/// Whether `read_table` takes a line for a row, and not for a remark, a header or nothing.
-bool is_row(const TablePlan& plan, std::string_view line) {
-  if (line.empty()) return false;
-  const auto is_word_at = [&](std::size_t at) {
-    return at < line.size() && std::isalnum(static_cast<unsigned char>(line[at])) != 0;
-  };
-  const std::size_t start = line[0] == '"' ? 1 : 0;
-  const bool like_header = !plan.headings.empty() &&
-                           line.substr(start).starts_with(plan.headings[0]) &&
-                           !is_word_at(start + plan.headings[0].size());
-  if (is_word_at(start) && !like_header) return true;
-  if (detail::is_remark(line)) return false;
-  const auto fields = detail::take_fields(line, plan.dialect.separator);
-  return !fields.empty() && fields != plan.headings;
 }
 
 /// All that lies above the table's first row, and how its lines end.
@@ -112,14 +106,19 @@ Top top_of(const TablePlan& plan) {
   TextSource source{.name = plan.source.name, .files = {*leader}};
   if (leader->lines_before > 0) source.files[0].start = source.files[0].lines_before = 0;
   Top top;
+  // The rows are written as UTF-8, and a byte-order mark outranks the --encoding that they needed.
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
   read_head(source, 0, [&](const NumberedLine& line) {
     if (line.number == 1 && line.end == source.files[0].start + line.text.size() + 2) {
       top.line_end = "\r\n";
     }
-    if (line.number > leader->lines_before && is_row(plan, line.text)) return false;
+    if (line.number > leader->lines_before && is_table_row(plan, line.text)) return false;
     (top.text += line.text) += top.line_end;
     return true;
   });
+  const auto is_decoded = [](const TextFile& file) { return !file.encoding.empty(); };
+  if (std::ranges::any_of(files, is_decoded) && !top.text.starts_with(mark))
+    top.text.insert(0, mark);
   return top;
 }
 
@@ -155,10 +154,14 @@ bool is_on_side(const Rating& row, bool test, double fraction, std::uint64_t see
 
 SplitCounts split(Context& context, const std::string& path, const std::string& train,
                   const std::string& test, const SplitOptions& options) {
-  const detail::SplitRule rule = rule_of(options);
-  const TablePlan plan = plan_split(path, options);
-  detail::publish_notices(context, plan);
+  check_options(options);
+  TablePlan plan = plan_split(path, options);
+  const detail::SplitRule rule = rule_of(options, plan);
   check_outputs(plan, train, test);
+  IdEncoder ids;
+  detail::TimeReader times{rule.date_order};
+  set_bad_rows_aside(plan, {.encoders = {&ids, &ids}, .check = std::ref(times)});
+  plan = detail::ready_to_read(context, std::move(plan));
   const Top top = top_of(plan);
   std::array sides{Side(train, top), Side(test, top)};
 
@@ -168,8 +171,8 @@ SplitCounts split(Context& context, const std::string& path, const std::string& 
   decided.for_each_partition([&](const std::vector<Array<Fate>>& only) {
     const Array<Fate>& fates = only.at(0);
     std::size_t row = 0;
-    read_lines(plan.source, part++, decided.partitions(), [&](std::string_view line) {
-      if (!is_row(plan, line) || ++row > fates.size()) return;
+    read_written_rows(plan, part++, decided.partitions(), [&](std::string_view line) {
+      if (++row > fates.size()) return;
       if (fates[row - 1] == Fate::dropped) {
         ++dropped;
       } else {

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "io/table/cell_values.hpp"
-
 namespace hibana {
 namespace {
 
@@ -17,7 +15,7 @@ T* room_for(std::size_t rows, Array<T>& buffer, std::span<const T>& view) {
 }  // namespace
 
 BatchConverter::BatchConverter(const TablePlan& plan, const TableReading& reading)
-    : plan_(plan), reading_(reading), values_(plan.columns.size()) {
+    : plan_(plan), reading_(reading), numbers_(plan), values_(plan.columns.size()) {
   batch_.columns.resize(plan.columns.size());
 }
 
@@ -47,7 +45,8 @@ Outcome BatchConverter::convert_column(std::size_t index, const ColumnCells& cel
       return read_ids(cells, column, *encoder, room_for(cells.rows, values.ids, out.ids));
     case CellKind::number:
     case CellKind::number_or_zero:
-      return read_numbers(cells, column, room_for(cells.rows, values.numbers, out.numbers));
+      return read_numbers(cells, column, numbers_,
+                          room_for(cells.rows, values.numbers, out.numbers));
     default:
       return read_texts(cells, column, room_for(cells.rows, values.texts, out.texts));
   }

@@ -6,7 +6,7 @@
 
 #include "hibana/function_ref.hpp"
 #include "hibana/io/table_reader.hpp"
-#include "io/table/cell_grid.hpp"
+#include "io/table/cell_values.hpp"
 
 namespace hibana {
 
@@ -32,6 +32,7 @@ class BatchConverter {
 
   const TablePlan& plan_;
   const TableReading& reading_;
+  NumberReader numbers_;
   std::vector<Values> values_;
   TableBatch batch_;
 };

@@ -19,7 +19,8 @@ void ensure_size(Array<T>& array, std::size_t size) {
 
 }  // namespace
 
-CellGrid::CellGrid(const TablePlan& plan) : plan_(plan), splitter_(plan.dialect.separator) {
+CellGrid::CellGrid(const TablePlan& plan)
+    : plan_(plan), quoting_(quoting_of(plan.dialect)), splitter_(plan.dialect.separator) {
   for (const TableColumn& column : plan.columns) {
     slots_.push_back(wanted_.size());
     if (!is_read(column)) continue;
@@ -95,16 +96,16 @@ Outcome CellGrid::cut_any(std::string_view block) {
   ensure_size(starts_, 1);
   starts_[0] = 0;
   std::size_t used = 0;
-  for (LineCursor lines(block); !lines.done();) {
-    const std::string_view line = lines.next();
+  for (RowCursor rows(block, quoting_); !rows.done();) {
+    const std::string_view line = rows.next();
     if (is_comment(line, plan_.dialect)) {
       if (const auto fault = hidden_row_fault(plan_, line)) return std::unexpected(*fault);
       continue;
     }
     if (!splitter_.split(line)) {
       return std::unexpected(
-          "a quote is not closed on its line; close it, or take the line break "
-          "out of the field");
+          "a quote is not closed at the end of a field within 1 MiB; close it, or quote the "
+          "whole field and double the quotes in it");
     }
     const auto fields = splitter_.fields();
     if (fields.empty() || std::ranges::equal(fields, plan_.headings)) continue;

@@ -33,7 +33,7 @@ struct ColumnCells {
   }
 };
 
-/// Cuts a block of lines into cells, in one of two ways that give the same layout.
+/// Cuts a block of rows into cells, in one of two ways that give the same layout.
 class CellGrid {
  public:
   explicit CellGrid(const TablePlan& plan);
@@ -41,7 +41,7 @@ class CellGrid {
   /// The fast way, in place. Declines unless every line is a row of equal width with no quotes.
   [[nodiscard]] bool cut_regular(std::string_view block);
 
-  /// The general way, which copies the wanted cells line by line.
+  /// The general way, which copies the wanted cells row by row.
   [[nodiscard]] Outcome cut_any(std::string_view block);
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
@@ -54,6 +54,7 @@ class CellGrid {
   [[nodiscard]] Outcome check_width(std::size_t fields) const;
 
   const TablePlan& plan_;
+  Quoting quoting_;
   RowSplitter splitter_;
   /// The field of each column that is read; `slots_` gives a column's position in this list.
   std::vector<std::uint32_t> wanted_;

@@ -9,6 +9,8 @@
 #include <cstring>
 
 #include "hibana/io/table_reader.hpp"
+#include "io/table/decimal_mark.hpp"
+#include "io/table/written_numbers.hpp"
 #include "io/utf8.hpp"
 
 namespace hibana {
@@ -39,15 +41,15 @@ std::uint32_t value_of(std::uint64_t word) {
   return static_cast<std::uint32_t>((word * ((std::uint64_t{10'000} << 32) + 1)) >> 32);
 }
 
-bool read_short(std::string_view cell, std::uint32_t& code) {
+bool read_short(std::string_view cell, std::uint32_t& code, char /*mark*/) {
   const std::uint64_t word = load_digits(cell);
   code = value_of(word);
   return non_digits(word) == 0 && (cell[0] != '0' || cell.size() == 1);
 }
 
-/// Reads digits with at most one point. The members are set one by one, since building a whole
+/// Reads digits with at most one `mark`. The members are set one by one, since building a whole
 /// `Decimal` and copying it stalls the processor.
-bool read_short(std::string_view cell, Decimal& out) {
+bool read_short(std::string_view cell, Decimal& out, char mark) {
   const std::uint64_t word = load_digits(cell);
   const std::uint64_t others = non_digits(word);
   out.rounded = false;
@@ -61,18 +63,19 @@ bool read_short(std::string_view cell, Decimal& out) {
   const std::uint64_t joined = ((word & before) << 8) | (word & (~before << 8));
   out.mantissa = value_of(joined);
   out.scale = static_cast<std::int32_t>(7 - (point / 8));
-  return ((word >> point) & 0xFF) == ('.' ^ '0') && non_digits(joined) == 0 && cell.size() > 1;
+  return ((word >> point) & 0xFF) == static_cast<std::uint64_t>(mark ^ '0') &&
+         non_digits(joined) == 0 && cell.size() > 1;
 }
 
 /// Converts short cells from `row` on, and returns the row of the first other one. As a function of
 /// its own, with no calls, the loop keeps its constants in registers.
 template <class Value>
-[[gnu::noinline]] std::size_t read_short_run(const ColumnCells& column, std::size_t row,
-                                             Value* out) {
+[[gnu::noinline]] std::size_t read_short_run(const ColumnCells& column, std::size_t row, Value* out,
+                                             char mark = 0) {
   const ColumnCells cells = column;
   for (; row < cells.rows; ++row) {
     const std::string_view cell = cells[row];
-    if (!fits_a_word(cell) || !read_short(cell, out[row])) break;
+    if (!fits_a_word(cell) || !read_short(cell, out[row], mark)) break;
   }
   return row;
 }
@@ -109,22 +112,32 @@ bool is_readable(std::string_view cell) {
 
 std::unexpected<std::string> unreadable(std::string_view cell, const TableColumn& column) {
   return std::unexpected(column.role + " " + excerpt(cell) +
-                         " is not UTF-8 text; save the file as UTF-8");
+                         " is not UTF-8 text; save the file as UTF-8, or give --encoding");
 }
 
-std::unexpected<std::string> not_a_number(std::string_view cell, const TableColumn& column) {
-  std::string digits(cell);
-  std::erase_if(digits, [](char c) { return c == ',' || c == '.' || c == ' '; });
-  std::string cure = column.cure.empty() ? "correct it or remove the row" : column.cure;
-  if (parse_decimal(digits)) cure = "write a decimal point and no thousands separator";
-  return std::unexpected(column.role + " " + excerpt(cell) + " is not a number; " + cure);
+}  // namespace
+
+NumberReader::NumberReader(const TablePlan& plan) : plan_(plan), dialect_(plan.dialect) {
+  if (plan.source.is_parquet() && !dialect_.decimal) dialect_.decimal = DecimalMark::point;
 }
 
-Outcome read_any_number(std::string_view cell, const TableColumn& column, Decimal& out) {
+char NumberReader::mark() const { return dialect_.decimal ? character_of(*dialect_.decimal) : '0'; }
+
+Outcome NumberReader::read(std::string_view cell, const TableColumn& column, Decimal& out) {
   cell = trim_blanks(cell);
-  if (cell.empty()) return missing(column);
-  const auto value = parse_decimal(cell);
-  if (!value) return not_a_number(cell, column);
+  if (cell.empty()) {
+    out = {};
+    return column.kind == CellKind::number_or_zero ? Outcome() : missing(column);
+  }
+  if (!dialect_.decimal && has_mark(cell) && looks_numeric(cell))
+    dialect_ = with_decimal_mark(plan_);
+  const DecimalMark mark = dialect_.decimal.value_or(DecimalMark::point);
+  const auto value = parse_written(cell, mark);
+  if (!value) return std::unexpected(explain(cell, column));
+  const DecimalMark other = other_than(mark);
+  if (!dialect_.grouped && cell.contains(character_of(other)) && parse_written(cell, other)) {
+    return std::unexpected(explain_doubt(column.role, cell));
+  }
   if (value->scale < 0 && std::abs(value->to_double()) >= largest_table_number) {
     return std::unexpected(column.role + " " + excerpt(cell) +
                            " is past the limit of 1e30; use a larger unit");
@@ -133,7 +146,18 @@ Outcome read_any_number(std::string_view cell, const TableColumn& column, Decima
   return {};
 }
 
-}  // namespace
+std::string NumberReader::explain(std::string_view cell, const TableColumn& column) const {
+  const DecimalMark mark = dialect_.decimal.value_or(DecimalMark::point);
+  const std::string fault = column.role + " " + excerpt(cell) + " is not a number";
+  if (parse_written(cell, other_than(mark))) {
+    return fault + " with a decimal " + (mark == DecimalMark::point ? "point" : "comma") +
+           "; use one mark throughout the table, which --decimal can name";
+  }
+  std::string digits(cell);
+  std::erase_if(digits, [](char c) { return c == ',' || c == '.' || c == ' '; });
+  if (parse_decimal(digits)) return fault + "; write one decimal mark and no thousands separator";
+  return fault + "; " + (column.cure.empty() ? "correct it or remove the row" : column.cure);
+}
 
 Outcome read_ids(ColumnCells cells, const TableColumn& column, IdEncoder& encoder,
                  std::uint32_t* out) {
@@ -148,9 +172,11 @@ Outcome read_ids(ColumnCells cells, const TableColumn& column, IdEncoder& encode
   return {};
 }
 
-Outcome read_numbers(ColumnCells cells, const TableColumn& column, Decimal* out) {
-  for (std::size_t row = 0; (row = read_short_run(cells, row, out)) < cells.rows; ++row) {
-    if (auto read = read_any_number(cells[row], column, out[row]); !read) return read;
+Outcome read_numbers(ColumnCells cells, const TableColumn& column, NumberReader& reader,
+                     Decimal* out) {
+  for (std::size_t row = 0; (row = read_short_run(cells, row, out, reader.mark())) < cells.rows;
+       ++row) {
+    if (auto read = reader.read(cells[row], column, out[row]); !read) return read;
   }
   return {};
 }

@@ -185,7 +185,8 @@ std::vector<ColumnRequest> with_choices(std::vector<ColumnRequest> requests,
                                         const TableOptions& options, const std::string& name) {
   for (const auto& [role, column] : options.columns) {
     const auto request = std::ranges::find_if(requests, [&](const ColumnRequest& each) {
-      return each.role == role || (!each.names.empty() && each.names[0] == role);
+      return each.role == role || (!each.names.empty() && each.names[0] == role) ||
+             (role == "id" && each.kind == CellKind::id);
     });
     if (request == requests.end()) {
       throw InputError(name + ": a column is chosen for " + excerpt(role) +

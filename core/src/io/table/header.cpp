@@ -93,6 +93,13 @@ bool first_row_recurs(SampleRows rows) {
   });
 }
 
+std::size_t title_rows(SampleRows rows) {
+  const auto wider =
+      std::ranges::find_if(rows, [](const auto& row) { return row.cells.size() > 1; });
+  const auto title = static_cast<std::size_t>(wider - rows.begin());
+  return title <= most_title_rows && usual_width(rows.subspan(title)) > 1 ? title : 0;
+}
+
 std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests) {
   for (std::size_t row = 0; row < std::min(rows.size(), most_title_rows + 1); ++row) {
     if (!names_required(rows[row].cells, requests)) continue;

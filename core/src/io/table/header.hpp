@@ -35,6 +35,9 @@ using Requests = std::span<const ColumnRequest>;
 /// Whether a leading cell of the first row comes up again, as ids do and headings do not.
 [[nodiscard]] bool first_row_recurs(SampleRows rows);
 
+/// The leading rows of one field, in a table whose rows have more.
+[[nodiscard]] std::size_t title_rows(SampleRows rows);
+
 /// The first row, near the top, that names every required column.
 [[nodiscard]] std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests);
 

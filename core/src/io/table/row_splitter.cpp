@@ -62,32 +62,37 @@ bool is_comment(std::string_view line, const Dialect& dialect) {
   return !line.empty() && dialect.comment_marks.contains(line[0]);
 }
 
-bool RowSplitter::split(std::string_view line) {
+Quoting quoting_of(const Dialect& dialect) {
+  return {std::string(spelling_of(dialect.separator)), dialect.comment_marks};
+}
+
+bool RowSplitter::split(std::string_view line, std::size_t most) {
   fields_.clear();
   unescaped_.clear();
   // Fields point into this buffer, so it must not move.
   if (unescaped_.capacity() < line.size()) unescaped_.reserve(line.size());
   // Files joined end to end keep their byte-order marks.
-  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+  bool closed = true;
   for (skip_blanks(line); !line.empty(); skip_blanks(line)) {
     std::size_t end = 0;
-    bool quoted = line[0] == '"';
+    const std::size_t close = line[0] == '"' ? closing_quote(line) : 0;
+    closed &= close != std::string_view::npos;
+    bool quoted = close != 0 && close != std::string_view::npos;
     if (quoted) {
-      const std::size_t close = closing_quote(line);
-      if (close == std::string_view::npos) return false;
       end = close + 1 + find_separator(line.substr(close + 1));
       // In `"Weird Al" Yankovic` the quotes are part of the text.
       quoted = trim_blanks(line.substr(close + 1, end - close - 1)).empty();
       if (quoted) fields_.push_back(unescape_quotes(line.substr(1, close - 1), unescaped_));
     }
     if (!quoted) {
-      end = find_separator(line);
+      end = fields_.size() + 1 == most ? line.size() : find_separator(line);
       fields_.push_back(trim_blanks(line.substr(0, end)));
     }
     line.remove_prefix(end == line.size() ? end : end + spelling_.size());
   }
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
-  return true;
+  return closed;
 }
 
 std::size_t RowSplitter::find_separator(std::string_view text) const {

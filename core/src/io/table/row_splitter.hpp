@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "hibana/io/table_plan.hpp"
+#include "io/quoting.hpp"
 
 namespace hibana {
-
-[[nodiscard]] inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 [[nodiscard]] inline std::string_view trim_blanks(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -28,19 +27,26 @@ namespace hibana {
 
 [[nodiscard]] bool is_comment(std::string_view line, const Dialect& dialect);
 
-/// Splits one line by all the rules: quotes, blanks around fields, and empty fields at the end.
+[[nodiscard]] Quoting quoting_of(const Dialect& dialect);
+
+/// Splits one row by all the rules: quotes, blanks around fields, and empty fields at the end.
 class RowSplitter {
  public:
   explicit RowSplitter(Separator separator)
       : separator_(separator), spelling_(spelling_of(separator)) {}
 
   /// False if a quote is never closed.
-  [[nodiscard]] bool split(std::string_view line);
+  [[nodiscard]] bool split(std::string_view row) { return split(row, 0); }
+
+  /// Takes such a quote for text. Field number `most`, if that is not 0, takes the rest of the row
+  /// unless it is quoted.
+  void split_loosely(std::string_view row, std::size_t most = 0) { split(row, most); }
 
   /// Up to the last field that is not empty, so an empty row has none. Valid until the next split.
   [[nodiscard]] std::span<const std::string_view> fields() const { return fields_; }
 
  private:
+  bool split(std::string_view line, std::size_t most);
   [[nodiscard]] std::size_t find_separator(std::string_view text) const;
   void skip_blanks(std::string_view& text) const;
 

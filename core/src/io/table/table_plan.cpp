@@ -4,6 +4,8 @@
 #include <array>
 
 #include "hibana/errors.hpp"
+#include "io/table/decimal_mark.hpp"
+#include "io/table/first_row.hpp"
 #include "io/table/header.hpp"
 #include "io/table/hidden_rows.hpp"
 #include "io/table/row_splitter.hpp"
@@ -14,10 +16,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-std::string place_of(const TextFile& file, const SampleLine& line) {
-  return file.name + ":" + std::to_string(line.number) + ": ";
-}
-
 void start_after(TextFile& file, const SampleLine& line) {
   file.start = line.end;
   file.lines_before = line.number;
@@ -27,7 +25,9 @@ void refuse_other_formats(const TextFile& file, const TableSample& sample) {
   const SampleLine& first = sample.lines[0];
   const std::string_view text = trim_blanks(first.text);
   if (text.contains('\0')) {
-    throw InputError(place_of(file, first) + "the file is binary or UTF-16; save it as UTF-8 text");
+    throw InputError(place_of(file, first) +
+                     "the file is binary, or UTF-16 with no byte-order mark; save it as UTF-8 "
+                     "text, or give --encoding");
   }
   constexpr std::array markup = {"{\""sv,      "[{"sv, "[["sv,   "<?xml"sv,
                                  "<graphml"sv, "<!"sv, "<html"sv};
@@ -48,10 +48,31 @@ std::size_t leading_file(const TextSource& source) {
 }
 
 Separator choose_separator(const TableSample& sample, Requests requests) {
+  std::optional<Separator> of_one_column;
   for (const Separator separator : all_separators) {
-    if (find_named_header(split_lines(sample.lines, separator), requests)) return separator;
+    if (of_one_column && separator == Separator::spaces) break;
+    const auto rows = split_lines(sample.lines, separator);
+    const auto header = find_named_header(rows, requests);
+    if (!header) continue;
+    // `id,name` would also pass for one heading.
+    if (rows[*header].cells.size() > 1) return separator;
+    of_one_column = of_one_column.value_or(separator);
   }
-  return guess_separator(sample);
+  return of_one_column ? *of_one_column : guess_separator(sample);
+}
+
+/// The separator that the user or the files name.
+std::optional<Separator> stated_separator(TextSource& source, std::optional<Separator> stated) {
+  for (TextFile& file : source.files) {
+    const auto hint = take_separator_line(file);
+    if (!hint || stated) continue;
+    try {
+      stated = separator_named({&*hint, 1});
+    } catch (const InputError& error) {
+      throw InputError(file.name + ":1: " + error.what());
+    }
+  }
+  return stated;
 }
 
 /// Rows above a header are skipped as its title, unless they could be data.
@@ -68,16 +89,39 @@ void skip_title(TablePlan& plan, const TextFile& file, SampleRows title, const S
   plan.notices.push_back(place_of(file, *header.line) + "skipping the title above this header");
 }
 
+/// A header that lacks the usual names. Only rows of one field can be a title above it.
+std::optional<std::size_t> find_unnamed_header(SampleRows rows, Requests requests, bool stated) {
+  const std::size_t title = title_rows(rows);
+  return stated || has_unnamed_header(rows.subspan(title), requests) ? std::optional(title)
+                                                                     : std::nullopt;
+}
+
+/// The row that holds the headings. If a comment holds them, it sets them instead.
+std::optional<std::size_t> find_header(TablePlan& plan, const TextFile& file,
+                                       const TableSample& sample, SampleRows rows,
+                                       Requests requests, std::optional<bool> stated) {
+  if (stated == false) return std::nullopt;
+  if (const auto named = find_named_header(rows, requests)) return named;
+  if (const auto unnamed = find_unnamed_header(rows, requests, false)) return unnamed;
+  plan.headings = headings_in_comment(sample.heading_comment, plan.dialect.separator,
+                                      usual_width(rows), requests);
+  if (!plan.headings.empty()) return std::nullopt;
+  const bool unchecked = requests.size() > 1 && requests[0].kind == CellKind::id &&
+                         requests[1].kind == CellKind::id && !requests[0].checked;
+  return find_unnamed_header(
+      rows, requests,
+      stated || (unchecked && heads_table_of_names(plan, file, rows.subspan(title_rows(rows)))));
+}
+
 /// Sets the headings and the width, and returns the rows that hold data.
 SampleRows take_header(TablePlan& plan, TextFile& file, const TableSample& sample, SampleRows rows,
-                       Requests requests) {
-  auto header = find_named_header(rows, requests);
-  if (!header && has_unnamed_header(rows, requests)) header = 0;
+                       Requests requests, std::optional<bool> stated) {
+  const auto header = find_header(plan, file, sample, rows, requests, stated);
   if (header) {
     skip_title(plan, file, rows.first(*header), rows[*header]);
-    start_after(file, *rows[*header].line);
+    start_after(file, *rows[*header].last_line);
     plan.headings = rows[*header].cells;
-    if (plan.headings.size() == 2 && first_row_recurs(rows.subspan(*header))) {
+    if (!stated && plan.headings.size() == 2 && first_row_recurs(rows.subspan(*header))) {
       plan.notices.push_back(place_of(file, *rows[*header].line) +
                              "taking this line as the header, though its words are also ids");
     }
@@ -88,10 +132,7 @@ SampleRows take_header(TablePlan& plan, TextFile& file, const TableSample& sampl
                      std::to_string(most_table_fields) + " fields");
   }
   plan.width = static_cast<std::uint32_t>(width);
-  if (header) return rows.subspan(*header + 1);
-  plan.headings =
-      headings_in_comment(sample.heading_comment, plan.dialect.separator, width, requests);
-  return rows;
+  return header ? rows.subspan(*header + 1) : rows;
 }
 
 /// The header of a further part: one that would pass in the first, or the same words again.
@@ -99,17 +140,17 @@ std::optional<std::size_t> find_repeated_header(const TablePlan& plan, SampleRow
                                                 Requests requests) {
   if (rows.empty()) return std::nullopt;
   if (const auto header = find_named_header(rows, requests)) return header;
-  if (has_unnamed_header(rows, requests) ||
-      std::ranges::is_permutation(rows[0].cells, plan.headings, {}, heading_key, heading_key)) {
-    return 0;
-  }
-  return std::nullopt;
+  const auto& first = rows[title_rows(rows)].cells;
+  return find_unnamed_header(
+      rows, requests,
+      std::ranges::is_permutation(first, plan.headings, {}, heading_key, heading_key));
 }
 
 /// Another part may repeat the header or leave it out, but may not change it.
 void take_repeated_header(TablePlan& plan, TextFile& file, const TableSample& sample,
-                          Requests requests) {
-  const auto rows = split_lines(sample.lines, choose_separator(sample, requests));
+                          Requests requests, std::optional<Separator> stated) {
+  const auto rows =
+      split_lines(sample.lines, stated ? *stated : choose_separator(sample, requests));
   const auto header = find_repeated_header(plan, rows, requests);
   const auto headings = header ? rows[*header].cells
                                : headings_in_comment(sample.heading_comment, plan.dialect.separator,
@@ -120,7 +161,7 @@ void take_repeated_header(TablePlan& plan, TextFile& file, const TableSample& sa
   }
   if (!header) return;
   skip_title(plan, file, SampleRows(rows).first(*header), rows[*header]);
-  start_after(file, *rows[*header].line);
+  start_after(file, *rows[*header].last_line);
 }
 
 }  // namespace
@@ -138,23 +179,28 @@ TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& usual,
   plan.rejects = options.rejects;
   plan.dialect.decimal = options.decimal;
   plan.dialect.grouped = options.decimal.has_value();
+  const auto separator = stated_separator(plan.source, options.separator);
   const std::size_t leader = leading_file(plan.source);
   TextFile& file = plan.source.files[leader];
   const TableSample sample = sample_file(plan.source, leader);
   refuse_other_formats(file, sample);
 
-  plan.dialect.separator = choose_separator(sample, requests);
+  plan.dialect.separator = separator ? *separator : choose_separator(sample, requests);
   const auto rows = split_lines(sample.lines, plan.dialect.separator);
   if (rows.empty()) throw InputError(plan.source.name + ": there are no rows");
-  assign_columns(plan, take_header(plan, file, sample, rows, requests), requests);
+  const SampleRows data = take_header(plan, file, sample, rows, requests, options.header);
+  assign_columns(plan, data, requests);
   plan.names_columns = names_required(plan.headings, requests);
   notice_hidden_rows(plan, file, sample);
   for (std::size_t index = 0; index < plan.source.files.size(); ++index) {
     if (index == leader) continue;
     const TableSample head = sample_file(plan.source, index);
-    take_repeated_header(plan, plan.source.files[index], head, requests);
+    if (options.header != false) {
+      take_repeated_header(plan, plan.source.files[index], head, requests, separator);
+    }
     notice_hidden_rows(plan, plan.source.files[index], head);
   }
+  settle_decimal_mark(plan, data);
   return plan;
 }
 

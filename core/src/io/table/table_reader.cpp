@@ -1,9 +1,7 @@
 #include "hibana/io/table_reader.hpp"
 
-#include <ranges>
-
 #include "hibana/errors.hpp"
-#include "io/line_blocks.hpp"
+#include "io/row_blocks.hpp"
 #include "io/table/bad_rows.hpp"
 #include "io/table/batch_converter.hpp"
 #include "io/table/cell_grid.hpp"
@@ -37,23 +35,18 @@ class BlockParser {
 
 void find_bad_lines(const TablePlan& plan, const TableReading& reading, BadRowVisitor visit) {
   BlockParser parser(plan, reading);
-  for (const auto [index, file] : std::views::enumerate(plan.source.files)) {
-    std::uint64_t line = file.lines_before;
-    LineBlocks blocks({.file = &file}, plan.source.longest_line);
-    for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
-      reset_encoders(reading);
-      const bool good = parser.parse(block).has_value();
-      for (LineCursor lines(block); !lines.done();) {
-        const std::size_t start = lines.position();
-        const std::string_view text = lines.next();
-        ++line;
-        if (good) continue;
-        if (const Outcome row = parser.parse(block.substr(start, lines.position() - start)); !row) {
-          const Stretch bytes{blocks.offset() + start, blocks.offset() + lines.position()};
-          visit({static_cast<std::size_t>(index), line, bytes, text, row.error()});
-        }
-      }
-    }
+  const auto has_fault = [&](std::string_view block) {
+    reset_encoders(reading);
+    return !parser.parse(block);
+  };
+  for (std::size_t file = 0; file < plan.source.files.size(); ++file) {
+    const auto judge = [&](const NumberedRow& row) {
+      const Outcome parsed = parser.parse({row.text.data(), row.extent.end - row.extent.begin});
+      if (!parsed) visit({file, row.line, row.extent, row.text, parsed.error()});
+      return true;
+    };
+    walk_rows(plan.source.files[file], plan.source.longest_line, quoting_of(plan.dialect), judge,
+              has_fault);
   }
 }
 
@@ -68,7 +61,7 @@ void read_table(const TablePlan& plan, std::size_t part, std::size_t parts,
   BlockParser parser(plan, reading);
   try {
     for (const FileSlice& slice : slices_of(plan.source, part, parts)) {
-      LineBlocks blocks(slice, plan.source.longest_line);
+      RowBlocks blocks(slice, plan.source.longest_line, quoting_of(plan.dialect));
       for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
         if (const Outcome parsed = parser.parse(block); !parsed) {
           throw InputError(slice.file->name + ": " + parsed.error());

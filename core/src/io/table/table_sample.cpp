@@ -1,15 +1,15 @@
 #include "io/table/table_sample.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "hibana/io/decimal.hpp"
 #include "io/table/row_splitter.hpp"
+#include "io/table/written_numbers.hpp"
 
 namespace hibana {
 namespace {
 
-constexpr std::size_t sample_lines = 200;
 constexpr std::size_t sample_bytes = std::size_t{1} << 21;
 
 /// The sample as one separator would have it.
@@ -50,7 +50,36 @@ bool spaces_beat(const Reading& spaced, const Reading& other) {
          spaced.even_rows >= other.even_rows && std::ranges::none_of(spaced.rows, ends_with_other);
 }
 
+/// The last line of the row that starts with the first.
+std::size_t last_line_of_row(std::span<const SampleLine> lines, const Quoting& quoting) {
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const Quote quote = quoting.after(lines[index].text, index > 0);
+    if (quote != Quote::open) return quote == Quote::closed ? index : 0;
+  }
+  return 0;
+}
+
 }  // namespace
+
+std::string place_of(const TextFile& file, const SampleLine& line) {
+  return file.name + ":" + std::to_string(line.number) + ": ";
+}
+
+std::optional<char> take_separator_line(TextFile& file) {
+  constexpr std::size_t longest_hint = 256;
+  const std::string start = read_bytes(file, file.start, longest_hint);
+  if (start.find_first_of("\r\n") >= longest_hint - 1) return std::nullopt;
+  LineCursor lines(start);
+  std::string_view hint = lines.next();
+  if (hint.size() == 7 && hint.starts_with('"') && hint.ends_with('"')) hint = hint.substr(1, 5);
+  if (hint.size() < 5 || !(hint.starts_with("sep=") || hint.starts_with("SEP=")) ||
+      hint.find_first_not_of(hint[4], 4) != std::string_view::npos) {
+    return std::nullopt;
+  }
+  file.start += lines.position();
+  ++file.lines_before;
+  return hint[4];
+}
 
 TableSample sample_file(const TextSource& source, std::size_t file) {
   TableSample sample;
@@ -79,11 +108,16 @@ TableSample sample_file(const TextSource& source, std::size_t file) {
 std::vector<SampleRow> split_lines(std::span<const SampleLine> lines, Separator separator) {
   std::vector<SampleRow> rows;
   RowSplitter splitter(separator);
-  for (const SampleLine& line : lines) {
-    std::ignore = splitter.split(line.text);
+  const Quoting quoting{std::string(spelling_of(separator))};
+  while (!lines.empty()) {
+    const auto own = lines.first(last_line_of_row(lines, quoting) + 1);
+    lines = lines.subspan(own.size());
+    std::string text = own[0].text;
+    for (const SampleLine& line : own.subspan(1)) (text += '\n') += line.text;
+    splitter.split_loosely(text);
     const auto fields = splitter.fields();
     const auto kept = fields.first(std::min<std::size_t>(fields.size(), most_table_fields + 1));
-    if (!kept.empty()) rows.push_back({{kept.begin(), kept.end()}, &line});
+    if (!kept.empty()) rows.push_back({{kept.begin(), kept.end()}, &own.front(), &own.back()});
   }
   return rows;
 }
@@ -100,7 +134,7 @@ bool looks_numeric(std::string_view cell) {
   if (cell.starts_with(',') || cell.ends_with(',')) return false;
   std::string text(cell);
   std::erase(text, ',');
-  return parse_decimal(text).has_value();
+  return parse_written(text, DecimalMark::point) || parse_written(cell, DecimalMark::comma);
 }
 
 bool is_numeric_field(SampleRows rows, std::size_t field) {

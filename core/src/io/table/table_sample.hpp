@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "hibana/io/table_plan.hpp"
 
 namespace hibana {
+
+inline constexpr std::size_t sample_lines = 200;
 
 struct SampleLine {
   std::string text;
@@ -27,20 +30,28 @@ struct TableSample {
 
 [[nodiscard]] TableSample sample_file(const TextSource& source, std::size_t file);
 
+/// `file:line: `
+[[nodiscard]] std::string place_of(const TextFile& file, const SampleLine& line);
+
+/// If the file starts with Excel's `sep=;` line, moves its start past that and gives the separator.
+std::optional<char> take_separator_line(TextFile& file);
+
 struct SampleRow {
   std::vector<std::string> cells;
   const SampleLine* line = nullptr;
+  /// Differs from `line` if a field holds a line break.
+  const SampleLine* last_line = nullptr;
 };
 using SampleRows = std::span<const SampleRow>;
 
-/// The rows that are not empty. One with an open quote has the cells before the quote.
+/// The rows that are not empty. A quote that is never closed is taken for text.
 [[nodiscard]] std::vector<SampleRow> split_lines(std::span<const SampleLine> lines,
                                                  Separator separator);
 
 /// The commonest number of cells; of equally common ones, the first met.
 [[nodiscard]] std::size_t usual_width(SampleRows rows);
 
-/// Whether a person would call `cell` a number, even one such as `1,5` that the reader refuses.
+/// Whether a person would call `cell` a number, even one such as `1,23,4` that the reader refuses.
 [[nodiscard]] bool looks_numeric(std::string_view cell);
 
 /// Whether most of the cells that `rows` fill in this field look numeric.

@@ -3,16 +3,17 @@
 #include "formats/whole/rows.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace hibana::graph {
 namespace {
 
+constexpr const char* capacity_cure = "write it in the unit of the demands, or leave it empty";
+
 std::optional<std::string> check_capacities(const TableBatch& batch) {
-  for (const std::string_view text : batch.columns[LinkSource::capacity].texts) {
-    if (text.empty()) continue;
-    if (const auto fault = number_fault(text, "capacity", false)) {
-      return *fault + "; write it in the unit of the demands, or leave it empty";
-    }
+  for (const Decimal& capacity : batch.columns[LinkSource::capacity].numbers) {
+    if (capacity.mantissa < 0)
+      return *number_fault(capacity.str(), "capacity", false) + "; " + capacity_cure;
   }
   return std::nullopt;
 }
@@ -24,8 +25,8 @@ void append(const TableBatch& batch, AtlasDraft& draft) {
   draft.costs.append_range(batch.columns[LinkSource::cost].numbers);
   for (const auto name : batch.columns[LinkSource::name].texts)
     draft.link_names.push_back(IdView(name));
-  for (const auto text : batch.columns[LinkSource::capacity].texts) {
-    draft.capacities.push_back(parse_decimal(text).value_or(Decimal{}).to_double());
+  for (const Decimal& capacity : batch.columns[LinkSource::capacity].numbers) {
+    draft.capacities.push_back(capacity.to_double());
   }
   for (const auto groups : batch.columns[LinkSource::groups].texts)
     draft.join_groups(link++, groups);
@@ -49,18 +50,21 @@ void place_vertices(IdEncoder& ids, AtlasDraft& draft) {
   draft.ids = ids.take_interned();
 }
 
-/// The ends are left as codes of `ids`.
+/// The ends are left as codes of `ids`. The table's notices are added to `notices`.
 AtlasDraft read_part(const LinkSource& source, bool capacities, std::size_t part, std::size_t parts,
-                     IdEncoder& ids) {
+                     IdEncoder& ids, Notices& notices) {
   TablePlan table = source.table;
-  if (capacities) table.columns[LinkSource::capacity].kind = CellKind::text;
+  if (capacities) table.columns[LinkSource::capacity].kind = CellKind::number_or_zero;
+  table.columns[LinkSource::capacity].cure = capacity_cure;
   table.columns[LinkSource::groups].kind = CellKind::text;
   const auto check = [&](const TableBatch& batch) {
     return source.is_dimacs() ? check_dimacs_rows(source, batch, ids) : check_capacities(batch);
   };
+  const TableReading reading{{&ids, &ids}, check};
+  set_bad_rows_aside(table, reading);
+  notices.append_range(table.notices);
   AtlasDraft draft;
-  read_table(table, part, parts, {{&ids, &ids}, check},
-             [&](const TableBatch& batch) { append(batch, draft); });
+  read_table(table, part, parts, reading, [&](const TableBatch& batch) { append(batch, draft); });
   return draft;
 }
 
@@ -68,20 +72,29 @@ AtlasDraft read_part(const LinkSource& source, bool capacities, std::size_t part
 
 AtlasDraft draft_of_part(const LinkSource& source, std::size_t part, std::size_t parts) {
   IdEncoder ids;
-  AtlasDraft draft = read_part(source, true, part, parts, ids);
+  Notices shown_already;
+  AtlasDraft draft;
+  try {
+    draft = read_part(source, true, part, parts, ids, shown_already);
+  } catch (const InputError&) {
+    // A fault that has nothing to do with capacities is thrown again here.
+    ids = IdEncoder();
+    draft = read_part(source, false, part, parts, ids, shown_already);
+    draft.capacities.assign(draft.from.size(), std::numeric_limits<double>::quiet_NaN());
+  }
   place_vertices(ids, draft);
   return draft;
 }
 
 void read_rows(const LinkSource& source, NetworkFile& file) {
   const TablePlan& table = source.table;
-  file.notices.append_range(table.notices);
   file.direction = source.direction;
   if (source.reads(LinkSource::cost))
     file.cost_name = table.label(*table.columns[LinkSource::cost].field);
 
   IdEncoder ids;
-  AtlasDraft& draft = file.draft = read_part(source, file.options.capacities, 0, 1, ids);
+  AtlasDraft& draft = file.draft =
+      read_part(source, file.options.capacities, 0, 1, ids, file.notices);
   if (!source.is_dimacs()) return place_vertices(ids, draft);
   check_dimacs_count(source, draft.from.size());
   file.number_vertices(file.place(), source.declared_vertices);

@@ -73,6 +73,8 @@ const XmlElement& XmlElement::child(std::string_view wanted) const {
 XmlElement parse_xml(const TextSource& text) {
   TreeBuilder builder{text.files[0].name};
   XML_Parser parser = builder.parser.get();
+  // Text that has been decoded is no longer what it declares itself to be.
+  if (!text.files[0].encoding.empty()) XML_SetEncoding(parser, "UTF-8");
   XML_SetUserData(parser, &builder);
   XML_SetElementHandler(parser, forward_to<&TreeBuilder::start>, forward_to<&TreeBuilder::end>);
   XML_SetCharacterDataHandler(parser, forward_to<&TreeBuilder::add_text>);

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/line_blocks.hpp"
+
+namespace hibana {
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+[[nodiscard]] inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+/// How a line leaves its row.
+enum class Quote : std::uint8_t {
+  closed,
+  open,
+  /// Text follows the quote that would close an earlier line's, so that one was no quote at all.
+  stray,
+};
+
+/// Which line breaks lie inside fields. A quote opens only at a field's start: in `5" nail` it is
+/// text.
+struct Quoting {
+  /// A space stands for any blank. If this is empty, each line is a row.
+  std::string separator = {};
+  /// A line that starts with one of these opens no quote.
+  std::string comment_marks = {};
+
+  [[nodiscard]] bool may_join(std::string_view lines) const {
+    return !separator.empty() && lines.contains('"');
+  }
+  [[nodiscard]] Quote after(std::string_view line, bool open) const;
+};
+
+/// Hands out the rows of a block one at a time, without their last line endings. A row whose quote
+/// does not close properly within the block is its first line alone.
+class RowCursor {
+ public:
+  RowCursor(std::string_view block, const Quoting& quoting)
+      : lines_(block), quoting_(quoting.may_join(block) ? &quoting : nullptr) {}
+
+  [[nodiscard]] bool done() const { return lines_.done(); }
+  /// Where the next row starts.
+  [[nodiscard]] std::size_t position() const { return lines_.position(); }
+  /// The lines handed out so far.
+  [[nodiscard]] std::uint64_t lines() const { return count_; }
+  /// Of the latest row.
+  [[nodiscard]] Quote quote() const { return quote_; }
+
+  std::string_view next() {
+    const std::string_view line = lines_.next();
+    ++count_;
+    return quoting_ == nullptr ? line : whole_row(line);
+  }
+
+ private:
+  std::string_view whole_row(std::string_view first);
+
+  LineCursor lines_;
+  const Quoting* quoting_;
+  std::uint64_t count_ = 0;
+  Quote quote_ = Quote::closed;
+};
+
+}  // namespace hibana

@@ -42,6 +42,14 @@ TEST_P(Reading, CsvAsPeopleSaveItGivesTheCleanFilesRows) {
   }
 }
 
+TEST_P(Reading, CsvTakesAnEncodingADecimalCommaAndASeparatorLine) {
+  const std::string path = folder.write("a.csv", "sep=:\nname:age\nZo\xEB, 1.5:1.234,5\n");
+  using Row = std::tuple<std::string, double>;
+  const CsvOptions options{.encoding = "latin1", .decimal_comma = true};
+  EXPECT_EQ(context.csv_file<Row>(path, {"name", "age"}, 3, options).collect(),
+            std::vector{Row("Zoë, 1.5", 1234.5)});
+}
+
 TEST_P(Reading, EachFileOfAFolderOrGlobHasAHeaderOfItsOwn) {
   folder.write("in/1.csv", "name,age,height\nAnn,30,1.5\n");
   folder.write("in/2.csv", "");

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "hibana/io/table_reader.hpp"
-#include "support/scratch_folder.hpp"
+#include "link_tables.hpp"
 
 namespace hibana {
 namespace {
@@ -12,50 +12,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
-using Rows = std::vector<std::string>;
-
-std::vector<ColumnRequest> link_columns() {
-  return {{.role = "start", .names = {"from", "source"}},
-          {.role = "end", .names = {"to", "target"}},
-          {.role = "cost",
-           .kind = CellKind::number,
-           .names = {"cost", "weight"},
-           .required = false,
-           .strict = true}};
-}
-
-/// Each row as `from>to=cost`.
-Rows read_part(const TablePlan& plan, std::size_t part, std::size_t parts) {
-  Rows rows;
-  IdEncoder ids;
-  read_table(plan, part, parts, {.encoders = {&ids, &ids}}, [&](const TableBatch& batch) {
-    for (std::size_t row = 0; row < batch.rows; ++row) {
-      rows.push_back(ids.decode(batch.columns[0].ids[row]).str() + ">" +
-                     ids.decode(batch.columns[1].ids[row]).str() +
-                     (plan.has(2) ? "=" + batch.columns[2].numbers[row].str() : ""));
-    }
-  });
-  return rows;
-}
-
-Rows read_path(const std::string& path, std::size_t parts) {
-  const TablePlan plan = plan_table(path, link_columns());
-  Rows rows;
-  for (std::size_t part = 0; part < parts; ++part) rows.append_range(read_part(plan, part, parts));
-  return rows;
-}
-
-class Tables : public ::testing::Test {
- protected:
-  Rows read(std::string_view text, std::size_t parts = 1) {
-    return read_path(folder.write("t.csv", text), parts);
-  }
-  std::string error_in(std::string_view text) {
-    return testing::input_error_of([&] { read(text); });
-  }
-
-  testing::ScratchFolder folder;
-};
 
 TEST_F(Tables, EveryOrdinarySpellingGivesTheSameRows) {
   for (const char* text : {
@@ -71,6 +27,10 @@ TEST_F(Tables, EveryOrdinarySpellingGivesTheSameRows) {
            "from,to,cost,note\nA,B,1.5,\"a, \"\"b\"\"\"\nB,C,2\n",
            "Backbone links,,\n,,\nfrom,to,cost\nA,B,1.5\nB,C,2\n",
            "sep=;\nfrom;to;cost\nA;B;1.5\nB;C;2\n",
+           "\"sep=;\"\r\nA;B;1,5\r\nB;C;2\r\n",
+           "A B 1,5\nB C 2\n",
+           "from,to,\"cost\n(ms)\",note\nA,B,\"1,5\",\"x\n# y\n\nz\"\nB,C,2\n",
+           "Links\nhere,there,cost\nA,B,1.5\nB,C,2\n",
            "# notes\n% more\nA B 1.5\n# B A 7\nB C 2\n",
            "# to from cost\nB A 1.5\nC B 2\n",
            "from,to,cost\nA,B,1.5\nfrom,to,cost\nB,C,2\n",
@@ -128,13 +88,13 @@ TEST_F(Tables, BadInputGetsItsPlaceAndCause) {
            {"from,to,cost\na,b,1\nTotal,,1\n", "t.csv:3: the end is missing"},
            {"from,to,cost\na,b,1,234\n", "t.csv:2: the row has 4 fields, not 3"},
            {"1 2 3\n1  3\n", "t.csv:2: the row has 2 fields, not 3"},
-           {"A;B;1,5\n", "t.csv:1: cost \"1,5\" is not a number; write a decimal point"},
            {"u1,Toy Story,good\n", "t.csv:1: cost \"good\""},
            {"a, b, 1\nb, c 2\nc, d, 3\n", "t.csv:2: the cost is missing"},
            {"Links\n1,2,3\n2,3,4\n", "t.csv:1: the row has 1 field, not 3"},
-           {"a b 1,5\n", "t.csv:1: cost \"1,5\""},
            {"a,b,1e40\n", "past the limit"},
-           {"from,to,note\na,b,\"x\ny\"\n", "t.csv:2: a quote is not closed"},
+           {"from,to,note\na,b,\"x\nb,c,y\n", "t.csv:2: a quote is not closed"},
+           {"from,to,note\na,b,\"x\nb,c,\"y\"\n", "t.csv:2: a quote is not closed"},
+           {"from,to,cost,note\na,b,1,\"x\n\ny\"\nb,c,z\n", "t.csv:5: cost \"z\""},
            {"from,to\na,Gen\xE8ve\n", "t.csv:2: end \"Gen\\xE8ve\" is not UTF-8"},
            {"from,to,latency,length\na,b,1,2\n", "\"latency\", \"length\" could be the cost"},
            {"from,to,cost,weight\na,b,1,2\n", "\"cost\", \"weight\" could be the cost"},

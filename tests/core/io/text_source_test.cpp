@@ -122,9 +122,31 @@ TEST_F(TextSources, ALinePastTheLimitIsAnError) {
   EXPECT_THAT(input_error_of([&] { lines_of(source, 3); }), HasSubstr("limit of 99 bytes"));
 }
 
-TEST_F(TextSources, OtherEncodingsAndArchivesAreRefusedByName) {
+TEST_F(TextSources, AByteOrderMarkTellsUnicodeTextAndOutranksAName) {
+  using namespace std::string_view_literals;
+  for (const auto bytes :
+       {"\xFF\xFE\xE9\0\n\0\x3D\xD8\x00\xDE"sv, "\xFE\xFF\0\xE9\0\n\xD8\x3D\xDE\x00"sv,
+        "\xFF\xFE\0\0\xE9\0\0\0\n\0\0\0\0\xF6\x01\0"sv,
+        "\0\0\xFE\xFF\0\0\0\xE9\0\0\0\n\0\x01\xF6\0"sv, "\xEF\xBB\xBFé\n😀"sv}) {
+    EXPECT_THAT(lines_of(plan_text(folder.write("t", bytes), "latin1"), 3), ElementsAre("é", "😀"));
+    EXPECT_THAT(lines_of(folder.write_gzip("t", bytes)), ElementsAre("é", "😀"));
+  }
+}
+
+TEST_F(TextSources, ANamedEncodingIsDecodedOrRefusedWithItsLine) {
+  const std::string path = folder.write("t", "a\n\x80\xE9\n");
+  EXPECT_THAT(lines_of(plan_text(path, "windows-1252"), 2), ElementsAre("a", "€é"));
+  EXPECT_THAT(input_error_of([&] { lines_of(plan_text(path, "ascii"), 1); }),
+              HasSubstr("t:2: the text is not ascii"));
+  for (const char* name : {"klingon", "ascii//IGNORE"}) {
+    EXPECT_THAT(input_error_of([&] { lines_of(plan_text(path, name), 1); }),
+                HasSubstr("there is no encoding"));
+  }
+}
+
+TEST_F(TextSources, OtherFormatsAndBrokenFilesAreRefusedByName) {
   for (const auto& [start, name] : {std::pair{"\xFF\xFEx", "UTF-16"},
-                                    {"\x28\xB5\x2F\xFD", "zstd"},
+                                    {"\x28\xB5\x2F\xFD", "zstd archive is cut off"},
                                     {"PAR1\x15", "Parquet"},
                                     {"PK\x03\x04", "workbook"}}) {
     EXPECT_THAT(input_error_of([&] { lines_of(folder.write("t", start)); }), HasSubstr(name));

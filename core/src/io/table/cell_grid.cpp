@@ -133,7 +133,8 @@ Outcome CellGrid::check_width(std::size_t fields) const {
                            plan_.dialect.comment_marks.substr(0, 1));
   }
   // Where separators show empty fields, a short row is one whose last fields are empty.
-  if (fields < plan_.width && separator != Separator::spaces) return {};
+  const bool shows_empty = separator != Separator::spaces || splitter_.written() == plan_.width;
+  if (fields < plan_.width && shows_empty) return {};
   return std::unexpected(
       "the row has " + std::to_string(fields) + " fields, not " + width +
       (fields < plan_.width ? "; complete or remove it"

@@ -91,6 +91,7 @@ bool RowSplitter::split(std::string_view line, std::size_t most) {
     }
     line.remove_prefix(end == line.size() ? end : end + spelling_.size());
   }
+  written_ = fields_.size();
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
   return closed;
 }

@@ -44,6 +44,8 @@ class RowSplitter {
 
   /// Up to the last field that is not empty, so an empty row has none. Valid until the next split.
   [[nodiscard]] std::span<const std::string_view> fields() const { return fields_; }
+  /// With the empty ones at the end.
+  [[nodiscard]] std::size_t written() const { return written_; }
 
  private:
   bool split(std::string_view line, std::size_t most);
@@ -53,6 +55,7 @@ class RowSplitter {
   Separator separator_;
   std::string_view spelling_;
   std::vector<std::string_view> fields_;
+  std::size_t written_ = 0;
   std::string unescaped_;
 };
 

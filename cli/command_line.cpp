@@ -10,6 +10,7 @@
 
 #include "hibana/errors.hpp"
 #include "output/input_guard.hpp"
+#include "program.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -85,12 +86,21 @@ void protect_inputs(const CLI::App& command, const std::string& output) {
   }
 }
 
-void declare(CLI::App& app, Command& command, Request& request) {
-  Description description = command.describe();
-  const auto tables = std::make_shared<TableFlags>(description.arguments);
+CLI::App& declare(CLI::App& app, const Description& description) {
   CLI::App& sub = *app.add_subcommand(description.name, description.summary);
   sub.group("Commands")->footer("Example:\n  " + description.example);
   for (const Argument& argument : description.arguments) declare(sub, argument);
+  return sub;
+}
+
+void declare(CLI::App& app, Program& program, Request& request) {
+  declare(app, program.describe()).callback([&] { request.program = &program; });
+}
+
+void declare(CLI::App& app, Command& command, Request& request) {
+  Description description = command.describe();
+  const auto tables = std::make_shared<TableFlags>(description.arguments);
+  CLI::App& sub = declare(app, description);
   for (const Argument& argument : tables->arguments())
     declare(sub, argument)->group("Reading tables");
   for (const Argument& argument : shared_arguments(request.flags)) {
@@ -117,7 +127,8 @@ std::string missing_command(const CLI::App& app, int argc, char** argv) {
 
 }  // namespace
 
-std::optional<Request> parse_command_line(int argc, char** argv, const Commands& commands) {
+std::optional<Request> parse_command_line(int argc, char** argv, const Commands& commands,
+                                          const Programs& programs) {
   CLI::App app("Shortest paths and recommenders, on threads or on executor processes.", "hibana");
   app.set_version_flag("--version", "hibana " HIBANA_VERSION);
   app.footer("Example:\n  hibana route datasets/samples/backbone.csv Alder Yew --undirected");
@@ -125,6 +136,7 @@ std::optional<Request> parse_command_line(int argc, char** argv, const Commands&
   app.require_subcommand(1);
   Request request;
   for (const auto& command : commands) declare(app, *command, request);
+  for (const auto& program : programs) declare(app, *program, request);
   try {
     app.parse(argc, argv);
     return request;

@@ -21,13 +21,18 @@ struct SharedFlags {
   TableChoices tables;
 };
 
+class Program;
+
+/// Either a command or a program.
 struct Request {
   Command* command = nullptr;
+  Program* program = nullptr;
   SharedFlags flags;
 };
 
 /// Fills in the arguments of the command that the line names. Gives nothing if it has printed the
 /// help or the version instead. Throws `InputError` on bad usage.
-std::optional<Request> parse_command_line(int argc, char** argv, const Commands& commands);
+std::optional<Request> parse_command_line(int argc, char** argv, const Commands& commands,
+                                          const std::vector<std::unique_ptr<Program>>& programs);
 
 }  // namespace hibana::cli

@@ -9,6 +9,7 @@
 #include "hibana/errors.hpp"
 #include "hibana/signals.hpp"
 #include "invocation.hpp"
+#include "program.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -35,7 +36,11 @@ Outcome carry_out(const Request& request) {
 Status run(int argc, char** argv) {
   try {
     const Commands commands = all_commands();
-    if (const auto request = parse_command_line(argc, argv, commands)) {
+    const Programs programs = all_programs();
+    const auto request = parse_command_line(argc, argv, commands, programs);
+    if (request && request->program != nullptr) {
+      request->program->run();
+    } else if (request) {
       const auto [timings, failed_check] = carry_out(*request);
       if (failed_check) tell("error", "check failed: " + *failed_check);
       if (request->flags.timings) std::fprintf(stderr, "%s\n", timings.c_str());

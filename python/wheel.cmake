@@ -1,0 +1,34 @@
+# What the wheel holds beside the Python sources: the extension, its stubs, the Parquet module, the
+# command, and the libraries that these need. Arrow's come from pyarrow, and the C and C++ runtimes
+# from the system, as with any wheel.
+
+set(binaries hibana_python hibana_parquet hibana_cli)
+foreach(binary ${binaries})
+  # The system's libstdc++ may be older than the compiler's, and loaded first by another package.
+  # Unlike a RUNPATH, an RPATH also serves the libraries' own dependencies.
+  target_link_options(${binary} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL
+                      LINKER:--disable-new-dtags)
+endforeach()
+set_target_properties(hibana_python PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+set_target_properties(hibana_parquet PROPERTIES INSTALL_RPATH "$ORIGIN/lib;$ORIGIN/../pyarrow")
+set_target_properties(hibana_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+
+install(TARGETS ${binaries} RUNTIME_DEPENDENCY_SET needed
+        LIBRARY DESTINATION hibana COMPONENT wheel
+        RUNTIME DESTINATION hibana/bin COMPONENT wheel)
+install(RUNTIME_DEPENDENCY_SET needed DESTINATION hibana/lib COMPONENT wheel
+        PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so"
+                            "^lib(arrow|parquet)")
+# A wheel cannot hold links, so each library takes the name that it is asked for by.
+install(CODE [[
+  file(GLOB libraries "${CMAKE_INSTALL_PREFIX}/hibana/lib/*")
+  foreach(library ${libraries})
+    if(IS_SYMLINK ${library})
+      file(REAL_PATH ${library} file)
+      file(RENAME ${file} ${library})
+    endif()
+  endforeach()
+]] COMPONENT wheel)
+
+install(DIRECTORY ${package}/_native DESTINATION hibana COMPONENT wheel)
+install(PROGRAMS command.py RENAME hibana DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)

@@ -1,9 +1,5 @@
 # The module that holds Arrow. Core loads it by name on first use, so whatever links core has the
 # module's folder on its run path. Arrow's headers and libraries are those of the pyarrow wheel.
-#
-# A wheel installs the target hibana_parquet beside the extension, with no copy of Arrow. It needs
-# `$ORIGIN` in the extension's INSTALL_RPATH and `$ORIGIN/..` in the command's, and pyarrow pinned
-# to the major release that it was built with, which is in the names of Arrow's libraries.
 execute_process(
   COMMAND ${Python_EXECUTABLE} -c
           "from importlib.util import find_spec; print(find_spec('pyarrow').origin, end='')"

@@ -9,9 +9,9 @@ foreach(binary ${binaries})
   target_link_options(${binary} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL
                       LINKER:--disable-new-dtags)
 endforeach()
-set_target_properties(hibana_python PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+set_target_properties(hibana_python PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/lib")
 set_target_properties(hibana_parquet PROPERTIES INSTALL_RPATH "$ORIGIN/lib;$ORIGIN/../pyarrow")
-set_target_properties(hibana_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+set_target_properties(hibana_cli PROPERTIES INSTALL_RPATH "$ORIGIN/..;$ORIGIN/../lib")
 
 install(TARGETS ${binaries} RUNTIME_DEPENDENCY_SET needed
         LIBRARY DESTINATION hibana COMPONENT wheel

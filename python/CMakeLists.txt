@@ -21,12 +21,12 @@ foreach(entry ${entries})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/hibana/${entry} ${package}/${entry} SYMBOLIC)
 endforeach()
 file(GENERATE OUTPUT ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hibana-python
-     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
-                      WORLD_EXECUTE
      CONTENT "#!/bin/sh
 export PYTHONPATH='${CMAKE_CURRENT_BINARY_DIR}/site'\${PYTHONPATH:+:$PYTHONPATH}
 exec '${Python_EXECUTABLE}' \"$@\"
-")
+"
+     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
+                      WORLD_EXECUTE)
 
 nanobind_add_stub(hibana_python_stubs MODULE hibana._native RECURSIVE INCLUDE_PRIVATE
                   PYTHON_PATH ${CMAKE_CURRENT_BINARY_DIR}/site OUTPUT_PATH ${package}

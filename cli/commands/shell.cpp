@@ -4,11 +4,13 @@
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <vector>
 
 #include "hibana/errors.hpp"
+#include "hibana/settings.hpp"
 #include "program.hpp"
 
 namespace hibana::cli {
@@ -22,36 +24,29 @@ std::string python_with_hibana() {
   return exists(built) ? built.string() : "python3";
 }
 
-/// Every flag is one of Spark's settings, and Python is given them as `KEY=VALUE`.
 class Shell : public Program {
  public:
   Description describe() override {
-    return {
-        .name = "shell",
-        .summary = "Open Python with `sc` and `spark` ready",
-        .example = "hibana shell --num-executors 2 --executor-memory 1g",
-        .arguments = {
-            setting("--master", "URL", "spark.master",
-                    "local[N], local[*] (the default) or local-cluster[EXECUTORS,CORES,MB]"),
-            setting("--name", "NAME", "spark.app.name", "The application's name"),
-            setting("--num-executors", "N", "spark.executor.instances",
-                    "Start this many executor processes"),
-            setting("--executor-cores", "N", "spark.executor.cores", "The cores of each executor"),
-            setting("--executor-memory", "SIZE", "spark.executor.memory",
-                    "The memory of each executor, such as 2g"),
-            setting("--partitions", "N", "spark.default.parallelism",
-                    "How many parts to cut the work into"),
-            setting("--py-files", "LIST", "spark.submit.pyFiles",
-                    "Python files or archives for the executors, joined by commas"),
-            option("--conf", "KEY=VALUE", settings_, "Change a setting; may be repeated")}};
+    return {.name = "shell",
+            .summary = "Open Python with `sc` and `spark` ready",
+            .example = "hibana shell --num-executors 2 --executor-memory 1g",
+            .arguments = {
+                option("--master", "URL", master_,
+                       "local[N], local[*] (the default) or local-cluster[EXECUTORS,CORES,MB]"),
+                option("--num-executors", "N", executors_, "Start this many executor processes"),
+                option("--executor-cores", "N", cores_, "The cores of each; 1 by default"),
+                option("--executor-memory", "SIZE", memory_, "The memory of each, such as 2g"),
+                option("--partitions", "N", partitions_, "How many parts to cut the work into"),
+                option("--name", "NAME", name_, "The application's name"),
+                option("--py-files", "LIST", files_, "Python files or archives, joined by commas"),
+                option("--conf", "KEY=VALUE", settings_, "Change a setting; may be repeated")}};
   }
 
   void run() override {
     std::vector<std::string> words = {
         python_with_hibana(), "-i", "-c",
         "sc, spark = __import__('hibana.shell').shell.open_session()"};
-    words.append_range(settings_);
-    words.append_range(flags_);  // Last, so that a flag overrides --conf.
+    words.append_range(settings());
     std::vector<char*> arguments;
     for (std::string& word : words) arguments.push_back(word.data());
     arguments.push_back(nullptr);
@@ -61,17 +56,44 @@ class Shell : public Program {
   }
 
  private:
-  Argument setting(std::string name, std::string value_name, std::string key, std::string help) {
-    return {.name = std::move(name),
-            .value_name = std::move(value_name),
-            .help = std::move(help),
-            .store = [this, key = std::move(key)](const std::string& value) {
-              flags_.push_back(key + "=" + value);
-            }};
+  using Given = std::optional<std::string>;
+
+  /// The flags come after --conf, and so override it.
+  std::vector<std::string> settings() const {
+    std::vector<std::string> all = settings_;
+    const auto add = [&](const char* key, const Given& value) {
+      if (value) all.push_back(fmt::format("{}={}", key, *value));
+    };
+    add("spark.master", master());
+    add("spark.executor.memory", memory_);
+    add("spark.default.parallelism", partitions_);
+    add("spark.app.name", name_);
+    add("spark.submit.pyFiles", files_);
+    return all;
   }
 
+  /// The defaults are Spark's.
+  Given master() const {
+    if (!executors_ && !cores_) return master_;
+    if (master_) {
+      throw InputError(
+          "--master already says how many executors and cores there are; give it, or "
+          "--num-executors and --executor-cores");
+    }
+    Settings sizes;
+    sizes.set("hibana.executor.memory", memory_.value_or("1g"));
+    return fmt::format("local-cluster[{},{},{}]", executors_.value_or(2), cores_.value_or(1),
+                       sizes.executor_memory >> 20U);
+  }
+
+  Given master_;
+  std::optional<int> executors_;
+  std::optional<int> cores_;
+  Given memory_;
+  Given partitions_;
+  Given name_;
+  Given files_;
   std::vector<std::string> settings_;
-  std::vector<std::string> flags_;
 };
 
 }  // namespace

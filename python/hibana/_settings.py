@@ -20,6 +20,8 @@ _EQUIVALENTS = {
 }
 # The Python package reads these itself.
 _HEEDED = ("spark.app.name", "spark.log.level", "spark.submit.pyFiles", ENVIRONMENT_PREFIX)
+_HEEDED += ("spark.sql.ansi.enabled", "spark.sql.session.timeZone", "spark.sql.shuffle.partitions")
+_HEEDED += ("spark.sql.autoBroadcastJoinThreshold",)
 
 
 def _in_engine_form(key: str, value: str, unit: str) -> str:

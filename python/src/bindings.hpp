@@ -5,6 +5,7 @@
 namespace hibana::python {
 
 void bind_engine(nanobind::module_& module);
+void bind_frames(nanobind::module_ module);
 void bind_graph(nanobind::module_ module);
 void bind_ml(nanobind::module_ module);
 

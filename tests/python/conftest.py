@@ -4,6 +4,7 @@ A test that takes `sc` runs twice: on threads and on executor processes.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -11,6 +12,7 @@ import textwrap
 import cloudpickle
 import pytest
 from hibana import SparkContext
+from hibana.sql import SparkSession
 
 
 @pytest.fixture
@@ -22,6 +24,41 @@ def sc(master, running_contexts, request):
     SparkContext._active_spark_context = running_contexts[master]
     yield running_contexts[master]
     SparkContext._active_spark_context = None
+
+
+@pytest.fixture
+def spark(sc):
+    """A session on `sc`, with the default settings."""
+    return SparkSession(sc)
+
+
+@pytest.fixture(scope="session")
+def real_spark(tmp_path_factory):
+    """A session of PySpark itself, set up for tiny tables."""
+    if not shutil.which("java"):
+        pytest.skip("PySpark needs Java")
+    import pyspark.sql
+
+    settings = {
+        "spark.master": "local[1]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.local.dir": str(tmp_path_factory.mktemp("spark")),
+        "spark.log.level": "OFF",
+        "spark.python.sql.dataFrameDebugging.enabled": "false",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.shuffle.partitions": "1",
+        "spark.ui.enabled": "false",
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        session = pyspark.sql.SparkSession.builder.config(map=settings).getOrCreate()
+    with session:
+        yield session
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+"""Reading and writing DataFrames as CSV, JSON lines, text and Parquet."""

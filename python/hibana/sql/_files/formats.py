@@ -1,0 +1,111 @@
+"""Writing batches as one file of each format."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hibana.errors import AnalysisException
+from hibana.sql._compute import kinds
+from hibana.sql._compute.arrays import bytes_of, holds_any, joined
+from hibana.sql._compute.patterns import format_times
+from hibana.sql._compute.rules import Rules
+from hibana.sql._compute.text import to_file_text, to_json
+from hibana.sql._files.options import Options
+from hibana.sql._plans.batches import slices
+
+type Write = Callable[[pa.RecordBatch], object]
+type Spell = Callable[[pa.RecordBatch], pa.Array]
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    open: Callable[[str], AbstractContextManager[Write]]
+
+
+def _lines(name: str, options: Options, spell: Spell, header: bytes = b"") -> Format:
+    gzip = options.choice("compression", "none", "uncompressed", "gzip") == "gzip"
+    options.choice("encoding", "utf-8", "utf8")
+
+    @contextmanager
+    def open_(path: str) -> Iterator[Write]:
+        with pa.output_stream(path, "gzip" if gzip else None) as stream:
+            stream.write(header)
+            yield lambda batch: [
+                stream.write(bytes_of(joined(spell(x), "\n"))) for x in slices(batch)
+            ]
+
+    return Format(f".{name}{'.gz' * gzip}", open_)
+
+
+def csv_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
+    for field in schema:
+        if kinds.is_nested(field.type) or field.type == kinds.BINARY:
+            kind = kinds.name_of(field.type)
+            raise AnalysisException(f"CSV cannot hold the {kind} {field.name!r}; cast it to string")
+    separator, quote = (
+        options.character("sep", "delimiter") or ",",
+        options.character("quote") or '"',
+    )
+    escape, always = options.character("escape") or quote, options.flag("quoteAll")
+    null = options.text("nullValue") or (quote * 2 if len(schema) == 1 else "")
+    patterns = {
+        kinds.DATE: options.text("dateFormat"),
+        kinds.TIMESTAMP: options.text("timestampFormat"),
+    }
+    special = f"{separator}{quote}\r\n".encode()
+
+    def field_text(values: pa.Array) -> pa.Array:
+        pattern = patterns.get(values.type)
+        texts = format_times(values, pattern, rules) if pattern else to_file_text(values, rules)
+        needy = pa.scalar(True) if always else pc.equal(texts, "")
+        if holds_any(texts, special):
+            marks = "".join(f"\\x{byte:02x}" for byte in special)
+            needy = pc.or_(needy, pc.match_substring_regex(texts, f"[{marks}]"))
+        if always or needy.true_count:
+            inner = texts if escape == quote else pc.replace_substring(texts, escape, escape * 2)
+            inner = pc.replace_substring(inner, quote, escape + quote)
+            texts = pc.if_else(needy, joined(quote, inner, quote), texts)
+        return texts.fill_null(null)
+
+    def spell(columns: Sequence[pa.Array]) -> pa.Array:
+        return pc.binary_join_element_wise(*map(field_text, columns), separator)
+
+    names = spell([pa.array([name]) for name in schema.names])[0].as_py()
+    header = f"{names}\n".encode() * options.flag("header")
+    return _lines("csv", options, lambda batch: spell(batch.columns), header)
+
+
+def json_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
+    omits = options.flag("ignoreNullFields", True)
+    return _lines("json", options, lambda batch: to_json(batch.to_struct_array(), rules, omits))
+
+
+def text_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
+    if schema.types != [kinds.STRING]:
+        raise AnalysisException("a text file takes one column, of the type string")
+    return _lines("txt", options, lambda batch: batch.column(0).fill_null(""))
+
+
+def parquet_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
+    for field in schema:
+        if field.type == kinds.NULL:
+            raise AnalysisException(f"the column {field.name!r} has no type; cast it")
+    codec = options.choice("compression", "snappy", "zstd", "gzip", "lz4", "none", "uncompressed")
+    codec = codec.replace("uncompressed", "none")
+    return Format(f".{codec}.parquet".removeprefix(".none"), partial(_open_parquet, schema, codec))
+
+
+@contextmanager
+def _open_parquet(schema: pa.Schema, codec: str, path: str) -> Iterator[Write]:
+    import pyarrow.parquet as pq
+
+    with pq.ParquetWriter(path, schema, compression=codec, write_page_checksum=True) as writer:
+        yield writer.write_batch
+
+
+FORMATS = {"csv": csv_format, "json": json_format, "text": text_format, "parquet": parquet_format}

@@ -1,0 +1,43 @@
+"""The options of a reader or writer. One that nothing asks for is refused, never ignored."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hibana.errors import InputError
+from hibana.sql._unsupported import unsupported
+
+
+class Options:
+    def __init__(self, purpose: str, given: Mapping[str, Any]) -> None:
+        self._purpose = purpose
+        self._left = {
+            name.lower(): (name, value) for name, value in given.items() if value is not None
+        }
+
+    def text(self, *names: str) -> str | None:
+        """The value of an option that has these names."""
+        found = [self._left.pop(name.lower())[1] for name in names if name.lower() in self._left]
+        return str(found[0]) if found else None
+
+    def choice(self, name: str, *allowed: str) -> str:
+        """In lower case. The first that is allowed is the default."""
+        value = (self.text(name) or allowed[0]).lower()
+        if value not in allowed:
+            problem = f"the option {name} of {self._purpose} is {value!r}"
+            raise InputError(f"{problem}; give one of {', '.join(allowed)}")
+        return value
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        return self.choice(name, *(("true", "false") if default else ("false", "true"))) == "true"
+
+    def character(self, *names: str) -> str | None:
+        """One character, or the empty text for none."""
+        value = self.text(*names)
+        value = {r"\t": "\t", "\0": ""}.get(value or "", value)
+        if value and (len(value.encode()) > 1 or value in "\r\n"):
+            raise unsupported(f"{names[0]}={value!r}", "give one ASCII character")
+        return value
+
+    def finish(self) -> None:
+        for name, _ in self._left.values():
+            raise unsupported(f"the option {name} of {self._purpose}")

@@ -1,0 +1,107 @@
+"""Reading Parquet, by row group and only the columns that are needed."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from hibana.errors import AnalysisException, InputError
+from hibana.sql._compute import kinds
+from hibana.sql._compute.bound import batch_of
+from hibana.sql._compute.rules import Rules
+from hibana.sql._files import scanning
+from hibana.sql._files.listing import File
+from hibana.sql._files.options import Options
+from hibana.sql._files.scanning import Split
+from hibana.sql._plans.batches import BATCH_ROWS
+from hibana.sql._plans.loading import adopted
+from hibana.sql._plans.plan import Plan
+from hibana.sql._scope import Attribute
+
+if TYPE_CHECKING:
+    from hibana.sql.session import SparkSession
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(
+            file.path,
+            coerce_int96_timestamp_unit="us",
+            page_checksum_verification=True,
+            pre_buffer=False,
+        ) as parquet:
+            yield parquet
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{file.name}: cannot be read as Parquet: {error}") from None
+
+
+def read_parquet(
+    session: SparkSession, files: list[File], given: list[Attribute] | None, options: Options
+) -> Plan:
+    options.flag("mergeSchema")  # The columns of all files are always merged.
+    options.finish()
+    if not files and given is None:
+        raise AnalysisException("there is no Parquet file to take the columns from; give a schema")
+    splits: list[Split] = []
+    found: dict[str, Attribute] = {}
+    for file in files:
+        with _opened(file) as parquet:
+            groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+            splits += [Split(file, n, n + 1, _size(group)) for n, group in enumerate(groups)]
+            if given is None:
+                _merge(found, _types(parquet, parquet.schema_arrow.names), file)
+    columns = list(found.values()) if given is None else given
+    return scanning.scan(
+        session, files, splits, columns, given or (), partial(_read, session.conf._rules())
+    )
+
+
+def _size(group: pq.RowGroupMetaData) -> int:
+    """Encodings can make a value smaller than a byte in the file, but not in memory."""
+    return max(int(group.total_byte_size), 8 * int(group.num_rows) * int(group.num_columns))
+
+
+def _types(parquet: pq.ParquetFile, names: Sequence[str]) -> dict[str, pa.DataType]:
+    # Spark's INT96 timestamps are instants, though Arrow gives them no zone.
+    old = {leaf.path.split(".")[0] for leaf in parquet.schema if leaf.physical_type == "INT96"}
+    return {
+        field.name: kinds.held_as(
+            field.type, field.name, kinds.TIMESTAMP if field.name in old else kinds.WALL_TIME
+        )
+        for field in parquet.schema_arrow
+        if field.name in names
+    }
+
+
+def _merge(found: dict[str, Attribute], types: dict[str, pa.DataType], file: File) -> None:
+    if len({name.lower() for name in types}) < len(types):
+        raise InputError(f"{file.name}: the names of two columns differ only in case")
+    for name, kind in types.items():
+        known = found.setdefault(name.lower(), Attribute(name, kind))
+        if known.type == kind:
+            continue
+        if kinds.NULL not in (known.type, kind) and not all(
+            map(kinds.is_number, (known.type, kind))
+        ):
+            both = f"{kinds.name_of(kind)}, but {kinds.name_of(known.type)} in an earlier file"
+            raise InputError(f"{file.name}: the column {name!r} is {both}; give a schema")
+        found[name.lower()] = Attribute(known.name, kinds.common(known.type, kind))
+
+
+def _read(rules: Rules, wanted: Sequence[Attribute], split: Split) -> Iterator[pa.RecordBatch]:
+    with _opened(split.file) as parquet:
+        spelt = {name.lower(): name for name in parquet.schema_arrow.names}
+        names = {a.key: spelt[a.name.lower()] for a in wanted if a.name.lower() in spelt}
+        types = _types(parquet, list(names.values()))
+        for batch in parquet.iter_batches(
+            BATCH_ROWS, [split.begin], list(types), use_threads=False
+        ):
+            columns = {a.key: pa.nulls(len(batch), a.type) for a in wanted if a.key not in names}
+            for column in (a for a in wanted if a.key in names):
+                values = batch.column(names[column.key]).cast(types[names[column.key]], safe=False)
+                columns[column.key] = adopted(values, column, rules)
+            yield batch_of(columns, len(batch))

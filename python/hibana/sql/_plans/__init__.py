@@ -1,0 +1,1 @@
+"""How a DataFrame becomes an RDD of Arrow batches that hold only the columns needed."""

@@ -1,0 +1,97 @@
+// What `hibana.sql` needs beside Arrow: core's paths and atomic folders, the places where a CSV
+// file may be cut, and a hash of text, for which Arrow has no kernel.
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings.hpp"
+#include "engine/csv_rows.hpp"
+#include "hibana/io/atomic_output.hpp"
+#include "hibana/io/escape.hpp"
+#include "hibana/io/text_source.hpp"
+#include "hibana/serial/hash.hpp"
+#include "io/paths.hpp"
+
+namespace hibana::python {
+namespace {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+
+template <class T>
+using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+std::string_view text_of(const Vector<const std::uint8_t>& bytes) {
+  return {static_cast<const char*>(static_cast<const void*>(bytes.data())), bytes.size()};
+}
+
+/// An `AtomicFolder` that ends when Python says so, not when it is collected.
+struct StagedFolder {
+  StagedFolder(const std::string& path, bool replace)
+      : folder(
+            std::make_unique<AtomicFolder>(path, replace ? IfExists::replace : IfExists::refuse)),
+        staging(folder->staging()) {}
+
+  std::unique_ptr<AtomicFolder> folder;
+  std::string staging;
+};
+
+/// A file's bytes of text, Arrow's name for its compression, and its encoding unless that is UTF-8.
+std::tuple<std::uint64_t, std::string, std::string> inspect_text(const std::string& path,
+                                                                 const std::string& encoding) {
+  const TextFile file = plan_text(path, encoding).files.at(0);
+  const char* packed = file.packing == Packing::zstd ? "zstd" : "gzip";
+  return {file.size, file.packing == Packing::plain ? "" : packed, file.encoding};
+}
+
+void bind_files(nb::module_& module) {
+  module.def("list_files", &list_files, "path"_a);
+  module.def("inspect_text", &inspect_text, "path"_a, "encoding"_a);
+  module.def(
+      "escape_for_terminal", [](const std::string& text) { return escape_for_terminal(text); },
+      "text"_a);
+  nb::class_<StagedFolder>(module, "AtomicFolder")
+      .def(nb::init<const std::string&, bool>(), "path"_a, "replace"_a)
+      .def_ro("staging", &StagedFolder::staging)
+      .def("commit",
+           [](StagedFolder& self) {
+             if (!self.folder) throw nb::value_error("the folder is closed");
+             self.folder->commit();
+           })
+      .def("close", [](StagedFolder& self) { self.folder.reset(); });
+}
+
+std::tuple<std::optional<std::size_t>, std::optional<nb::bytes>, bool> cut_csv(
+    const Vector<const std::uint8_t>& text, std::size_t at_least, bool whole, char separator,
+    char quote, std::optional<char> escape, char comment, bool trim) {
+  const CsvRows rows = take_csv_rows(
+      text_of(text), at_least, whole,
+      {.separator = separator, .quote = quote, .escape = escape, .comment = comment, .trim = trim});
+  std::optional<nb::bytes> standard;
+  if (rows.standard) standard.emplace(rows.standard->data(), rows.standard->size());
+  return {rows.end, std::move(standard), rows.unclosed};
+}
+
+void hash_texts(const Vector<const std::int32_t>& offsets, const Vector<const std::uint8_t>& data,
+                const Vector<std::uint64_t>& hashes) {
+  if (offsets.size() != hashes.size() + 1) throw nb::value_error("the lengths differ");
+  const std::string_view text = text_of(data);
+  for (std::size_t row = 0; row < hashes.size(); ++row) {
+    const auto begin = static_cast<std::size_t>(offsets(row));
+    hashes(row) =
+        hash_bytes(text.substr(begin, static_cast<std::size_t>(offsets(row + 1)) - begin));
+  }
+}
+
+}  // namespace
+
+void bind_frames(nb::module_ module) {
+  bind_files(module);
+  module.def("cut_csv", &cut_csv, "text"_a, "at_least"_a, "whole"_a, "separator"_a, "quote"_a,
+             "escape"_a.none(), "comment"_a, "trim"_a);
+  module.def("hash_texts", &hash_texts, "offsets"_a, "data"_a, "hashes"_a.noconvert());
+}
+
+}  // namespace hibana::python

@@ -1,0 +1,232 @@
+"""DataFrames in CSV, JSON lines and Parquet."""
+
+import csv
+import datetime
+import gzip
+import io
+import os
+import random
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from hibana.errors import AnalysisException, InputError, TaskError
+from hibana.sql import functions as f
+
+on_threads = pytest.mark.parametrize("master", ["local[2]"])
+CLEAN = 'name,age\n"Zoë, B",34\n"say ""hi""",\n'
+PEOPLE = [("Zoë, B", 34), ('say "hi"', None)]
+SCHEMA = "id long, text string, x double, day date, time timestamp"
+TIME = datetime.datetime(2020, 2, 29, 1, 2, 3, 4000)
+ROWS = [
+    (1, 'a,"b"\n\\ ü\t', 1e-7, TIME.date(), TIME),
+    (2, None, None, None, None),
+    (3, " c ", -12.0, TIME.date(), TIME.replace(microsecond=5)),
+]
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def read_csv(spark, data, **options):
+    Path("in.csv").write_bytes(data)
+    return spark.read.csv("in.csv", **{"header": True, "inferSchema": True, **options})
+
+
+@on_threads
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        (CLEAN.encode("utf-8-sig"), {}),
+        (CLEAN.encode("utf-16"), {}),
+        (CLEAN.encode("cp1252"), {"encoding": "windows-1252"}),
+        (CLEAN.replace("\n", "\r\n").encode(), {}),
+        (CLEAN.replace("\n", "\r").encode(), {}),
+        (CLEAN.rstrip().encode(), {}),
+        (f"\n{CLEAN}  \n\n".encode(), {}),
+        (CLEAN.replace("34", "34,").encode(), {}),
+        (CLEAN.replace('""hi""', r"\"hi\"").encode(), {}),
+        (gzip.compress(CLEAN[:12].encode()) + gzip.compress(CLEAN[12:].encode()), {}),
+        (pa.compress(CLEAN.encode(), "zstd", asbytes=True), {}),
+    ],
+    ids=range(11),
+)
+def test_a_csv_as_people_save_it_gives_the_clean_files_rows(spark, data, options):
+    frame = read_csv(spark, data, **options)
+    assert (frame.dtypes, frame.collect()) == ([("name", "string"), ("age", "int")], PEOPLE)
+
+
+@on_threads
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (b'a,b\n"1\n2",3\n\n4\n', {}, "in.csv:5: the row has 1 fields, not 2"),
+        (b"a,b\r\n1,2\r\n1,2,3\r\n", {}, "in.csv:3: the row has 3 fields"),
+        (b'a,b\n1,2\n"3,4\n5,"6"\n', {}, "in.csv:3: a quote is not closed"),
+        (b"a,b\n1,2\n\xe9,2\n", {}, "in.csv:3: the text is not UTF-8"),
+        (b"a;b\n1;2\n", {}, "in.csv:1: .*pass sep=';'"),
+        (b"a\n1\nx\n", {"schema": "a int"}, "in.csv:3: column 'a': 'x' is no int"),
+        (gzip.compress(CLEAN.encode())[:-12], {}, "in.csv: .*(cut off|cannot be read)"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_csv_is_refused_with_its_line(spark, data, options, message):
+    with pytest.raises(InputError, match=message):
+        read_csv(spark, data, **options).collect()
+
+
+def test_a_large_csv_is_split_between_rows_and_typed_by_all_of_them(spark):
+    chance, text = random.Random(1), io.StringIO()
+    notes = ["\n".join(chance.choices(["1,2", '"', '",', "x" * 200], k=20)) for _ in range(50)]
+    rows = [(n, chance.choice(notes)) for n in range(10_000)] + [(0.5, "last")]
+    csv.writer(text).writerows([("n", "note"), *rows])
+    frame = read_csv(spark, text.getvalue().encode())
+    assert frame.rdd.getNumPartitions() > 1
+    assert (frame.dtypes[0], frame.collect()) == (("n", "double"), rows)
+    lines = text.getvalue().count("\n")
+    with pytest.raises(InputError, match=f"in.csv:{lines + 1}: the row has 3"):
+        read_csv(spark, text.getvalue().encode() + b"1,2,3\n")
+
+
+@on_threads
+def test_the_files_of_a_glob_are_matched_by_their_headers(spark):
+    for name, text in {
+        "1.csv": "a,b\n1,2\n",
+        "2.csv": "b,a\n4,3\n",
+        "3.csv": "",
+        "x": "c,d\n5,6",
+    }.items():
+        Path(name).write_text(text)
+    assert spark.read.csv("*.csv", header=True).collect() == [("1", "2"), ("3", "4")]
+    with pytest.raises(InputError, match="x:1: the header is"):
+        spark.read.csv(["1.csv", "x"], header=True).collect()
+    with pytest.raises(AnalysisException, match=r"\*.tsv: no file matches"):
+        spark.read.csv("*.tsv")
+
+
+@on_threads
+@pytest.mark.parametrize(
+    ("text", "schema", "message"),
+    [
+        ('{"a": 1}\n\n{"a": }\n', None, "in.json:3: the text is not JSON"),
+        ('[\n{"a": 1}\n]', None, "in.json:1: .*multiLine=True"),
+        ('{"a": 1}\r\n{"a": 1.5}', "a long", "in.json:2: column 'a': 1.5 is no bigint"),
+    ],
+)
+def test_bad_json_is_refused_with_its_line(spark, text, schema, message):
+    Path("in.json").write_text(text, newline="")
+    with pytest.raises(InputError, match=message):
+        spark.read.json("in.json", schema).collect()
+
+
+@on_threads
+def test_text_is_read_by_lines(spark):
+    Path("in.txt").write_bytes(b'\xef\xbb\xbfa,"\r\n\nb\rc')
+    assert [row.value for row in spark.read.text("in.txt").collect()] == ['a,"', "", "b", "c"]
+
+
+def test_parquet_is_read_by_row_group_and_only_for_the_needed_columns(spark):
+    table = pa.table({"n": pa.arange(0, 600_000), "m": pa.arange(0, 600_000)})
+    pq.write_table(table, "in.parquet", row_group_size=100_000, write_page_checksum=True)
+    with Path("in.parquet").open("r+b") as file:
+        file.seek(pq.read_metadata("in.parquet").row_group(5).column(1).data_page_offset + 200)
+        file.write(b"damage")
+    frame = spark.read.parquet("in.parquet")
+    assert frame.select("n").rdd.getNumPartitions() > 1
+    assert (frame.count(), frame.agg(f.max("n")).first()[0]) == (600_000, 599_999)
+    with pytest.raises(InputError, match=r"in\.parquet: cannot be read as Parquet"):
+        frame.agg(f.max("m")).collect()
+
+
+@pytest.mark.parametrize("kind", ["csv", "json", "parquet"])
+def test_partition_folders_read_back_as_columns(spark, kind):
+    rows = [(1, "a/b=%", 2020), (2, None, 2021), (3, "..", 2020)]
+    frame = spark.createDataFrame(rows, "n long, key string, year int")
+    options = {"header": True} if kind == "csv" else {}
+    frame.write.partitionBy("key", "year").save("out", kind, **options)
+    assert Path("out/key=a%2Fb%3D%25/year=2020").is_dir()
+    back = spark.read.load("out", kind, **options, **({"inferSchema": True} if options else {}))
+    assert (back.dtypes[1:], back.orderBy("n").collect()) == (frame.dtypes[1:], rows)
+
+
+def test_each_mode_does_what_it_says(spark):
+    def saved():
+        return sorted(row.id for row in spark.read.parquet("out").collect())
+
+    spark.range(2).write.parquet("out")
+    with pytest.raises(AnalysisException, match="out: already exists"):
+        spark.range(5).write.parquet("out")
+    spark.range(5).write.mode("ignore").parquet("out")
+    spark.range(1).write.mode("append").parquet("out")
+    assert saved() == [0, 0, 1]
+    old = spark.read.parquet("out")
+    old.select((old.id + 1).alias("id")).write.mode("overwrite").parquet("out")
+    assert saved() == [1, 1, 2]
+    with pytest.raises(InputError, match="changed since the DataFrame was made"):
+        old.collect()
+    spark.range(0).write.mode("overwrite").parquet("out")
+    assert saved() == []
+    with pytest.raises(InputError, match="holds the working folder"):
+        spark.range(1).write.mode("overwrite").parquet(".")
+
+
+@pytest.mark.parametrize("mode", ["overwrite", "append"])
+def test_a_failed_job_leaves_the_old_output_as_it_was(spark, mode):
+    spark.range(3).write.json("out")
+    before = sorted(Path().rglob("*"))
+    failing = spark.range(10).select(f.udf(lambda n: 1 // (n - 9))("id"))
+    with pytest.raises(TaskError, match="ZeroDivisionError"):
+        failing.write.mode(mode).json("out")
+    assert sorted(Path().rglob("*")) == before
+
+
+@pytest.mark.parametrize("master", ["local-cluster[2,1,2048]"])
+def test_an_attempt_that_dies_half_way_adds_no_rows(spark, tmp_path):
+    def dying_once(batches):
+        yield from batches
+        if not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+
+    spark.range(600_000, numPartitions=1).mapInArrow(dying_once, "id long").write.csv("out")
+    assert sorted(path.name for path in Path().iterdir()) == ["died", "out"]
+    assert spark.read.csv("out").count() == 600_000
+
+
+@on_threads
+@pytest.mark.parametrize("kind", ["csv", "json", "parquet"])
+def test_spark_and_hibana_read_each_others_files(spark, real_spark, tmp_path, kind):
+    ours, theirs = str(tmp_path / "ours"), str(tmp_path / "theirs")
+    is_csv = kind == "csv"
+    spark.createDataFrame(ROWS, SCHEMA).write.save(ours, kind)
+    options = {"multiLine": True, "escape": '"'} if is_csv else {}
+    read = real_spark.read.load(ours, kind, SCHEMA, **options)
+    assert sorted(read.collect()) == ROWS
+    read.write.save(theirs, kind)
+    expected = real_spark.read.load(theirs, kind, SCHEMA, **({"multiLine": True} if is_csv else {}))
+    assert sorted(spark.read.load(theirs, kind, SCHEMA).collect()) == sorted(expected.collect())
+
+
+@on_threads
+@pytest.mark.parametrize("kind", ["csv", "json", "parquet"])
+def test_pandas_duckdb_and_hibana_read_each_others_files(spark, kind):
+    rows = [row[:3] for row in ROWS]
+    options = {"header": True} if kind == "csv" else {}
+    frame = spark.createDataFrame(rows, "id long, text string, x double")
+    frame.coalesce(1).write.save("ours", kind, **options)
+    [part] = Path("ours").glob("part-*")
+    by_duckdb = duckdb.sql(f"select id, text, x from read_{kind}('{part}')")
+    assert by_duckdb.fetchall() == rows
+    by_duckdb.query("t", f"copy t to 'duck' (format {kind})")
+    lines = {"lines": True, "orient": "records"} if kind == "json" else {}
+    by_pandas = getattr(pd, f"read_{kind}")(part, **lines)
+    pd.testing.assert_frame_equal(by_pandas, frame.toPandas())
+    getattr(by_pandas, f"to_{kind}")("panda", index=False, **lines)
+    for name in ("duck", "panda"):
+        assert spark.read.load(name, kind, frame.schema, **options).collect() == rows

@@ -1,6 +1,7 @@
 """Graph files that are no tables."""
 
 import gzip
+from compression import zstd
 
 import pytest
 
@@ -54,6 +55,12 @@ def test_formats_are_known_by_content_even_gzipped_with_windows_line_ends(hibana
     assert hibana("distances packed --from 1").column("cost") == ["0", "2", "5", "inf"]
 
 
+@pytest.mark.parametrize("name", FILES)
+def test_formats_may_be_in_utf16_and_packed_with_zstd(hibana, write, name):
+    write("packed", zstd.compress(FILES[name].encode("utf-16")))
+    assert hibana("distances packed --from 1").column("cost") == ["0", "2", "5", "inf"]
+
+
 def changed(name, old, new):
     assert old in FILES[name]
     return FILES[name].replace(old, new, 1)
@@ -67,7 +74,7 @@ BROKEN = [
     (FILES["GML"].replace("weight", "dist"), '"dist" could be the cost; choose it with --weight'),
     (changed("GraphML", "</edge>", "</egde>"), "g:4: bad XML: mismatched tag"),
     (changed("GraphML", ">3<", ">far<"), 'g:5: cost "far" is not a number'),
-    (changed("GraphML", "<edge ", '<edge directed="True" '), 'directed is "true" or "false"'),
+    (changed("GraphML", "<edge ", '<edge directed="both" '), "g:4: directed is true or false"),
     (f'<graphml><key id="k"><default>{"x" * 5000}</default></key><graph/></graphml>', "4,096"),
     ("<graphml>" + "<a>" * 100_000, "g:1: elements are nested past the limit"),
     (changed("Matrix Market", "4 4 3", "4 4 99999999999"), "g:3: declares 99999999999 entries"),

@@ -24,7 +24,7 @@ std::optional<ProblemLine> find_problem_line(const TextSource& text) {
   ProblemLine found;
   read_head(text, 0, [&](const NumberedLine& line) {
     found = {split(std::string(line.text)), line.number, line.end};
-    return found.words.empty() || found.words[0] == "c";
+    return found.words.empty() || found.words[0].starts_with('c');
   });
   // An edge list may well have a vertex called `p`.
   constexpr std::array problems = {"sp", "tw", "edge", "col", "max", "min", "asn", "aux"};

@@ -72,6 +72,11 @@ std::uint32_t Place::vertex(std::string_view text, std::uint64_t first,
   return static_cast<std::uint32_t>(*value - first);
 }
 
+void Place::require_short(std::string_view name) const {
+  constexpr std::size_t longest = 65'536;
+  if (name.size() > longest) fail(excerpt(name) + " is past the limit of 65,536 bytes for a name");
+}
+
 void Place::expect(std::uint64_t declared, std::uint64_t found, std::string_view things) const {
   if (declared == found) return;
   fail("declares " + std::to_string(declared) + " " + std::string(things) + ", but the file has " +
@@ -104,15 +109,6 @@ void for_each_line(const TextSource& text, const std::function<void(const Line&)
     visit({{text.files[0].name, line.number}, line.text, words});
     return true;
   });
-}
-
-std::string whole_text(const TextSource& text) {
-  std::string whole;
-  read_head(text, 0, [&](const NumberedLine& line) {
-    (whole += line.text) += '\n';
-    return true;
-  });
-  return whole;
 }
 
 std::string name_key(std::string_view name) {

@@ -37,6 +37,8 @@ struct Place {
   /// The position of a vertex among `vertices` that are numbered from `first`.
   [[nodiscard]] std::uint32_t vertex(std::string_view text, std::uint64_t first,
                                      std::uint64_t vertices) const;
+  /// For an id or a label, which every link at the vertex may copy.
+  void require_short(std::string_view name) const;
   /// For a count of `things` that was declared here.
   void expect(std::uint64_t declared, std::uint64_t found, std::string_view things) const;
 };
@@ -57,9 +59,6 @@ struct Line : Place {
 /// `separators`; each character of `marks` is a word by itself.
 void for_each_line(const TextSource& text, const std::function<void(const Line&)>& visit,
                    std::string_view separators = "", std::string_view marks = "");
-
-/// The first file, with LF after each line.
-[[nodiscard]] std::string whole_text(const TextSource& text);
 
 /// Letters in lower case and digits, so that `Free Flow-Time` is `freeflowtime`.
 [[nodiscard]] std::string name_key(std::string_view name);

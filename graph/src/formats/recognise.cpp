@@ -92,7 +92,8 @@ void read_xml_network(NetworkFile& file) {
   const XmlElement root = parse_xml(file.text);
   if (root.name == "graphml") return read_graphml(root, file);
   if (root.name == "network") return read_sndlib_xml(root, file);
-  root.place.fail("XML with the root " + excerpt(root.name) + " is neither GraphML nor SNDlib");
+  root.place.fail("XML with the root " + excerpt(root.name) +
+                  " is neither GraphML nor SNDlib; export the graph as GraphML");
 }
 
 /// A format with a mark of its own. It may hold a network, demands or both.
@@ -113,12 +114,15 @@ std::optional<Format> marked_format(const Head& head) {
     }
     return Format{nullptr, read_tntp_trips};
   }
-  if (head.starts({"<?xml", "<!--", "<!DOCTYPE", "<graphml", "<network ", "<network>"})) {
+  if (head.starts({"<?xml", "<!--", "<!DOCTYPE", "<graphml", "<gexf", "<network ", "<network>"})) {
     return Format{read_xml_network, read_sndlib_xml_demands};
   }
-  if (head.starts({"{\"", "{ \"", "{\n"})) return Format{read_node_link, read_node_link_demands};
+  // What is no JSON at its start, such as a comment, is best explained by the JSON reader.
+  if (head.starts({"{\"", "{ \"", "{\n"}) ||
+      (head.starts({"//", "/*", "```"}) && head.text.contains("\n{")))
+    return Format{read_node_link, read_node_link_demands};
   const auto opens_graph = [&](const char* opening) { return head.text.contains(opening); };
-  if (head.starts({"graph", "Creator ", "Version ", "comment "}) &&
+  if (head.starts({"graph", "Creator", "creator", "Version ", "version ", "comment "}) &&
       std::ranges::any_of(std::array{"graph [", "graph\n[", "graph["}, opens_graph)) {
     return Format{read_gml};
   }
@@ -126,7 +130,8 @@ std::optional<Format> marked_format(const Head& head) {
 }
 
 void refuse_unread_formats(const Head& head, const NetworkFile& file) {
-  if (head.starts({"*Vertices", "*vertices", "digraph ", "graph {", "strict digraph "})) {
+  if (head.starts({"*Vertices", "*vertices", "*Network ", "*network ", "digraph ", "graph {",
+                   "strict digraph ", "strict graph ", "/* Created by igraph"})) {
     file.place().fail(std::string(head.starts({"*"}) ? "Pajek" : "DOT") +
                       " files are not supported; save the links as a table of start, end and cost");
   }

@@ -17,7 +17,7 @@ std::string_view value_of(const Attributes& attributes,
                           std::initializer_list<std::string_view> keys) {
   for (const std::string_view key : keys) {
     for (const auto& [name, value] : attributes) {
-      if (name_key(name) == key) return value;
+      if (!value.empty() && name_key(name) == key) return value;
     }
   }
   return {};
@@ -25,9 +25,10 @@ std::string_view value_of(const Attributes& attributes,
 
 /// Whether the numbers of this attribute are known to be something other than costs.
 bool is_never_cost(const std::string& key) {
-  // The last three are the Topology Zoo's.
-  constexpr std::array others = {"id",        "key",          "label",    "osmid",
-                                 "linkspeed", "linkspeedraw", "linklabel"};
+  // Those of the Topology Zoo, Cytoscape, Gephi and D3 follow the general ones.
+  constexpr std::array others = {"id",        "key",          "osmid",     "directed",
+                                 "linkspeed", "linkspeedraw", "linklabel", "suid",
+                                 "rootindex", "edgeid",       "index"};
   constexpr std::array roles = {LinkSource::name, LinkSource::capacity, LinkSource::groups,
                                 LinkSource::relationship};
   return std::ranges::contains(others, key) || std::ranges::any_of(roles, [&](auto role) {
@@ -35,10 +36,27 @@ bool is_never_cost(const std::string& key) {
          });
 }
 
+void require_short_names(const Place& place, const Attributes& attributes) {
+  constexpr std::size_t longest = 1024;
+  for (const std::string_view name : attributes | std::views::keys) {
+    if (name.size() > longest) {
+      place.fail(excerpt(name) + " is past the limit of 1,024 bytes for an attribute's name");
+    }
+  }
+}
+
 }  // namespace
+
+Direction direction_if(const Place& place, std::string_view directed) {
+  const std::string word = name_key(directed);
+  if (word == "true" || directed == "1") return Direction::directed;
+  if (word == "false" || directed == "0") return Direction::undirected;
+  place.fail("directed is true or false, or 1 or 0, not " + excerpt(directed));
+}
 
 std::uint32_t AttributedGraph::mention(const Place& place, std::string_view id) {
   if (id.empty()) place.fail("a vertex's id, or an end of a link, is missing");
+  place.require_short(id);
   const std::uint32_t vertex = ids_.intern(IdView(id)) - IdEncoder::first_interned;
   if (vertex == vertices_.size()) vertices_.push_back({place});
   return vertex;
@@ -46,22 +64,30 @@ std::uint32_t AttributedGraph::mention(const Place& place, std::string_view id) 
 
 void AttributedGraph::add_vertex(const Place& place, std::string_view id,
                                  const Attributes& attributes) {
+  require_short_names(place, attributes);
   Vertex& vertex = vertices_[mention(place, id)];
   if (vertex.declared) {
     place.fail("vertex " + excerpt(id) + " was declared already, at " + vertex.place.str());
   }
   vertex = {place, true, std::string(value_of(attributes, {"label", "name"}))};
+  place.require_short(vertex.label);
   const auto x = parse_decimal(value_of(attributes, {"longitude", "lon", "lng", "x"}));
   const auto y = parse_decimal(value_of(attributes, {"latitude", "lat", "y"}));
   if (x && y) vertex.position = {x->to_double(), y->to_double()};
 }
 
 void AttributedGraph::add_link(const Place& place, std::string_view from, std::string_view to,
-                               Attributes attributes) {
+                               Attributes attributes, std::string_view directed) {
+  require_short_names(place, attributes);
+  const auto link = static_cast<LinkId>(links_.size());
+  directions_.try_emplace(
+      directed.empty() ? std::nullopt : std::optional(direction_if(place, directed)), link);
   file_.draft.from.push_back(mention(place, from));
   file_.draft.to.push_back(mention(place, to));
   for (auto& [name, value] : attributes) {
-    if (!value.empty()) columns_[name].emplace_back(links_.size(), std::move(value));
+    auto column = columns_.find(name);
+    if (column == columns_.end()) column = columns_.emplace(name, Column()).first;
+    if (!value.empty()) column->second.emplace_back(link, std::move(value));
   }
   links_.push_back(place);
 }
@@ -70,7 +96,7 @@ const AttributedGraph::Column* AttributedGraph::column(
     const std::vector<std::string>& names) const {
   for (const std::string& wanted : names) {
     for (const auto& [name, values] : columns_) {
-      if (name_key(name) == wanted) return &values;
+      if (!values.empty() && name_key(name) == wanted) return &values;
     }
   }
   return nullptr;
@@ -86,8 +112,8 @@ std::optional<std::size_t> AttributedGraph::usual_cost(const std::vector<std::st
     const std::string key = name_key(names[i]);
     const Column& values = columns_.at(names[i]);
     if (std::ranges::contains(usual, key)) named.push_back(i);
-    if (guess && values.size() >= links_.size() && !is_never_cost(key) &&
-        std::ranges::all_of(values, is_number)) {
+    if (guess && std::cmp_greater(2 * std::ranges::count_if(values, is_number), links_.size()) &&
+        !is_never_cost(key)) {
       numeric.push_back(i);
     }
   }
@@ -116,7 +142,7 @@ void AttributedGraph::take_costs(bool guess) {
   }
   if (costs.size() == links_.size()) return;
   links_[costs.size()].fail("the link has no " + excerpt(names[*chosen]) +
-                            ", though others do; fill it in, or count links with --weight hops");
+                            "; fill it in, or count links with --weight hops");
 }
 
 void AttributedGraph::take_names() {
@@ -129,6 +155,20 @@ void AttributedGraph::take_names() {
   std::vector<std::string_view> by_link(links_.size(), "");
   for (const auto& [link, name] : *names) by_link[link] = name;
   for (const std::string_view name : by_link) file_.draft.link_names.push_back(IdView(name));
+}
+
+void AttributedGraph::take_direction() {
+  const Direction usual = file_.direction.value_or(Direction::undirected);
+  std::map<Direction, LinkId> firsts;
+  for (const auto& [own, link] : directions_) {
+    LinkId& first = firsts.try_emplace(own.value_or(usual), link).first->second;
+    first = std::min(first, link);
+  }
+  if (firsts.size() > 1) {
+    links_[std::ranges::max(firsts | std::views::values)].fail(
+        "directed and undirected edges are mixed; write each undirected one as two");
+  }
+  file_.direction = firsts.empty() ? usual : firsts.begin()->first;
 }
 
 void AttributedGraph::take_vertices() {
@@ -148,6 +188,7 @@ void AttributedGraph::take_vertices() {
 }
 
 void AttributedGraph::finish(bool guess_cost) {
+  take_direction();
   take_vertices();
   take_costs(guess_cost);
   take_names();
@@ -156,6 +197,7 @@ void AttributedGraph::finish(bool guess_cost) {
   if (capacities != nullptr && file_.options.capacities) {
     draft.capacities.assign(links_.size(), 0);
     for (const auto& [link, text] : *capacities) {
+      if (name_key(text) == "nan") continue;  // How igraph and NetworkX write a missing number.
       draft.capacities[link] = links_[link].amount(text, "capacity");
     }
   }

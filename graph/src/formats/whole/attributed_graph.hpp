@@ -11,7 +11,11 @@
 
 namespace hibana::graph {
 
-using Attributes = std::vector<std::pair<std::string, std::string>>;
+/// Names and values. A value is empty where the file leaves it out.
+using Attributes = std::vector<std::pair<std::string_view, std::string>>;
+
+/// The direction for a value of `directed`, such as `true` or `0`.
+[[nodiscard]] Direction direction_if(const Place& place, std::string_view directed);
 
 /// Collects vertices and links that have named attributes, in any order, and gives the attributes
 /// the roles that the same headings have in a table.
@@ -20,10 +24,11 @@ class AttributedGraph {
   explicit AttributedGraph(NetworkFile& file) : file_(file) {}
 
   void add_vertex(const Place& place, std::string_view id, const Attributes& attributes);
+  /// `directed` is what the link itself says, if anything, in place of the file's direction.
   void add_link(const Place& place, std::string_view from, std::string_view to,
-                Attributes attributes);
+                Attributes attributes, std::string_view directed = "");
 
-  /// Fills the file's draft. If `guess_cost`, any attribute that is a number on every link could be
+  /// Fills the file's draft. If `guess_cost`, any attribute that is a number on most links could be
   /// the cost, which is an error unless one has a usual name.
   void finish(bool guess_cost = true);
 
@@ -41,6 +46,7 @@ class AttributedGraph {
   [[nodiscard]] const Column* column(const std::vector<std::string>& names) const;
   [[nodiscard]] std::optional<std::size_t> usual_cost(const std::vector<std::string>& names,
                                                       bool guess) const;
+  void take_direction();
   void take_vertices();
   void take_costs(bool guess);
   void take_names();
@@ -49,7 +55,9 @@ class AttributedGraph {
   IdEncoder ids_;
   std::vector<Vertex> vertices_;
   std::vector<Place> links_;
-  std::map<std::string, Column> columns_;
+  std::map<std::string, Column, std::less<>> columns_;
+  /// The first link that gives each direction, and the first that gives none.
+  std::map<std::optional<Direction>, LinkId> directions_;
 };
 
 }  // namespace hibana::graph

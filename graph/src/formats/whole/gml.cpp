@@ -3,170 +3,161 @@
 //     graph [ directed 1  node [ id 0 label "Oslo" ]  edge [ source 0 target 0 cost 2 ] ]
 
 #include <algorithm>
-#include <array>
-#include <boost/locale/utf.hpp>
-#include <charconv>
-#include <iterator>
+#include <deque>
+#include <ranges>
 
 #include "formats/whole/attributed_graph.hpp"
 #include "formats/whole/readers.hpp"
+#include "formats/whole/references.hpp"
 
 namespace hibana::graph {
 namespace {
 
-/// The character that `&name;` stands for, or 0.
-std::uint32_t entity(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, char>, 5> named = {
-      {{"quot", '"'}, {"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"apos", '\''}}};
-  for (const auto& [word, character] : named) {
-    if (name == word) return static_cast<std::uint32_t>(character);
-  }
-  if (!name.starts_with('#')) return 0;
-  const bool hex = name.starts_with("#x");
-  std::uint32_t code = 0;
-  const auto* stop =
-      std::from_chars(name.begin() + (hex ? 2 : 1), name.end(), code, hex ? 16 : 10).ptr;
-  return stop == name.end() && boost::locale::utf::is_valid_codepoint(code) ? code : 0;
-}
+constexpr std::size_t deepest = 100;
+constexpr std::size_t longest_string = std::size_t{1} << 24;
 
-std::string unescape(std::string_view text) {
-  constexpr std::size_t longest_entity = 10;
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t length = text[at] == '&' ? text.substr(at + 1, longest_entity).find(';') : 0;
-    const std::uint32_t code = length < longest_entity ? entity(text.substr(at + 1, length)) : 0;
-    if (code == 0) {
-      plain += text[at];
-    } else {
-      boost::locale::utf::utf_traits<char>::encode(code, std::back_inserter(plain));
-      at += length + 1;
-    }
-  }
-  return plain;
-}
-
-struct Entry {
+struct Word {
   Place place;
-  std::string_view key;
-  std::string_view token;
-
-  [[nodiscard]] bool is_list() const { return token == "["; }
-  [[nodiscard]] std::string value() const {
-    return unescape(token.starts_with('"') ? token.substr(1, token.size() - 2) : token);
-  }
+  std::string text;
 };
+
+/// Calls `visit(place, token)` for each word, bracket and string, which keeps its quotes.
+template <class Visit>
+void for_each_token(const TextSource& text, Visit visit) {
+  std::optional<Word> string;  // One that has not ended yet; it may span lines.
+  read_head(text, 0, [&](const NumberedLine& line) {
+    const Place place{text.files[0].name, line.number};
+    std::string_view rest = line.text;
+    const auto take = [&](std::size_t size) {
+      const std::string_view taken = rest.substr(0, size);
+      rest.remove_prefix(taken.size());
+      return taken;
+    };
+    while (true) {
+      if (string) {
+        string->text += take(rest.find('"'));
+        if (string->text.size() > longest_string) {
+          string->place.fail("the string is past the limit of 16 MiB; a quote may be missing");
+        }
+        const bool ends = !take(1).empty();
+        string->text += ends ? '"' : '\n';
+        if (!ends) return true;
+        visit(string->place, string->text);
+        string.reset();
+      }
+      take(rest.find_first_not_of(" \t"));
+      if (rest.empty() || rest[0] == '#') return true;
+      if (rest[0] == '"') {
+        string.emplace(place, std::string(take(1)));
+      } else {
+        visit(place, take(rest[0] == '[' || rest[0] == ']' ? 1 : rest.find_first_of(" \t[]\"")));
+      }
+    }
+  });
+  if (string) string->place.fail("the string has no closing quote");
+}
 
 class Parser {
  public:
-  Parser(std::string_view text, std::string_view file) : rest_(text), place_{file, 1} {}
+  explicit Parser(NetworkFile& file) : file_(file), graph_(file) {}
 
-  /// The next entry of `list`, or of the whole file. A list must be read or skipped in its turn.
-  std::optional<Entry> next(const Entry* list) {
-    const std::string_view key = token();
-    if (key.empty() && list != nullptr) {
-      list->place.fail("the list " + excerpt(list->key) +
-                       " has no closing \"]\"; the file may be cut off");
-    }
-    if (key.empty() || (key == "]" && list != nullptr)) return std::nullopt;
-    Entry entry{place_, key, {}};
-    if (std::string_view("[]\"+-.0123456789").contains(key[0]))
-      place_.fail("expected a key, not " + excerpt(key));
-    entry.token = token();
-    if (entry.token.empty() || entry.token == "]") entry.place.fail(excerpt(key) + " has no value");
-    return entry;
-  }
-
-  void skip(const Entry& entry) {
-    for (std::size_t depth = entry.is_list() ? 1 : 0; depth > 0;) {
-      const auto inner = next(&entry);
-      if (!inner) --depth;
-      if (inner && inner->is_list()) ++depth;
+  void take(const Place& place, std::string_view token) {
+    if (key_) {
+      if (token == "]") fail_without_value();
+      token == "[" ? open_list() : set(token);
+      key_.reset();
+    } else if (token == "]" && !lists_.empty()) {
+      if (in_element()) add_element(lists_.back());
+      lists_.pop_back();
+    } else if (std::string_view("[]\"+-.0123456789").contains(token[0])) {
+      place.fail("expected a key, not " + excerpt(token));
+    } else {
+      key_.emplace(place, std::string(token));
     }
   }
 
-  /// The entries of a list that are no lists themselves.
-  Attributes attributes(const Entry& list) {
-    Attributes found;
-    while (const auto entry = next(&list)) {
-      if (!entry->is_list()) found.emplace_back(entry->key, entry->value());
-      skip(*entry);
+  void finish() {
+    if (key_) fail_without_value();
+    if (!lists_.empty()) {
+      lists_.back().place.fail("the list " + excerpt(lists_.back().text) +
+                               " has no closing \"]\"; the file may be cut off");
     }
-    return found;
+    graph_.finish();
   }
 
  private:
-  std::string_view take(std::size_t size) {
-    const std::string_view taken = rest_.substr(0, size);
-    place_.line += std::ranges::count(taken, '\n');
-    rest_.remove_prefix(taken.size());
-    return taken;
+  [[nodiscard]] bool in_graph(std::size_t depth) const {
+    return lists_.size() == depth && lists_[0].text == "graph";
   }
 
-  /// Empty at the end.
-  std::string_view token() {
-    take(rest_.find_first_not_of(" \t\n"));
-    while (rest_.starts_with('#')) {
-      take(rest_.find('\n'));
-      take(rest_.find_first_not_of(" \t\n"));
+  [[nodiscard]] bool in_element() const {
+    return in_graph(2) && (lists_[1].text == "node" || lists_[1].text == "edge");
+  }
+
+  [[noreturn]] void fail_without_value() const {
+    key_->place.fail(excerpt(key_->text) + " has no value");
+  }
+
+  void open_list() {
+    const Place& place = lists_.emplace_back(std::move(*key_)).place;
+    if (lists_.size() > deepest) place.fail("lists are nested past the limit of 100");
+    if (in_graph(1) && std::exchange(has_graph_, true)) {
+      place.fail("this is a second graph; keep one in a file");
     }
-    if (!rest_.starts_with('"')) return take(std::max(1UZ, rest_.find_first_of(" \t\n[]\"")));
-    const std::size_t end = rest_.find('"', 1);
-    if (end == std::string_view::npos) place_.fail("the string has no closing quote");
-    return take(end + 1);
   }
 
-  std::string_view rest_;
-  Place place_;
-};
-
-std::string take_attribute(Attributes& attributes, const Entry& list, std::string_view key) {
-  const auto has_key = [&](const auto& attribute) { return attribute.first == key; };
-  if (std::ranges::count_if(attributes, has_key) != 1) {
-    list.place.fail("the " + std::string(list.key) + " needs exactly one " + excerpt(key));
+  void set(std::string_view token) {
+    if (token.starts_with('"')) token = token.substr(1, token.size() - 2);
+    if (in_element()) {
+      attributes_.emplace_back(names_.emplace_back(key_->text), decode_references(token));
+    } else if (in_graph(1) && key_->text == "directed") {
+      file_.direction = direction_if(key_->place, token);
+    }
   }
-  std::string value = std::ranges::find_if(attributes, has_key)->second;
-  std::erase_if(attributes, has_key);
-  return value;
-}
 
-void read_graph(Parser& parser, const Entry& list, NetworkFile& file) {
-  AttributedGraph graph(file);
-  file.direction = file.options.direction.value_or(Direction::undirected);
-  while (const auto entry = parser.next(&list)) {
-    if (entry->key == "node" && entry->is_list()) {
-      Attributes attributes = parser.attributes(*entry);
-      const std::string id = take_attribute(attributes, *entry, "id");
-      graph.add_vertex(entry->place, id, attributes);
-    } else if (entry->key == "edge" && entry->is_list()) {
-      Attributes attributes = parser.attributes(*entry);
-      const std::string from = take_attribute(attributes, *entry, "source");
-      const std::string to = take_attribute(attributes, *entry, "target");
-      graph.add_link(entry->place, from, to, std::move(attributes));
-    } else if (entry->key == "directed") {
-      const bool directed = entry->place.count(entry->value(), "directed") != 0;
-      file.direction = directed ? Direction::directed : Direction::undirected;
+  std::string take_attribute(const Word& list, std::string_view key) {
+    const auto has_key = [&](const auto& attribute) { return attribute.first == key; };
+    if (std::ranges::count_if(attributes_, has_key) != 1) {
+      list.place.fail("the " + list.text + " needs exactly one " + excerpt(key));
+    }
+    std::string value = std::move(std::ranges::find_if(attributes_, has_key)->second);
+    std::erase_if(attributes_, has_key);
+    return value;
+  }
+
+  void add_element(const Word& list) {
+    if (list.text == "node") {
+      const std::string id = take_attribute(list, "id");
+      graph_.add_vertex(list.place, id, attributes_);
     } else {
-      parser.skip(*entry);
+      const std::string from = take_attribute(list, "source");
+      const std::string to = take_attribute(list, "target");
+      const bool says = std::ranges::contains(attributes_ | std::views::keys, "directed");
+      const std::string directed = says ? take_attribute(list, "directed") : "";
+      graph_.add_link(list.place, from, to, std::move(attributes_), directed);
     }
+    attributes_.clear();
+    names_.clear();
   }
-  graph.finish();
-}
+
+  NetworkFile& file_;
+  AttributedGraph graph_;
+  bool has_graph_ = false;
+  std::vector<Word> lists_;  // The keys of those that are open.
+  std::optional<Word> key_;  // One that waits for its value.
+  Attributes attributes_;    // Of the node or edge that is open.
+  std::deque<std::string> names_;
+};
 
 }  // namespace
 
 void read_gml(NetworkFile& file) {
   file.format = "GML";
-  const std::string text = whole_text(file.text);
-  Parser parser(text, file.place().file);
-  bool found = false;
-  while (const auto entry = parser.next(nullptr)) {
-    if (entry->key != "graph" || !entry->is_list()) {
-      parser.skip(*entry);
-      continue;
-    }
-    if (std::exchange(found, true)) entry->place.fail("this is a second graph; keep one in a file");
-    read_graph(parser, *entry, file);
-  }
+  file.direction = file.options.direction.value_or(Direction::undirected);
+  Parser parser(file);
+  for_each_token(file.text,
+                 [&](const Place& place, std::string_view token) { parser.take(place, token); });
+  parser.finish();
 }
 
 }  // namespace hibana::graph

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "formats/whole/attributed_graph.hpp"
 #include "formats/whole/readers.hpp"
 #include "hibana/errors.hpp"
 
@@ -44,9 +45,7 @@ void read_properties(const TextSource& text, NetworkFile& file) {
     const std::string_view key = line.words[0];
     const std::string_view value = line.words[1];
     if (key.ends_with(".directed")) {
-      if (value != "true" && value != "false")
-        line.fail("expected true or false, not " + excerpt(value));
-      file.direction = value == "true" ? Direction::directed : Direction::undirected;
+      file.direction = direction_if(line, value);
     } else if (key.ends_with(".meta.vertices")) {
       line.expect(line.count(value, "the count"), file.draft.ids.size(), "vertices");
     } else if (key.ends_with(".meta.edges")) {

@@ -1,4 +1,5 @@
 // GraphML: `key` elements name the attributes and give their defaults, and `data` refers to them.
+// yEd keeps labels inside its drawing, and groups as graphs inside nodes.
 
 #include <algorithm>
 #include <map>
@@ -14,6 +15,15 @@ namespace {
 constexpr std::size_t most_defaults = 100;
 constexpr std::size_t most_default_bytes = 4096;
 
+/// The first label in what yEd draws for a node or an edge.
+std::string_view drawn_label(const XmlElement& drawing) {
+  if (drawing.name == "NodeLabel" || drawing.name == "EdgeLabel") return drawing.text;
+  for (const XmlElement& part : drawing.children) {
+    if (const std::string_view label = drawn_label(part); !label.empty()) return label;
+  }
+  return {};
+}
+
 class Keys {
  public:
   explicit Keys(const XmlElement& root) {
@@ -22,7 +32,7 @@ class Keys {
       const std::string_view id = key.attribute("id");
       const std::string_view name =
           key.attribute("attr.name").empty() ? id : key.attribute("attr.name");
-      names_[id] = name;
+      names_[{key.attribute("for"), id}] = names_[{"", id}] = name;
       if (const std::string& value = key.child("default").text; !value.empty()) {
         if (defaults_.size() == most_defaults)
           key.place.fail("the keys with defaults are past the limit of 100");
@@ -36,15 +46,17 @@ class Keys {
   [[nodiscard]] Attributes attributes_of(const XmlElement& element) const {
     Attributes attributes;
     for (const XmlElement& data : element.all("data")) {
-      const auto name = names_.find(data.attribute("key"));
-      if (name == names_.end())
-        data.place.fail("no key has the id " + excerpt(data.attribute("key")));
-      attributes.emplace_back(name->second, data.text);
+      if (data.children.empty()) attributes.emplace_back(name_of(data, element.name), data.text);
     }
     for (const auto& [domain, name, value] : defaults_) {
       const bool applies = domain == element.name || domain == "all" || domain.empty();
       if (applies && !std::ranges::contains(attributes | std::views::keys, name)) {
         attributes.emplace_back(name, value);
+      }
+    }
+    for (const XmlElement& data : element.all("data")) {
+      if (const std::string_view label = drawn_label(data); !label.empty()) {
+        attributes.emplace_back("label", label);
       }
     }
     return attributes;
@@ -57,27 +69,51 @@ class Keys {
     std::string_view value;
   };
 
-  std::map<std::string_view, std::string_view> names_;
+  [[nodiscard]] std::string_view name_of(const XmlElement& data, std::string_view domain) const {
+    const std::string_view id = data.attribute("key");
+    if (names_.empty()) return id;  // Neo4j's exports may declare no keys at all.
+    auto name = names_.find({domain, id});
+    if (name == names_.end()) name = names_.find({"", id});
+    if (name == names_.end()) data.place.fail("no key has the id " + excerpt(id));
+    return name->second;
+  }
+
+  /// By domain and id, and with an empty domain by id alone.
+  std::map<std::pair<std::string_view, std::string_view>, std::string_view> names_;
   std::vector<Default> defaults_;
 };
 
-Direction default_direction(const XmlElement& graph, const NetworkFile& file) {
+/// "true" or "false", or else `outer` if the graph does not say.
+std::string_view edges_directed(const XmlElement& graph, std::string_view outer) {
   const std::string_view word = graph.attribute("edgedefault");
-  if (word.empty()) return file.options.direction.value_or(Direction::undirected);
+  if (word.empty()) return outer;
   if (word != "directed" && word != "undirected") {
     graph.place.fail("edgedefault is \"directed\" or \"undirected\", not " + excerpt(word));
   }
-  return word == "directed" ? Direction::directed : Direction::undirected;
+  return word == "directed" ? "true" : "false";
 }
 
-Direction edge_direction(const XmlElement& edge, Direction usual) {
-  const std::string_view word = edge.attribute("directed");
-  if (word.empty()) return usual;
-  if (word == "true" || word == "1") return Direction::directed;
-  if (word != "false" && word != "0") {
-    edge.place.fail("directed is \"true\" or \"false\", not " + excerpt(word));
+/// The vertices and links of a nested graph become those of the whole.
+void add_content(const XmlElement& content, std::string_view directed, const Keys& keys,
+                 AttributedGraph& graph) {
+  for (const XmlElement& element : content.children) {
+    if (element.name == "hyperedge") {
+      element.place.fail("hyperedges are not supported; write each as edges");
+    } else if (element.name == "node") {
+      graph.add_vertex(element.place, element.attribute("id"), keys.attributes_of(element));
+    } else if (element.name == "edge") {
+      Attributes attributes = keys.attributes_of(element);
+      if (!std::ranges::contains(attributes | std::views::keys, "id")) {
+        attributes.emplace_back("id", element.attribute("id"));
+      }
+      const std::string_view own = element.attribute("directed");
+      graph.add_link(element.place, element.attribute("source"), element.attribute("target"),
+                     std::move(attributes), own.empty() ? directed : own);
+    }
+    for (const XmlElement& nested : element.all("graph")) {
+      add_content(nested, edges_directed(nested, directed), keys, graph);
+    }
   }
-  return Direction::undirected;
 }
 
 }  // namespace
@@ -87,30 +123,11 @@ void read_graphml(const XmlElement& root, NetworkFile& file) {
   if (std::ranges::distance(root.all("graph")) != 1)
     root.place.fail("the file needs exactly one graph");
   const XmlElement& content = root.child("graph");
-  const Direction usual = default_direction(content, file);
-  const Keys keys(root);
+  const std::string_view directed = edges_directed(content, "");
+  file.direction =
+      directed.empty() ? file.options.direction : direction_if(content.place, directed);
   AttributedGraph graph(file);
-  for (const XmlElement& element : content.children) {
-    if (element.name == "hyperedge" || !element.child("graph").name.empty()) {
-      element.place.fail("hyperedges and nested graphs are not supported; flatten the graph");
-    }
-    if (element.name == "node") {
-      graph.add_vertex(element.place, element.attribute("id"), keys.attributes_of(element));
-    } else if (element.name == "edge") {
-      const Direction direction = edge_direction(element, usual);
-      if (std::exchange(file.direction, direction).value_or(direction) != direction) {
-        element.place.fail(
-            "directed and undirected edges are mixed; write each undirected one as two");
-      }
-      Attributes attributes = keys.attributes_of(element);
-      if (!std::ranges::contains(attributes | std::views::keys, "id")) {
-        attributes.emplace_back("id", element.attribute("id"));
-      }
-      graph.add_link(element.place, element.attribute("source"), element.attribute("target"),
-                     std::move(attributes));
-    }
-  }
-  file.direction = file.direction.value_or(usual);
+  add_content(content, directed, Keys(root), graph);
   graph.finish();
 }
 

@@ -4,6 +4,9 @@
 //     ROWS COLUMNS ENTRIES
 //     I J [VALUE]
 
+#include <algorithm>
+#include <array>
+
 #include "formats/whole/readers.hpp"
 
 namespace hibana::graph {
@@ -12,10 +15,13 @@ namespace {
 /// Returns whether entries have values.
 bool read_banner(const Line& line, NetworkFile& file) {
   line.require_words(5, 5, "%%MatrixMarket matrix coordinate FIELD SYMMETRY");
+  constexpr std::array fields = {"real", "double", "integer", "unsignedinteger", "pattern"};
   const std::string field = name_key(line.words[3]);
   const std::string symmetry = name_key(line.words[4]);
-  if (name_key(line.words[2]) != "coordinate" ||
-      (field != "real" && field != "double" && field != "integer" && field != "pattern") ||
+  if (name_key(line.words[2]) == "array") {
+    line.fail("a dense matrix cannot tell a cost of 0 from no link; save it as a sparse one");
+  }
+  if (name_key(line.words[2]) != "coordinate" || !std::ranges::contains(fields, field) ||
       (symmetry != "general" && symmetry != "symmetric")) {
     line.fail(
         "a graph is a coordinate matrix that is real, integer or pattern, and general or "
@@ -28,7 +34,7 @@ bool read_banner(const Line& line, NetworkFile& file) {
 }  // namespace
 
 bool is_matrix_market_banner(std::string_view word) {
-  return word.starts_with('%') && name_key(word) == "matrixmarket";
+  return word.starts_with('%') && name_key(word).starts_with("matrixmarket");
 }
 
 void read_matrix_market(NetworkFile& file) {

@@ -56,6 +56,7 @@ void read_repetita(NetworkFile& file) {
   const auto cost = file.cost_column({"weight", "bw", "delay"}, 0);
   const auto node = [&](const Line& line) {
     draft.ids.push_back(IdView::of_number(std::ssize(draft.positions)));
+    line.require_short(line.words[0]);
     draft.labels.push_back(IdView(line.words[0]));
     const Position at{line.number(line.words[1], "x").to_double(),
                       line.number(line.words[2], "y").to_double()};

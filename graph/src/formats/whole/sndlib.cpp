@@ -18,14 +18,14 @@ struct LinkFields {
 };
 
 void add_link(AttributedGraph& graph, const Place& place, const LinkFields& link) {
-  const auto given = [&](std::string_view cost) {
-    return std::string(cost.empty() || place.number(cost, "cost").mantissa == 0 ? "" : cost);
-  };
-  graph.add_link(place, link.from, link.to,
-                 {{"name", std::string(link.name)},
-                  {"capacity", std::string(link.capacity)},
-                  {"cost", given(link.routing_cost)},
-                  {"setup_cost", given(link.setup_cost)}});
+  Attributes attributes = {{"name", std::string(link.name)},
+                           {"capacity", std::string(link.capacity)}};
+  for (const auto& [name, cost] :
+       {std::pair("cost", link.routing_cost), std::pair("setup_cost", link.setup_cost)}) {
+    if (!cost.empty() && place.number(cost, "cost").mantissa != 0)
+      attributes.emplace_back(name, cost);
+  }
+  graph.add_link(place, link.from, link.to, std::move(attributes));
 }
 
 /// Calls `visit` with the section's name and each row inside it.

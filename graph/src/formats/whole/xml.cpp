@@ -1,5 +1,7 @@
 #include "formats/whole/xml.hpp"
 
+#include <expat_config.h>
+// Expat declares its guard against entity expansion only after its configuration.
 #include <expat.h>
 
 #include <algorithm>
@@ -10,16 +12,23 @@ namespace hibana::graph {
 namespace {
 
 constexpr std::size_t deepest = 100;
+/// Once entities have made this much text, they may make it at most so many times the file.
+constexpr std::uint64_t free_expansion = std::uint64_t{1} << 20;
+constexpr float most_expansion = 4;
 
 struct TreeBuilder {
   std::string_view file;
-  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser{XML_ParserCreate(nullptr),
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser{XML_ParserCreate("UTF-8"),
                                                                  XML_ParserFree};
   /// The document, then the elements that have not ended yet.
   std::vector<XmlElement> open{1};
   std::exception_ptr error = {};
+  /// Blank lines at the start, which XML forbids and the parser never sees.
+  std::uint64_t lines_dropped = 0;
 
-  [[nodiscard]] Place place() const { return {file, XML_GetCurrentLineNumber(parser.get())}; }
+  [[nodiscard]] Place place() const {
+    return {file, lines_dropped + XML_GetCurrentLineNumber(parser.get())};
+  }
 
   void start(const char* tag, const char** attributes) {
     if (open.size() > deepest) place().fail("elements are nested past the limit of 100");
@@ -41,7 +50,53 @@ struct TreeBuilder {
     element.text.erase(0, element.text.find_first_not_of(" \t\n"));
     open.back().children.push_back(std::move(element));
   }
+
+  /// Defaults would be copied to every element, and no limit of Expat's counts them.
+  void declare_attribute(const char* /*element*/, const char* name, const char* /*type*/,
+                         const char* value, int /*required*/) const {
+    if (value == nullptr) return;
+    place().fail("the DOCTYPE gives " + excerpt(name) + " a default; write it on each element");
+  }
+
+  void skip_entity(const char* name, int /*is_parameter*/) const {
+    place().fail("the entity " + excerpt(name) + " is not declared in the file; write its text");
+  }
+
+  void parse(std::string_view bytes, bool last) const {
+    const auto size = static_cast<int>(bytes.size());
+    if (XML_Parse(parser.get(), bytes.data(), size, last ? 1 : 0) == XML_STATUS_OK) return;
+    if (error) std::rethrow_exception(error);
+    const XML_Error code = XML_GetErrorCode(parser.get());
+    if (code == XML_ERROR_NO_ELEMENTS && open.size() > 1) {
+      open.back().place.fail("the element " + excerpt(open.back().name) +
+                             " never ends; the file may be cut off");
+    }
+    if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH) {
+      place().fail("entities expand past the limit of 1 MiB and 4 times the file");
+    }
+    if (code == XML_ERROR_EXTERNAL_ENTITY_HANDLING) {
+      place().fail("an entity refers to another file, which is not read; write its text here");
+    }
+    place().fail(std::string("bad XML: ") + XML_ErrorString(code));
+  }
 };
+
+/// The file in the encoding that it declares, unless a byte-order mark or the user has named one.
+TextSource as_declared(TextSource text) {
+  TextFile& file = text.files[0];
+  if (file.start > 0 || !file.encoding.empty()) return text;
+  constexpr std::size_t longest_declaration = 200;
+  const std::string head = read_bytes(file, 0, longest_declaration);
+  const std::string_view first_tag = std::string_view(head).substr(0, head.find('>'));
+  const std::size_t key = first_tag.find("encoding", first_tag.find("<?xml"));
+  const std::size_t quote = first_tag.find_first_of("\"'", key);
+  if (quote == std::string_view::npos) return text;
+  const std::string_view rest = first_tag.substr(quote + 1);
+  const std::string_view declared = rest.substr(0, rest.find(first_tag[quote]));
+  // What has been legible so far is no UTF-16, though .NET declares that for any string.
+  if (!name_key(declared).starts_with("utf")) file.encoding = declared;
+  return text;
+}
 
 /// Calls a member for Expat, through which no exception may pass.
 template <auto Member, class... Arguments>
@@ -73,26 +128,35 @@ const XmlElement& XmlElement::child(std::string_view wanted) const {
 XmlElement parse_xml(const TextSource& text) {
   TreeBuilder builder{text.files[0].name};
   XML_Parser parser = builder.parser.get();
-  // Text that has been decoded is no longer what it declares itself to be.
-  if (!text.files[0].encoding.empty()) XML_SetEncoding(parser, "UTF-8");
   XML_SetUserData(parser, &builder);
   XML_SetElementHandler(parser, forward_to<&TreeBuilder::start>, forward_to<&TreeBuilder::end>);
   XML_SetCharacterDataHandler(parser, forward_to<&TreeBuilder::add_text>);
-  const std::string whole = whole_text(text);
-  constexpr std::size_t most_at_once = std::size_t{1} << 28;
-  for (std::size_t at = 0; at < whole.size(); at += most_at_once) {
-    const std::size_t size = std::min(most_at_once, whole.size() - at);
-    const bool last = at + size == whole.size();
-    if (XML_Parse(parser, &whole[at], static_cast<int>(size), last ? 1 : 0) == XML_STATUS_OK)
-      continue;
-    if (builder.error) std::rethrow_exception(builder.error);
-    if (XML_GetErrorCode(parser) == XML_ERROR_NO_ELEMENTS && builder.open.size() > 1) {
-      const XmlElement& unclosed = builder.open.back();
-      unclosed.place.fail("the element " + excerpt(unclosed.name) +
-                          " never ends; the file may be cut off");
+  XML_SetAttlistDeclHandler(parser, forward_to<&TreeBuilder::declare_attribute>);
+  XML_SetSkippedEntityHandler(parser, forward_to<&TreeBuilder::skip_entity>);
+  XML_SetExternalEntityRefHandler(parser, [](auto...) -> int { return XML_STATUS_ERROR; });
+  XML_SetBillionLaughsAttackProtectionActivationThreshold(parser, free_expansion);
+  XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, most_expansion);
+
+  // Expat scans an unfinished token again with each chunk, so the chunks grow.
+  constexpr std::size_t largest_chunk = std::size_t{1} << 28;
+  std::size_t chunk_bytes = std::size_t{1} << 16;
+  std::string chunk;
+  bool begun = false;
+  read_head(as_declared(text), 0, [&](const NumberedLine& line) {
+    const std::size_t start = begun ? 0 : line.text.find_first_not_of(" \t");
+    begun = start != std::string_view::npos;
+    if (!begun) {
+      ++builder.lines_dropped;
+      return true;
     }
-    builder.place().fail(std::string("bad XML: ") + XML_ErrorString(XML_GetErrorCode(parser)));
-  }
+    (chunk += line.text.substr(start)) += '\n';
+    if (chunk.size() < chunk_bytes) return true;
+    builder.parse(chunk, false);
+    chunk.clear();
+    chunk_bytes = std::min(largest_chunk, chunk_bytes + (chunk_bytes / 2));
+    return true;
+  });
+  builder.parse(chunk, true);
   return std::move(builder.open.front().children.at(0));
 }
 

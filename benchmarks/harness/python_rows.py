@@ -24,7 +24,7 @@ def python_worker(script: str, *arguments: str) -> Worker:
     return Worker([PYTHON, ROOT / "benchmarks" / "python" / script, *arguments], ENVIRONMENT)
 
 
-def pyspark_worker(bench: Bench) -> Worker:
+def pyspark_worker(bench: Bench, script: str) -> Worker:
     quarter_of_memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4
     settings = {
         "spark.master": f"local[{CORES}]",
@@ -38,13 +38,15 @@ def pyspark_worker(bench: Bench) -> Worker:
         "spark.log.level": "ERROR",
         "spark.local.dir": bench.folder / "spark",
     }
-    return python_worker("rdd_jobs.py", "pyspark", *(f"{k}={v}" for k, v in settings.items()))
+    return python_worker(script, "pyspark", *(f"{k}={v}" for k, v in settings.items()))
 
 
-def against_pyspark(bench: Bench, job: str, argument: object) -> Result:
+def against_pyspark(
+    bench: Bench, job: str, argument: object, script: str = "rdd_jobs.py", target: float = 3
+) -> Result:
     with (
-        python_worker("rdd_jobs.py", "hibana", f"spark.master={THREADS}") as ours,
-        pyspark_worker(bench) as theirs,
+        python_worker(script, "hibana", f"spark.master={THREADS}") as ours,
+        pyspark_worker(bench, script) as theirs,
     ):
         ours.ask("small_jobs", 1)  # starts the workers
         expected = theirs.ask(job, argument)  # and also warms the JVM
@@ -56,7 +58,7 @@ def against_pyspark(bench: Bench, job: str, argument: object) -> Result:
                 agree(f"{name} of {job}", reply["figures"][name], figure)
             return float(reply["seconds"])
 
-        return against_spark(bench, partial(timed, ours), "PySpark", partial(timed, theirs), 3)
+        return against_spark(bench, partial(timed, ours), "PySpark", partial(timed, theirs), target)
 
 
 def sized(job: str, size: int, bench: Bench) -> Result:

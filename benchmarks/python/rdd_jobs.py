@@ -89,10 +89,10 @@ JOBS: list[Callable[..., Figures]] = [
 ]
 
 
-def main(name: str, *settings: str) -> None:
+def main(known: list[Callable[..., Figures]], name: str, *settings: str) -> None:
     package = importlib.import_module(name)
     conf = package.SparkConf().setAll([setting.split("=", 1) for setting in settings])
-    jobs = {job.__name__: job for job in JOBS}
+    jobs = {job.__name__: job for job in known}
     with package.SparkContext(conf=conf) as sc:
         versions = f"{sc.version} on Python {sys.version.split()[0]}"
         for line in sys.stdin:
@@ -105,4 +105,4 @@ def main(name: str, *settings: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(JOBS, *sys.argv[1:])

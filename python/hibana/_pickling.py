@@ -18,7 +18,7 @@ from hibana import _native
 from hibana.errors import JobError, PicklingError
 
 _SMALLEST_BUFFER = 1 << 14  # A smaller one costs less inside the pickle than beside it.
-# `from random import random` names a method of one of these. A copy would give all tasks one stream.
+# `from random import random` names a method of one of these. Copies would all give one stream.
 _SHARED_GENERATORS = (("random", "_inst"), ("numpy.random.mtrand", "_rand"))
 
 

@@ -32,7 +32,7 @@ class Broadcast[T]:
         return self._value
 
     def unpersist(self, blocking: bool = False) -> None:
-        """Does nothing: copies go by themselves, once neither this nor an RDD that uses it is left."""
+        """Does nothing: copies go once neither this nor an RDD that uses it is left."""
 
     def destroy(self, blocking: bool = False) -> None:
         """Lets go of the value. No later function may refer to it."""

@@ -50,12 +50,11 @@ class Gauge:
         self._added = self._FIRST
         return self._FIRST
 
-    def room(self, held: Collection[Any]) -> int:
+    def room(self, used: float) -> int:
         """How many more elements may be added before the next call; 0 if it is full."""
-        used = weigh(held)
         if used >= self._memory:
             return 0
         would_fit = int(self._added * (self._memory - used) / used)
-        more = max(1, min(would_fit, 7 * self._added, max(1 << 17, len(held))), self._added // 16)
+        more = min(would_fit + self._added // 16, 7 * self._added, 1 << 18)
         self._added += more
         return more

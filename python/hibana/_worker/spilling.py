@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from hibana._worker import fusion
-from hibana._worker.gauge import Gauge
+from hibana import _native
+from hibana._worker.gauge import Gauge, weigh
 from hibana._worker.task import Task
 from hibana.resultiterable import ResultIterable
 
 type Pair = tuple[Any, Any]
-type Tables = Iterator[tuple[dict[Any, Any], bool]]
+type Tables = Iterator[tuple[Iterator[Pair], bool]]
 type Merge = Callable[[Any, Any], Any]
 
 _BUCKETS = 32
@@ -24,39 +24,66 @@ _BUCKETS = 32
 _DEEPEST = 3
 
 
-def entries(task: Task, tables: Tables) -> Iterator[Pair]:
+def _tables(task: Task, pairs: Iterator[Pair], create: Any, add: Merge) -> Tables:
+    """Each table's entries, and whether it is the last. Only one that is full is not."""
+    gauge = Gauge(task.memory)
+    table, wanted = _native.Combiner(create, add), gauge.restart()
+    while table.absorb(pairs, wanted):
+        sample = table.sample(32)
+        if not (wanted := gauge.room(sum(map(weigh, sample)) / len(sample) * len(table))):
+            yield chain.from_iterable(iter(table.drain, [])), False
+            table, wanted = _native.Combiner(create, add), gauge.restart()
+    yield chain.from_iterable(iter(table.drain, [])), True
+
+
+def _entries(tables: Tables) -> Iterator[Pair]:
+    return chain.from_iterable(entries for entries, _ in tables)
+
+
+def combine_loosely(create: Any, add: Merge, task: Task, pairs: Iterator[Pair]) -> Iterator[Pair]:
     """Before a shuffle, where a key may well come more than once."""
-    return chain.from_iterable(table.items() for table, _ in tables)
-
-
-def _merged(task: Task, pairs: Iterable[Pair], merge: Merge) -> Tables:
-    return iter(fusion.loop(task, pairs, [], "combine", (None, merge)))
+    return _entries(_tables(task, pairs, create, add))
 
 
 def _whole_or_buckets(
     task: Task, tables: Tables, merge: Merge, depth: int
-) -> dict[Any, Any] | list[list[int]]:
-    """One table with each key once or, if that is too large, the pages of each bucket of keys."""
-    table, last = next(tables)
+) -> Iterator[Pair] | list[list[int]]:
+    """Each key once with its state or, if they are too many, the pages of each bucket of keys."""
+    first, last = next(tables)
     if last:
-        return table
-    pairs = chain(table.items(), entries(task, tables))
+        return first
+    pairs = chain(first, _entries(tables))
     if depth < _DEEPEST:
         return task.channel.store(pairs, _BUCKETS, depth + 1)
     whole: dict[Any, Any] = {}
-    for key, value in pairs:
-        whole[key] = merge(whole[key], value) if key in whole else value
-    return whole
+    for key, state in pairs:
+        whole[key] = merge(whole[key], state) if key in whole else state
+    return iter(whole.items())
 
 
-def settle(merge: Merge, task: Task, tables: Tables, depth: int = 0) -> Iterable[Pair]:
-    """Each key once, with its values from all the tables merged in order."""
-    found = _whole_or_buckets(task, tables, merge, depth)
-    if isinstance(found, dict):
-        return found.items()
+def combine(
+    create: Any, add: Merge, merge: Merge, task: Task, pairs: Iterator[Pair], depth: int = 0
+) -> Iterator[Pair]:
+    """Each key once, with a state of its values in order."""
+    found = _whole_or_buckets(task, _tables(task, pairs, create, add), merge, depth)
+    if not isinstance(found, list):
+        return found
     return chain.from_iterable(
-        settle(merge, task, _merged(task, task.load(pages), merge), depth + 1) for pages in found
+        combine(None, merge, merge, task, task.load(pages), depth + 1) for pages in found
     )
+
+
+def _begun(value: Any) -> list[Any]:
+    return ResultIterable((value,))
+
+
+def _appended(values: list[Any], value: Any) -> list[Any]:
+    values.append(value)
+    return values
+
+
+def group(task: Task, pairs: Iterator[Pair]) -> Iterator[Pair]:
+    return combine(_begun, _appended, operator.iadd, task, pairs)
 
 
 def cogroup(width: int, task: Task, first: Iterator[Pair]) -> Iterable[Pair]:
@@ -68,14 +95,14 @@ def cogroup(width: int, task: Task, first: Iterator[Pair]) -> Iterable[Pair]:
         return groups
 
     def merge(left: tuple[list[Any], ...], right: tuple[list[Any], ...]) -> tuple[list[Any], ...]:
-        return tuple(map(operator.iadd, left, right))
+        return tuple(map(operator.iadd, left, right, strict=True))
 
     pairs = (
         (key, (side, value))
         for side in range(width)
         for key, value in (task.next_input() if side else first)
     )
-    return settle(merge, task, iter(fusion.loop(task, pairs, [], "combine", (create, add))))
+    return combine(create, add, merge, task, pairs)
 
 
 def join(keep_left: bool, keep_right: bool, task: Task, rights: Iterator[Pair]) -> Iterable[Pair]:
@@ -89,22 +116,21 @@ def join(keep_left: bool, keep_right: bool, task: Task, rights: Iterator[Pair]) 
             for right in find(key, none):
                 yield key, (left, right)
         if keep_right:
-            for key, group in table.items():
+            for key, values in table.items():
                 if key not in met:
-                    yield from ((key, (None, right)) for right in group)
+                    yield from ((key, (None, right)) for right in values)
 
     def joined(lefts: Iterable[Pair], tables: Tables, depth: int) -> Iterable[Pair]:
         found = _whole_or_buckets(task, tables, operator.iadd, depth)
-        if isinstance(found, dict):
-            return matches(lefts, found)
+        if not isinstance(found, list):
+            return matches(lefts, dict(found))
+        buckets = zip(task.channel.store(lefts, _BUCKETS, depth + 1), found, strict=True)
         return chain.from_iterable(
-            joined(task.load(left), _merged(task, task.load(right), operator.iadd), depth + 1)
-            for left, right in zip(
-                task.channel.store(lefts, _BUCKETS, depth + 1), found, strict=True
-            )
+            joined(task.load(left), _tables(task, task.load(right), None, operator.iadd), depth + 1)
+            for left, right in buckets
         )
 
-    return joined(task.next_input(), iter(fusion.loop(task, rights, [], "group", False)), 0)
+    return joined(task.next_input(), _tables(task, rights, lambda value: [value], _appended), 0)
 
 
 def sort(
@@ -120,7 +146,7 @@ def sort(
         held.extend(islice(elements, wanted))
         if len(held) < before + wanted:
             break
-        if not (wanted := gauge.room(held)):
+        if not (wanted := gauge.room(weigh(held))):
             held.sort(key=key, reverse=reverse)
             runs += task.channel.store(held)
             held, wanted = [], gauge.restart()

@@ -65,7 +65,8 @@ def through_command(
         shlex.split(command), 0, stdin=pipe, stdout=pipe, env=os.environ | environment
     )
     with process, selectors.DefaultSelector() as selector:
-        assert process.stdin and process.stdout
+        assert process.stdin
+        assert process.stdout
         os.set_blocking(process.stdin.fileno(), False)
         selector.register(process.stdin, selectors.EVENT_WRITE)
         selector.register(process.stdout, selectors.EVENT_READ)

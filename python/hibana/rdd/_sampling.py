@@ -1,4 +1,4 @@
-"""Random samples. Each partition's stream follows from the seed, so a lost one comes back the same."""
+"""Random samples. Each partition's stream follows from the seed, so a lost one is made again."""
 
 import heapq
 import math

@@ -106,11 +106,12 @@ class Shuffling[T](Actions[T]):
         return reduce(combOp, parts._tree("treeAggregate", combOp, depth))
 
     def _combine(self, name: str, create: Any, add: Any, merge: Any, by: Partitioner) -> RDD[Any]:
-        tables = self._then(name, "combine", (create, add), True)
-        if self.partitioner != by:
-            moved = tables._whole("", spilling.entries)._partition(name, by)
-            tables = moved._then(name, "combine", (None, merge), True)
-        return tables._whole("", partial(spilling.settle, merge), True)
+        if self.partitioner == by:
+            return self._whole(name, partial(spilling.combine, create, add, merge), True)
+        moved = self._whole(name, partial(spilling.combine_loosely, create, add))._partition(
+            name, by
+        )
+        return moved._whole(name, partial(spilling.combine, None, merge, merge), True)
 
     def combineByKey[K, V, U](
         self: Shuffling[tuple[K, V]],
@@ -169,8 +170,7 @@ class Shuffling[T](Actions[T]):
     ) -> RDD[tuple[K, ResultIterable[V]]]:
         """Each key with its values, in the RDD's order."""
         moved = self._partition("groupByKey", self._partitioner(numPartitions, partitionFunc))
-        tables = moved._then("groupByKey", "group", True, True)
-        return tables._whole("", partial(spilling.settle, operator.iadd), True)
+        return moved._whole("groupByKey", spilling.group, True)
 
     def groupBy[K](
         self,

@@ -19,6 +19,7 @@
 #include "engine/elements/encoder.hpp"
 #include "engine/elements/key_hash.hpp"
 #include "engine/wire.hpp"
+#include "engine/worker/pair.hpp"
 #include "hibana/serial/hash.hpp"
 
 namespace nb = nanobind;
@@ -43,14 +44,6 @@ void follow_executor(int socket) {
     TEMP_FAILURE_RETRY(poll(signs.data(), signs.size(), -1));
     end_this_group();
   }).detach();
-}
-
-/// Any sequence of two as a tuple.
-nb::object as_pair(nb::object element) {
-  if (!PyTuple_CheckExact(element.ptr())) element = checked(PySequence_Tuple(element.ptr()));
-  if (PyTuple_GET_SIZE(element.ptr()) == 2) return element;
-  PyErr_Format(PyExc_ValueError, "expected a (key, value) pair, not %.200R", element.ptr());
-  throw nb::python_error();
 }
 
 class Channel {
@@ -184,6 +177,7 @@ void bind_channel(nb::module_& module) {
                       static_cast<std::int64_t>(type.size()));
           },
           "type_name"_a, "account"_a);
+  bind_combiner(module);
   module.def("portable_hash", portable_hash, "key"_a.none());
 }
 

@@ -1,0 +1,147 @@
+"""Whole programs, as PySpark's users write them."""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+
+def test_pi_is_estimated_from_a_range(script, master):
+    done = script(
+        """
+        import sys
+        from operator import add
+        from random import random
+        from hibana import SparkContext
+
+        def sample(_):
+            return random() ** 2 + random() ** 2 < 1
+
+        sc = SparkContext(sys.argv[1], "Pi")
+        print(4 * sc.parallelize(range(10**6)).map(sample).reduce(add) / 10**6)
+        """,
+        master,
+    )
+    assert float(done.stdout) == pytest.approx(3.1416, abs=0.02)
+
+
+def test_a_map_imports_numpy(sc):
+    def mod(x):
+        import numpy as np
+
+        return x, np.mod(x, 2)
+
+    assert sc.parallelize(range(1000)).map(mod).take(3) == [(0, 0), (1, 1), (2, 0)]
+
+
+def test_words_are_counted_sorted_and_saved(sc, write, tmp_path):
+    words = [f"w{i * i % 97}é" for i in range(30_000)]
+    path = write("in.txt", "\r\n".join(" ".join(words[i : i + 6]) for i in range(0, 30_000, 6)))
+    counts = sc.textFile(path, 3).flatMap(str.split).map(lambda word: (word, 1))
+    ranked = counts.reduceByKey(lambda a, b: a + b).sortBy(lambda pair: (-pair[1], pair[0]))
+    ranked.saveAsTextFile(tmp_path / "out")
+    files = sorted((tmp_path / "out").iterdir())
+    assert [file.name for file in files] == ["_SUCCESS", "part-00000", "part-00001", "part-00002"]
+    expected = sorted(Counter(words).items(), key=lambda pair: (-pair[1], pair[0]))
+    assert "".join(file.read_text() for file in files) == "".join(f"{p}\n" for p in expected)
+
+
+def test_a_script_s_classes_and_neighbours_reach_the_workers(script, write, master):
+    write("neighbour.py", "def double(x): return 2 * x")
+    done = script(
+        """
+        import dataclasses, sys
+        import neighbour
+        from hibana import SparkContext
+
+        @dataclasses.dataclass(frozen=True)
+        class Point:
+            name: str
+            x: int
+
+        def load(rows):
+            global offset
+            offset = 100
+            return rows
+
+        with SparkContext(sys.argv[1]) as sc:
+            points = sc.range(6).map(lambda i: Point("p", neighbour.double(i % 2))).distinct()
+            print(sorted(points.collect(), key=repr) == [Point("p", 0), Point("p", 2)])
+            print(sc.range(2).mapPartitions(load).map(lambda x: x + offset).collect())
+            sc.range(1).foreach(lambda x: print("from a worker"))
+        """,
+        master,
+    )
+    assert sorted(done.stdout.splitlines()) == ["True", "[100, 101]", "from a worker"]
+    assert done.stderr == ""
+
+
+@pytest.mark.usefixtures("python_path")
+@pytest.mark.parametrize("typed", [False, True])
+def test_a_program_need_not_be_a_file(master, typed):
+    line = f"import hibana; print(hibana.SparkContext({master!r}).range(4).map(lambda x: -x).sum())"
+    command = [sys.executable, *(["-i"] if typed else ["-c", line])]
+    done = subprocess.run(command, input=line + "\n", capture_output=True, text=True, timeout=120)
+    assert done.stdout == "-6\n"
+
+
+def test_rdds_need_neither_numpy_nor_arrow(script):
+    done = script(
+        """
+        import json, sys
+        from hibana import SparkContext
+        SparkContext("local").range(3).count()
+        print(json.dumps(list(sys.modules)))
+        """
+    )
+    assert not {"numpy", "pandas", "pyarrow"} & set(json.loads(done.stdout))
+
+
+def test_spark_s_settings_map_and_the_rest_get_one_notice(script):
+    done = script(
+        """
+        from hibana import JobError, SparkConf, SparkContext
+        import os
+
+        conf = SparkConf().setMaster("local[2]").setAppName("x").setExecutorEnv("COLOUR", "red")
+        conf.setAll([("spark.default.parallelism", 5), ("spark.driver.maxResultSize", "1MB")])
+        conf.setAll([("spark.ui.port", 1), ("spark.serializer", "Kryo")])
+        sc = SparkContext(conf=conf)
+        print(sc.range(9).map(lambda x: os.environ["COLOUR"]).glom().map(set).collect())
+        try:
+            sc.range(10**6).collect()
+        except JobError as error:
+            print(error)
+        """
+    )
+    assert done.stdout.startswith(f"{[{'red'}] * 5}\nthe result is larger than the 1 MB")
+    assert done.stderr == (
+        "these settings mean nothing to Hibana and are ignored: spark.serializer, spark.ui.port\n"
+    )
+
+
+def test_added_files_reach_tasks_as_they_were(script, write, master):
+    write("elsewhere/table.txt", "first")
+    write("elsewhere/extra.py", "VALUE = 1")
+    write("more/zipped.py", "VALUE = 2")
+    done = script(
+        """
+        import pathlib, shutil, sys
+        from hibana import SparkContext, SparkFiles
+
+        def look(_):
+            import extra, zipped
+            return extra.VALUE, zipped.VALUE, pathlib.Path(SparkFiles.get("table.txt")).read_text()
+
+        sc = SparkContext(sys.argv[1], pyFiles=["elsewhere/extra.py"])
+        sc.range(2).count()
+        sc.addPyFile(shutil.make_archive("deps", "zip", "more"))
+        sc.addFile("elsewhere/table.txt")
+        shutil.rmtree("elsewhere")
+        print({look(0), *sc.range(2).map(look).collect()})
+        """,
+        master,
+    )
+    assert done.stdout == "{(1, 2, 'first')}\n"

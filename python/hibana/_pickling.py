@@ -128,7 +128,7 @@ def _parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:
         yield from ((path and f"{path}[{key!r}]", each) for key, each in value.items())
     elif isinstance(value, list | tuple):
         yield from ((path and f"{path}[{i}]", each) for i, each in enumerate(value))
-    elif type(value).__reduce__ is object.__reduce__:
+    elif type(value).__reduce__.__qualname__ == "object.__reduce__":
         for name, each in getattr(value, "__dict__", {}).items():
             yield f"{path}.{name}".lstrip("."), each
         yield path, type(value)

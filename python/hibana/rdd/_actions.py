@@ -87,7 +87,8 @@ class Actions[T](Mapping[T]):
         self._results("foreachPartition", functools.partial(_visit, f))
 
     def _reduce(self, name: str, f: Callable[[T, T], T]) -> T:
-        if parts := self._then(name, "reduce", f)._gather(name):
+        parts: list[T] = self._then(name, "reduce", f)._gather(name)
+        if parts:
             return functools.reduce(f, parts)
         raise InputError(f"{name} needs at least one element, and the RDD is empty")
 

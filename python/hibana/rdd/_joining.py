@@ -83,5 +83,5 @@ class Joining[T](Sorting[T]):
         return groups._then("", "filter", lambda pair: all(pair[1])).keys()
 
 
-def _as_keys[T](elements: Joining[T]) -> RDD[tuple[T, None]]:
+def _as_keys(elements: Joining[Any]) -> RDD[Any]:
     return elements._then("", "map", lambda x: (x, None))

@@ -42,7 +42,7 @@ def _even_edges(low: Any, high: Any, buckets: int) -> list[Any]:
 
 class Measuring[T](Sampling[T]):
     def sum(self) -> Any:
-        return sum(self._results("sum", lambda values: [sum(values)]))  # type: ignore[arg-type]
+        return sum(self._results("sum", lambda values: [sum(values)]))
 
     def stats(self) -> StatCounter:
         parts = self._results("stats", lambda values: [StatCounter(values)])

@@ -95,15 +95,17 @@ class Shuffling[T](Actions[T]):
         return level._gather(name)
 
     def treeReduce(self, f: Callable[[T, T], T], depth: int = 2) -> T:
-        if parts := self._then("treeReduce", "reduce", f)._tree("treeReduce", f, depth):
+        parts: list[T] = self._then("treeReduce", "reduce", f)._tree("treeReduce", f, depth)
+        if parts:
             return reduce(f, parts)
         raise InputError("treeReduce needs at least one element, and the RDD is empty")
 
     def treeAggregate[U](
         self, zeroValue: U, seqOp: Callable[[U, T], U], combOp: Callable[[U, U], U], depth: int = 2
     ) -> U:
-        parts = self._then("treeAggregate", "fold", (zeroValue, seqOp))
-        return reduce(combOp, parts._tree("treeAggregate", combOp, depth))
+        folded = self._then("treeAggregate", "fold", (zeroValue, seqOp))
+        parts: list[U] = folded._tree("treeAggregate", combOp, depth)
+        return reduce(combOp, parts)
 
     def _combine(self, name: str, create: Any, add: Any, merge: Any, by: Partitioner) -> RDD[Any]:
         if self.partitioner == by:
@@ -178,7 +180,8 @@ class Shuffling[T](Actions[T]):
         numPartitions: int | None = None,
         partitionFunc: Callable[[K], int] = portable_hash,
     ) -> RDD[tuple[K, ResultIterable[T]]]:
-        return self.keyBy(f).groupByKey(numPartitions, partitionFunc)
+        keyed: RDD[Any] = self.keyBy(f)
+        return keyed.groupByKey(numPartitions, partitionFunc)
 
     def distinct(self, numPartitions: int | None = None) -> RDD[T]:
         tagged = self._then("", "map", lambda x: (x, 0))

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 def _sample(most: int, key: Any, task: Task, elements: Iterator[Any]) -> Iterable[tuple[Any, int]]:
     """Up to `2 * most` keys from all over a partition, each with how many it stands for."""
     pick = random.Random(task.partition).randrange
-    kept, stride, rest = [], 1, 0
+    kept: list[Any] = []
+    stride, rest = 1, 0
     while True:
         skipped = pick(stride)  # A fixed place in each stride could fall in step with the data.
         size = len(kept)

@@ -27,13 +27,15 @@ def by_user_and_item(users: Any, items: Any, values: Any) -> tuple[Matrix, Matri
 
 
 def read_with_pandas(path: Path) -> tuple[Matrix, Matrix]:
-    table = pd.read_csv(path, usecols=[0, 1, 2])
+    table = (
+        pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path, usecols=[0, 1, 2])
+    )
     users, items = (pd.factorize(table.iloc[:, i], sort=True)[0].astype(np.int32) for i in (0, 1))
     return by_user_and_item(users, items, table.iloc[:, 2].to_numpy(np.float32))
 
 
 def read_with_polars(path: Path) -> tuple[Matrix, Matrix]:
-    table = pl.read_csv(path, columns=[0, 1, 2])
+    table = (pl.read_parquet if path.suffix == ".parquet" else pl.read_csv)(path, columns=[0, 1, 2])
     user, item, value = map(pl.col, table.columns)
     numbered = [
         ids.replace_strict(ids.unique().sort(), pl.int_range(ids.n_unique(), dtype=pl.Int32))

@@ -16,11 +16,12 @@ class Export : public Command {
     return {.name = "export",
             .summary = "Write a model's ids and factors for other programs",
             .example = "hibana export films --output factors --format npy",
-            .arguments = {positional("MODEL", folder_, "A folder that `train` made"),
-                          required(option("--output", "DIR", output_, "The folder to make")),
-                          choice("--format", options_.format, {{"csv", csv}, {"npy", npy}},
-                                 "Of the files (csv)"),
-                          flag("--overwrite", options_.overwrite, "Replace an earlier export")}};
+            .arguments = {
+                positional("MODEL", folder_, "A folder that `train` made"),
+                required(option("--output", "DIR", output_, "The folder to make")),
+                choice("--format", options_.format,
+                       {{"csv", csv}, {"npy", npy}, {"parquet", parquet}}, "Of the files (csv)"),
+                flag("--overwrite", options_.overwrite, "Replace an earlier export")}};
   }
 
   void run(Invocation& invocation) override {

@@ -11,8 +11,9 @@ namespace hibana::cli {
 namespace {
 
 void write_format(RowWriter& rows, const std::string& format, const TablePlan& layout) {
-  rows.text("format").text(format);
-  rows.text("separator").text(name_of(layout.dialect.separator));
+  const bool parquet = layout.source.is_parquet();
+  rows.text("format").text(parquet ? "Parquet" : format);
+  if (!parquet) rows.text("separator").text(name_of(layout.dialect.separator));
   if (layout.dialect.decimal == DecimalMark::comma) rows.text("decimal mark").text("comma");
   if (const std::string& encoding = layout.source.files.at(0).encoding; !encoding.empty())
     rows.text("encoding").text(encoding);

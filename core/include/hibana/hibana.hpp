@@ -6,4 +6,5 @@
 
 #include "hibana/context.hpp"
 #include "hibana/dataset.hpp"
+#include "hibana/files/parquet.hpp"
 #include "hibana/text.hpp"

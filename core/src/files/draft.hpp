@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "hibana/files/parts.hpp"
 #include "hibana/function_ref.hpp"
 #include "hibana/io/atomic_output.hpp"
 
@@ -11,5 +12,9 @@ namespace hibana::detail {
 /// returns its path. Messages call it `name`. If the attempt fails, the file is removed.
 std::string write_draft(const std::string& stem, const std::string& name,
                         FunctionRef<void(OutputFile&)> fill);
+
+/// As the `save_parts` of `hibana/files/parts.hpp`, with an ending on each part's name.
+void save_parts(const NodePointer& node, std::string name, const std::string& folder,
+                WritePart write, const std::string& ending);
 
 }  // namespace hibana::detail

@@ -22,8 +22,8 @@ std::string part_name(int part, int parts) {
 }
 
 Yield draft_part(Task& task, const WritePart& write, const std::string& drafts,
-                 const std::string& folder) {
-  const std::string part = part_name(task.partition(), task.partitions());
+                 const std::string& folder, const std::string& ending) {
+  const std::string part = part_name(task.partition(), task.partitions()) + ending;
   return Yield::of(write_draft(drafts + part, folder + part, [&](OutputFile& file) {
     write(task, [&](std::string_view bytes) { file.write(bytes); });
   }));
@@ -33,19 +33,24 @@ Yield draft_part(Task& task, const WritePart& write, const std::string& drafts,
 
 void save_parts(const NodePointer& node, std::string name, const std::string& folder,
                 WritePart write) {
+  save_parts(node, std::move(name), folder, std::move(write), "");
+}
+
+void save_parts(const NodePointer& node, std::string name, const std::string& folder,
+                WritePart write, const std::string& ending) {
   AtomicFolder output(folder);
   const AtomicFolder drafts(folder);
   int next = 0;
   const auto take = [&](std::vector<Parcel> result) {
     const auto draft = std::move(result.at(0)).take<std::string>();
-    const std::string part = part_name(next++, partitions_of(*node));
+    const std::string part = part_name(next++, partitions_of(*node)) + ending;
     if (std::rename(draft.c_str(), (output.staging() + part).c_str()) != 0) {
       throw JobError(folder + part + ": cannot write: " + std::generic_category().message(errno));
     }
   };
   run_action(node, std::move(name),
-             Produce::bind(fn<draft_part>, std::move(write), drafts.staging(), folder), false,
-             take);
+             Produce::bind(fn<draft_part>, std::move(write), drafts.staging(), folder, ending),
+             false, take);
   OutputFile(output.staging() + "/_SUCCESS", folder + "/_SUCCESS").close();
   output.commit();
 }

@@ -20,10 +20,14 @@ bool is_hidden(const fs::path& path) {
   return name.starts_with('_') || name.starts_with('.');
 }
 
-void add_folder(const std::string& folder, std::vector<std::string>& files) {
+void add_folder(const std::string& folder, KeyFolders keyed, std::vector<std::string>& files) {
   std::error_code error;
   std::vector<std::string> parts;
   for (const auto& entry : fs::directory_iterator(folder, error)) {
+    if (keyed == KeyFolders::enter && is_key_folder(entry.path()) && entry.is_directory()) {
+      add_folder(entry.path(), keyed, parts);
+      continue;
+    }
     if (is_hidden(entry.path())) continue;
     if (entry.is_directory()) {
       throw InputError(folder + ": holds the folder " + entry.path().filename().string() +
@@ -50,7 +54,7 @@ std::vector<std::string> expand(const std::string& pattern) {
 }
 
 /// Adds the files behind a name or a glob, and says whether it matched anything.
-bool add_matches(const std::string& pattern, std::vector<std::string>& files) {
+bool add_matches(const std::string& pattern, KeyFolders keyed, std::vector<std::string>& files) {
   std::error_code error;
   // A path that cannot be looked at counts as present, so that opening it gives the reason.
   // One that is too long to be a path may be a list.
@@ -59,7 +63,7 @@ bool add_matches(const std::string& pattern, std::vector<std::string>& files) {
   const auto matches = present ? std::vector{pattern} : expand(pattern);
   for (const std::string& match : matches) {
     if (fs::is_directory(match, error)) {
-      add_folder(match, files);
+      add_folder(match, keyed, files);
     } else {
       files.push_back(match);
     }
@@ -69,13 +73,18 @@ bool add_matches(const std::string& pattern, std::vector<std::string>& files) {
 
 }  // namespace
 
-std::vector<std::string> list_files(const std::string& path) {
+bool is_key_folder(const fs::path& folder) {
+  const std::string name = folder.filename();
+  return name.contains('=') && !name.starts_with('=') && !name.starts_with('.');
+}
+
+std::vector<std::string> list_files(const std::string& path, KeyFolders keyed) {
   if (path.empty()) throw InputError("the input path is empty");
   std::vector<std::string> files;
-  if (add_matches(path, files)) return files;
+  if (add_matches(path, keyed, files)) return files;
   for (const auto piece : std::views::split(path, ',')) {
     const std::string pattern(std::string_view{piece});
-    if (!add_matches(pattern, files)) {
+    if (!add_matches(pattern, keyed, files)) {
       const bool is_glob = pattern.find_first_of("*?[{") != std::string::npos;
       throw InputError((pattern.empty() ? path : pattern) +
                        (is_glob ? ": no file matches" : ": no such file or folder"));

@@ -1,5 +1,6 @@
 #include "hibana/io/text_source.hpp"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -42,6 +43,10 @@ TextFile plan_file(const std::string& name, const std::string& encoding) {
   file.size = input.size();
   std::string start = read_bytes(file, 0, telling_bytes);
   file.packing = packing_of(start);
+  if (name.ends_with(".parquet") && (start.size() < 5 || start.starts_with("PAR"))) {
+    file.packing =
+        Packing::parquet;  // It is cut off, damaged or encrypted, as its reader will say.
+  }
   if (file.packing == Packing::parquet) return file;
   if (file.packing != Packing::plain) {
     file.size = estimate_unpacked(file, input);
@@ -73,7 +78,13 @@ std::uint64_t TextSource::size() const {
 
 TextSource plan_input(const std::string& path, const std::string& encoding) {
   TextSource source{.name = path, .files = {}};
-  for (const std::string& name : list_files(path)) {
+  std::vector<std::string> names = list_files(path, KeyFolders::enter);
+  // Only for Parquet do the keys of folders become columns.
+  if (std::ranges::any_of(names, [](const std::string& name) { return name.contains('='); }) &&
+      plan_file(names[0], encoding).packing != Packing::parquet) {
+    names = list_files(path);
+  }
+  for (const std::string& name : names) {
     const TextFile& file = source.files.emplace_back(plan_file(name, encoding));
     if ((file.packing == Packing::parquet) != source.is_parquet()) {
       throw InputError(path + ": only one of " + source.files[0].name + " and " + name +

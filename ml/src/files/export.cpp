@@ -9,6 +9,7 @@
 
 #include "hibana/io/atomic_output.hpp"
 #include "hibana/io/escape.hpp"
+#include "hibana/io/parquet_writer.hpp"
 #include "model/stored_model.hpp"
 #include "ratings/sparse_rows.hpp"
 
@@ -26,14 +27,21 @@ struct Sheet {
 
   [[nodiscard]] std::string name() const {
     const char* fit = !part ? "" : *part == detail::implicit_part ? "implicit-" : "explicit-";
+    constexpr std::array endings = {"csv", "npy", "parquet"};
     return fmt::format("{}{}.{}", fit, of_items ? "items" : "users",
-                       format == ExportFormat::csv ? "csv" : "npy");
+                       endings.at(std::to_underlying(format)));
   }
   [[nodiscard]] const StoredIds& ids(const Model& model) const {
     return of_items ? model.stored().items : model.stored().users;
   }
   [[nodiscard]] const detail::StoredFactors& factors(const Model& model) const {
     return *model.stored().factors[*part];
+  }
+  void read_numbers(const Model& model, std::size_t row, std::vector<float>& numbers) const {
+    if (!part) return;
+    const auto& [fit, users, items, offset] = factors(model);
+    numbers.assign_range(std::span((of_items ? items : users)[row], detail::columns_of(fit)));
+    if (of_items) numbers.back() += offset;
   }
 };
 
@@ -50,6 +58,7 @@ void check_folder(const std::string& folder, bool overwrite) {
   if (!std::filesystem::is_directory(folder)) return;
   auto sheets = possible_sheets(ExportFormat::csv);
   sheets.append_range(possible_sheets(ExportFormat::npy));
+  sheets.append_range(possible_sheets(ExportFormat::parquet));
   std::string found;
   bool has_factors = false;
   const auto refuse = [&] {
@@ -107,12 +116,7 @@ std::vector<std::string> encode_part(int part, int parts, const Model& model, co
   std::string& out = pieces.front();
   std::vector<float> numbers;
   for (std::size_t row = first; row < end; ++row) {
-    if (sheet.part) {
-      const auto& [fit, users, items, offset] = sheet.factors(model);
-      numbers.assign_range(
-          std::span((sheet.of_items ? items : users)[row], detail::columns_of(fit)));
-      if (sheet.of_items) numbers.back() += offset;
-    }
+    sheet.read_numbers(model, row, numbers);
     if (sheet.format == ExportFormat::csv) {
       out += escape_for_csv(ids[row].str());
       for (const float number : numbers) {
@@ -147,7 +151,24 @@ void write_sheet(Context& context, const Model& model, const Sheet& sheet, Outpu
       .for_each_partition([&](const std::vector<std::string>& pieces) {
         for (const std::string& piece : pieces) file.write(piece);
       });
-  file.close();
+}
+
+/// The factors are one list, as in the `userFactors` and `itemFactors` of Spark's model.
+void write_parquet(const Model& model, const Sheet& sheet, OutputFile& file) {
+  std::vector<ParquetColumn> columns = {{sheet.of_items ? "item" : "user", ParquetType::text}};
+  if (sheet.part) columns.push_back({"features", ParquetType::float32, 1});
+  ParquetWriter out(std::move(columns), [&](std::string_view bytes) { file.write(bytes); });
+  const StoredIds& ids = sheet.ids(model);
+  std::vector<float> numbers;
+  for (std::uint32_t row = 0; row < ids.size(); ++row) {
+    out.text(ids[row].str());
+    if (!sheet.part) continue;
+    sheet.read_numbers(model, row, numbers);
+    out.begin_list();
+    for (const float number : numbers) out.real(number);
+    out.end_list();
+  }
+  out.finish();
 }
 
 }  // namespace
@@ -161,7 +182,12 @@ std::vector<ExportedFile> export_model(Context& context, const Model& model,
   for (const Sheet& sheet : possible_sheets(options.format)) {
     if (sheet.part && !model.stored().factors[*sheet.part]) continue;
     OutputFile file(output.staging() + '/' + sheet.name(), folder + '/' + sheet.name());
-    write_sheet(context, model, sheet, file);
+    if (sheet.format == ExportFormat::parquet) {
+      write_parquet(model, sheet, file);
+    } else {
+      write_sheet(context, model, sheet, file);
+    }
+    file.close();
     files.push_back({sheet.name(), sheet.ids(model).size()});
   }
   check_folder(folder, options.overwrite);  // Something else may have used the folder meanwhile.

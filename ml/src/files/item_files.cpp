@@ -27,7 +27,8 @@ ColumnRequest item_column(bool required) {
   return request;
 }
 
-bool has_items_in(const Model& model, const TablePlan& plan, std::size_t field) {
+bool has_items_in(const Model& model, TablePlan plan, std::uint32_t field) {
+  plan.columns[0].field = field;  // Of Parquet, only the plan's columns are read.
   bool found = false;
   read_loose_rows(plan, [&](const LooseRow& row) {
     found = field < row.fields.size() && knows(model, row.fields[field]);

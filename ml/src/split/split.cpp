@@ -9,6 +9,7 @@
 
 #include "als/folders.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/parquet_divider.hpp"
 #include "hibana/io/table_rows.hpp"
 #include "ratings/table.hpp"
 #include "split/fates.hpp"
@@ -84,6 +85,12 @@ void check_outputs(const TablePlan& plan, const std::string& train, const std::s
     throw InputError(train + ": cannot be both --train and --test; choose two paths");
   }
   for (const std::string& output : {train, test}) {
+    if (fs::path(output).has_extension() &&
+        output.ends_with(".parquet") != plan.source.is_parquet()) {
+      throw InputError(
+          output + ": rows are copied in the format that they have; " +
+          (plan.source.is_parquet() ? "end it with .parquet" : "choose another ending"));
+    }
     if (output.ends_with(".gz") || output.ends_with(".zst"))
       throw InputError(output + ": rows are written as plain text");
     for (const TextFile& file : plan.source.files) {
@@ -132,6 +139,9 @@ class Side {
     ++rows_;
     if (buffer_.size() >= 1 << 18) flush();
   }
+  /// For a file that is not made of lines.
+  void add_bytes(std::string_view bytes) { file_.write(bytes); }
+  void count(std::uint64_t rows) { rows_ += rows; }
   void flush() {
     file_.write(buffer_);
     buffer_.clear();
@@ -145,6 +155,46 @@ class Side {
   std::string_view line_end_;
   std::uint64_t rows_ = 0;
 };
+
+/// This and the next return how many rows were dropped.
+std::uint64_t copy_lines(const TablePlan& plan, const Dataset<Array<Fate>>& decided,
+                         std::array<Side, 2>& sides) {
+  std::uint64_t dropped = 0;
+  int part = 0;
+  decided.for_each_partition([&](const std::vector<Array<Fate>>& only) {
+    const Array<Fate>& fates = only.at(0);
+    std::size_t row = 0;
+    read_written_rows(plan, part++, decided.partitions(), [&](std::string_view line) {
+      if (++row > fates.size()) return;
+      if (fates[row - 1] == Fate::dropped) {
+        ++dropped;
+      } else {
+        sides[std::to_underlying(fates[row - 1])].add(line);
+      }
+    });
+    if (row != fates.size())
+      throw JobError(plan.source.name + ": changed while it was being split; try again");
+  });
+  return dropped;
+}
+
+std::uint64_t copy_parquet(const TablePlan& plan, const Dataset<Array<Fate>>& decided,
+                           std::array<Side, 2>& sides) {
+  ParquetDivider divider(plan.source, {std::bind_front(&Side::add_bytes, sides.data()),
+                                       std::bind_front(&Side::add_bytes, &sides[1])});
+  std::uint64_t dropped = 0;
+  int part = 0;
+  decided.for_each_partition([&](const std::vector<Array<Fate>>& only) {
+    const Array<Fate>& fates = only.at(0);
+    divider.add(part++, decided.partitions(),
+                {reinterpret_cast<const std::uint8_t*>(fates.data()), fates.size()});
+    sides[0].count(std::ranges::count(fates, Fate::train));
+    sides[1].count(std::ranges::count(fates, Fate::test));
+    dropped += std::ranges::count(fates, Fate::dropped);
+  });
+  divider.finish();
+  return dropped;
+}
 
 bool is_on_side(const Rating& row, bool test, double fraction, std::uint64_t seed) {
   return detail::is_drawn_for_test(row.user.view(), row.item.view(), fraction, seed) == test;
@@ -162,25 +212,12 @@ SplitCounts split(Context& context, const std::string& path, const std::string& 
   detail::TimeReader times{rule.date_order};
   set_bad_rows_aside(plan, {.encoders = {&ids, &ids}, .check = std::ref(times)});
   plan = detail::ready_to_read(context, std::move(plan));
-  const Top top = top_of(plan);
+  const Top top = plan.source.is_parquet() ? Top() : top_of(plan);
   std::array sides{Side(train, top), Side(test, top)};
 
   const Dataset<Array<Fate>> decided = detail::decide_fates(context, plan, rule);
-  std::uint64_t dropped = 0;
-  int part = 0;
-  decided.for_each_partition([&](const std::vector<Array<Fate>>& only) {
-    const Array<Fate>& fates = only.at(0);
-    std::size_t row = 0;
-    read_written_rows(plan, part++, decided.partitions(), [&](std::string_view line) {
-      if (++row > fates.size()) return;
-      if (fates[row - 1] == Fate::dropped) {
-        ++dropped;
-      } else {
-        sides[std::to_underlying(fates[row - 1])].add(line);
-      }
-    });
-    if (row != fates.size()) throw JobError(path + ": changed while it was being split; try again");
-  });
+  const std::uint64_t dropped =
+      (plan.source.is_parquet() ? copy_parquet : copy_lines)(plan, decided, sides);
 
   for (const auto& [side, name] : {std::pair(&sides[0], "training"), {&sides[1], "the test"}}) {
     if (side->rows() == 0) {

@@ -32,8 +32,8 @@ void reset_encoders(const TableReading& reading) {
 
 void throw_first_fault(const TablePlan& plan, const TableReading& reading) {
   find_bad_rows(plan, reading, [&](const BadTableRow& row) {
-    throw InputError(
-        fmt::format("{}:{}: {}", plan.source.files[row.file].name, row.line, row.cause));
+    throw InputError(fmt::format("{}:{}{}: {}", plan.source.files[row.file].name,
+                                 plan.source.is_parquet() ? " row " : "", row.line, row.cause));
   });
 }
 

@@ -20,6 +20,11 @@ BatchConverter::BatchConverter(const TablePlan& plan, const TableReading& readin
 }
 
 Outcome BatchConverter::convert(std::size_t rows, FunctionRef<ColumnCells(std::size_t)> cells) {
+  return convert(rows, cells, [](auto&&...) { return std::nullopt; });
+}
+
+Outcome BatchConverter::convert(std::size_t rows, FunctionRef<ColumnCells(std::size_t)> cells,
+                                TypedCells typed) {
   batch_.rows = rows;
   if (rows == 0) return {};
   std::size_t id_columns = 0;
@@ -27,7 +32,9 @@ Outcome BatchConverter::convert(std::size_t rows, FunctionRef<ColumnCells(std::s
     const TableColumn& column = plan_.columns[index];
     IdEncoder* encoder = column.kind == CellKind::id ? reading_.encoders.at(id_columns++) : nullptr;
     if (!is_read(column)) continue;
-    if (auto read = convert_column(index, cells(index), encoder); !read) return read;
+    auto read = typed(index, encoder, batch_.columns[index]);
+    if (!read) read = convert_column(index, cells(index), encoder);
+    if (!*read) return *read;
   }
   if (auto fault = reading_.check ? reading_.check(batch_) : std::nullopt) {
     return std::unexpected(std::move(*fault));

@@ -19,6 +19,13 @@ class BatchConverter {
   /// it: to learn that, convert the rows one at a time.
   [[nodiscard]] Outcome convert(std::size_t rows, FunctionRef<ColumnCells(std::size_t)> cells);
 
+  /// Is offered each column first, by its index and with its encoder if it has one. It may fill in
+  /// the batch's column from values that are not text, or decline by returning nothing.
+  using TypedCells =
+      FunctionRef<std::optional<Outcome>(std::size_t, IdEncoder*, TableBatch::Column&)>;
+  [[nodiscard]] Outcome convert(std::size_t rows, FunctionRef<ColumnCells(std::size_t)> cells,
+                                TypedCells typed);
+
   [[nodiscard]] const TableBatch& batch() const { return batch_; }
 
  private:

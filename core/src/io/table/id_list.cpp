@@ -14,6 +14,7 @@ namespace {
 
 /// Whether a line that was taken for the header, or for a title above it, is an id.
 bool skips_ids(const TablePlan& plan, const TextSource& whole, const KnowsId& knows) {
+  if (whole.is_parquet()) return false;
   bool found = plan.width == 1 && knows(plan.headings[0]);
   for (std::size_t file = 0; file < whole.files.size(); ++file) {
     read_head(whole, file, [&](const NumberedLine& line) {
@@ -61,7 +62,7 @@ class LineReader {
 TablePlan plan_list(const std::string& path, const std::vector<ColumnRequest>& columns,
                     const TableOptions& options, const KnowsId& knows) {
   TablePlan plain;
-  plain.source = plan_text(path, options.encoding);
+  plain.source = plan_input(path, options.encoding);
   plain.source.longest_line = longest_table_line;
   if (options.separator || options.header.value_or(false) || !options.columns.empty()) {
     return plan_table(plain.source, {columns.at(0)}, options);
@@ -74,6 +75,7 @@ TablePlan plan_list(const std::string& path, const std::vector<ColumnRequest>& c
       // A list need not be a table: it may be empty, for one.
     }
   }
+  if (plain.source.is_parquet()) return plan_table(plain.source, {columns.at(0)}, options);
   for (TextFile& file : plain.source.files) take_separator_line(file);
   plain.width = 1;
   plain.columns = {{.role = columns.at(0).role, .field = 0}};
@@ -82,7 +84,7 @@ TablePlan plan_list(const std::string& path, const std::vector<ColumnRequest>& c
 
 void read_list(const TablePlan& plan, const KnowsId& knows,
                const std::function<void(const ListedId&)>& visit) {
-  if (plan.width > 1) {
+  if (plan.width > 1 || plan.source.is_parquet()) {
     const std::size_t field = plan.columns[0].field.value();
     return read_loose_rows(plan, [&](const LooseRow& row) {
       const std::string_view id = field < row.fields.size() ? row.fields[field] : "";

@@ -8,6 +8,7 @@
 #include "io/table/first_row.hpp"
 #include "io/table/header.hpp"
 #include "io/table/hidden_rows.hpp"
+#include "io/table/parquet_table.hpp"
 #include "io/table/row_splitter.hpp"
 #include "io/table/table_sample.hpp"
 
@@ -179,6 +180,10 @@ TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& usual,
   plan.rejects = options.rejects;
   plan.dialect.decimal = options.decimal;
   plan.dialect.grouped = options.decimal.has_value();
+  if (plan.source.is_parquet()) {
+    plan_parquet_table(plan, requests);
+    return plan;
+  }
   const auto separator = stated_separator(plan.source, options.separator);
   const std::size_t leader = leading_file(plan.source);
   TextFile& file = plan.source.files[leader];

@@ -5,6 +5,7 @@
 #include "io/table/bad_rows.hpp"
 #include "io/table/batch_converter.hpp"
 #include "io/table/cell_grid.hpp"
+#include "io/table/parquet_table.hpp"
 
 namespace hibana {
 namespace {
@@ -53,11 +54,13 @@ void find_bad_lines(const TablePlan& plan, const TableReading& reading, BadRowVi
 }  // namespace
 
 void find_bad_rows(const TablePlan& plan, const TableReading& reading, BadRowVisitor visit) {
+  if (plan.source.is_parquet()) return find_bad_parquet_rows(plan, reading, visit);
   find_bad_lines(plan, reading, visit);
 }
 
 void read_table(const TablePlan& plan, std::size_t part, std::size_t parts,
                 const TableReading& reading, const std::function<void(const TableBatch&)>& visit) {
+  if (plan.source.is_parquet()) return read_parquet_table(plan, part, parts, reading, visit);
   BlockParser parser(plan, reading);
   try {
     for (const FileSlice& slice : slices_of(plan.source, part, parts)) {

@@ -4,11 +4,13 @@
 #include <cctype>
 
 #include "io/row_blocks.hpp"
+#include "io/table/parquet_table.hpp"
 #include "io/table/row_splitter.hpp"
 
 namespace hibana {
 
 bool is_table_row(const TablePlan& plan, std::string_view text) {
+  if (plan.source.is_parquet()) return true;
   if (text.empty()) return false;
   const auto is_word_at = [&](std::size_t at) {
     return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
@@ -38,6 +40,7 @@ void read_written_rows(const TablePlan& plan, std::size_t part, std::size_t part
 
 void read_loose_rows(const TablePlan& plan, const std::function<bool(const LooseRow&)>& visit,
                      std::size_t most) {
+  if (plan.source.is_parquet()) return read_loose_parquet_rows(plan, visit);
   const Separator separator = plan.dialect.separator;
   const bool may_break = separator == Separator::comma || separator == Separator::semicolon;
   const Quoting quoting = may_break ? quoting_of(plan.dialect) : Quoting();

@@ -9,7 +9,7 @@
 
 namespace hibana::ml {
 
-enum class ExportFormat : std::uint8_t { csv, npy };
+enum class ExportFormat : std::uint8_t { csv, npy, parquet };
 
 struct ExportOptions {
   ExportFormat format = ExportFormat::csv;

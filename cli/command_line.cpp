@@ -24,7 +24,8 @@ std::vector<Argument> shared_arguments(SharedFlags& flags) {
       choice("--format", flags.format,
              {{"table", Format::table}, {"csv", Format::csv}, {"json", Format::json}},
              "The default is table on a terminal, else csv"),
-      option("--output", "PATH", flags.output, "Write the result to this .csv or .json file"),
+      option("--output", "PATH", flags.output,
+             "Write the result to this .csv, .json, .xlsx or .parquet file"),
       flag("--timings", flags.timings, "End standard error with the seconds of each phase"),
   };
 }
@@ -50,9 +51,12 @@ Format format_of(const std::string& path, bool plain_allowed) {
   const std::string name = CLI::detail::to_lower(path);
   if (name.ends_with(".csv")) return Format::csv;
   if (name.ends_with(".json")) return Format::json;
+  if (name.ends_with(".xlsx")) return Format::xlsx;
+  if (name.ends_with(".parquet")) return Format::parquet;
   if (plain_allowed && (name.ends_with(".txt") || name.ends_with(".wel"))) return Format::plain;
   throw InputError("--output: cannot tell a format from \"" + path + "\"; end it in " +
-                   (plain_allowed ? ".csv, .json, .txt or .wel" : ".csv or .json"));
+                   (plain_allowed ? ".csv, .json, .xlsx, .parquet, .txt or .wel"
+                                  : ".csv, .json, .xlsx or .parquet"));
 }
 
 std::filesystem::path place_of(const std::string& path) {

@@ -17,6 +17,13 @@ Settings settings_of(const SharedFlags& flags) {
   return settings;
 }
 
+Format format_of(const SharedFlags& flags, const Destination& destination) {
+  const Format format =
+      flags.format.value_or(destination.is_terminal() ? Format::table : Format::csv);
+  require_format(format);
+  return format;
+}
+
 void show_notices(const Event& heard) {
   if (const auto* notice = std::get_if<event::Notice>(&heard.body)) tell("note", notice->text);
   if (const auto* lost = std::get_if<event::ExecutorLost>(&heard.body)) {
@@ -34,33 +41,36 @@ void tell(std::string_view kind, std::string_view text) {
 Invocation::Invocation(const SharedFlags& flags)
     : tables_(flags.tables),
       destination_(flags.output),
-      format_(flags.format.value_or(destination_.is_terminal() ? Format::table : Format::csv)),
+      format_(format_of(flags, destination_)),
       context_(settings_of(flags), show_notices) {}
 
-const RowFormat& Invocation::table(std::vector<std::string> columns) {
-  RowFormat format{format_, destination_.is_terminal(), std::move(columns)};
-  return table_.emplace(std::move(format), destination_).format();
+const RowFormat& Invocation::table(std::vector<Heading> headings) {
+  row_format_ = {format_, destination_.is_terminal(), {}};
+  for (const Heading& heading : headings) row_format_.columns.push_back(heading.name);
+  table_ = make_table(row_format_, std::move(headings), destination_);
+  return row_format_;
 }
 
 const RowFormat& Invocation::lines() {
-  if (format_ != Format::json) format_ = Format::plain;
+  if (format_ == Format::table || format_ == Format::csv) format_ = Format::plain;
   return table({"line"});
 }
 
 void Invocation::write(RowWriter& rows) {
   stopwatch_.begin(Phase::write);
-  table_.value().write(rows.take());
+  table_->write(rows.take());
 }
 
 void Invocation::write(const Dataset<Piece>& pieces) {
   stopwatch_.begin(Phase::write);
-  pieces.for_each_partition([&](const std::vector<Piece>& part) { table_.value().write(part); });
+  pieces.for_each_partition([&](const std::vector<Piece>& part) { table_->write(part); });
 }
 
 void Invocation::finish() {
   stopwatch_.begin(Phase::write);
   if (table_) {
-    table_->finish();
+    for (std::string& text : table_->finish()) notice(std::move(text));
+    destination_.commit();
   } else if (destination_.is_file()) {
     notice("this command gives no table, so --output wrote nothing");
   }

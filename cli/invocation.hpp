@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,7 +26,7 @@ void tell(std::string_view kind, std::string_view text);
 ///
 /// Many are turned into text by tasks, each returning its own writer's `take()`:
 ///
-///     invocation.write(results.flat_map(fn<format_rows>, invocation.table({"vertex", "rank"})));
+///     invocation.write(results.flat_map(fn<format_rows>, invocation.table({"id", numbers("x")})));
 class Invocation {
  public:
   /// Refuses bad settings or an output that cannot be written before it starts any executor.
@@ -47,9 +48,9 @@ class Invocation {
   const std::optional<std::string>& failed_check() const { return failed_check_; }
 
   /// Names the columns of the result. Call it once, before `write`.
-  const RowFormat& table(std::vector<std::string> columns);
+  const RowFormat& table(std::vector<Heading> headings);
 
-  /// The same for a result that is lines of text, which only JSON dresses up.
+  /// The same for a result that is lines of text, which CSV and tables leave bare.
   const RowFormat& lines();
 
   /// Each adds rows to the table, and begins `Phase::write`.
@@ -65,7 +66,8 @@ class Invocation {
   Format format_;
   Context context_;
   Stopwatch stopwatch_;
-  std::optional<Table> table_;
+  RowFormat row_format_;
+  std::unique_ptr<Table> table_;
   std::optional<std::string> failed_check_;
 };
 

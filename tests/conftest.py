@@ -210,3 +210,15 @@ def terminal(tmp_path):
         return process.wait(), shown.decode(errors="surrogateescape")
 
     return run
+
+
+@pytest.fixture
+def star(tmp_path):
+    """Writes g.csv, with a link from `s` to each id and one from `far` to `s`."""
+
+    def write_star(ids, cost="0.1"):
+        with (tmp_path / "g.csv").open("w", newline="", errors="surrogateescape") as file:
+            rows = [["from", "to", "cost"], *(["s", name, cost] for name in ids), ["far", "s", 1]]
+            csv.writer(file, quoting=csv.QUOTE_ALL).writerows(rows)
+
+    return write_star

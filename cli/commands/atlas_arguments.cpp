@@ -42,7 +42,7 @@ std::vector<graph::Demand> load_demands(Invocation& invocation, const std::strin
   });
 }
 
-void write_table(Invocation& invocation, std::vector<std::string> columns, std::size_t count,
+void write_table(Invocation& invocation, std::vector<Heading> columns, std::size_t count,
                  FunctionRef<void(RowWriter&, std::size_t)> cells) {
   invocation.stopwatch().begin(Phase::write);
   RowWriter rows(invocation.table(std::move(columns)));

@@ -49,7 +49,7 @@ auto read_with_notices(Invocation& invocation, auto read) {
                                                       const graph::Atlas& atlas);
 
 /// Writes a table whose row `i` is `cells(rows, i)`, without holding all its text.
-void write_table(Invocation& invocation, std::vector<std::string> columns, std::size_t count,
+void write_table(Invocation& invocation, std::vector<Heading> columns, std::size_t count,
                  FunctionRef<void(RowWriter&, std::size_t)> cells);
 
 /// Writes a cost exactly, or `inf`.

@@ -32,13 +32,13 @@ class BetweennessCommand : public Command {
 
     if (of_links_) {
       const auto values = graph::link_betweenness(invocation.context(), atlas, options_);
-      write_table(invocation, {"link", "from", "to", "betweenness"}, values.size(),
+      write_table(invocation, {"link", "from", "to", numbers("betweenness")}, values.size(),
                   [&](RowWriter& rows, std::size_t link) {
                     write_arc(rows, atlas, atlas.links[link].arc).real(values[link]);
                   });
     } else {
       const auto values = graph::betweenness(invocation.context(), atlas, options_);
-      write_table(invocation, {"vertex", "betweenness"}, values.size(),
+      write_table(invocation, {"vertex", numbers("betweenness")}, values.size(),
                   [&](RowWriter& rows, std::size_t vertex) {
                     rows.id(atlas.name(static_cast<graph::VertexId>(vertex))).real(values[vertex]);
                   });

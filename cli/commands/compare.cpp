@@ -44,8 +44,9 @@ class CompareCommand : public Command {
     traffic_.check(invocation, after, change.after);
 
     if (by_ == RowPer::link) return write_links(invocation, before, after, change);
-    write_table(invocation, {"from", "to", "volume", "old_cost", "new_cost"}, change.moved.size(),
-                [&](RowWriter& rows, std::size_t row) {
+    write_table(invocation,
+                {"from", "to", numbers("volume"), numbers("old_cost"), numbers("new_cost")},
+                change.moved.size(), [&](RowWriter& rows, std::size_t row) {
                   const std::size_t demand = change.moved[row];
                   rows.id(demands[demand].from).id(demands[demand].to).real(demands[demand].volume);
                   write_cost(rows, before, change.before.costs[demand]);
@@ -60,17 +61,17 @@ class CompareCommand : public Command {
       constexpr graph::ArcLoad absent{0, std::numeric_limits<double>::quiet_NaN()};
       return arc == graph::no_arc ? absent : loads.arcs[arc];
     };
-    write_table(
-        invocation,
-        {"link", "from", "to", "old_load", "new_load", "old_utilization", "new_utilization"},
-        change.arcs.size(), [&](RowWriter& rows, std::size_t row) {
-          const auto [old_arc, new_arc] = change.arcs[row];
-          const graph::ArcLoad was = load_of(change.before, old_arc);
-          const graph::ArcLoad now = load_of(change.after, new_arc);
-          old_arc == graph::no_arc ? write_arc(rows, after, new_arc)
-                                   : write_arc(rows, before, old_arc);
-          rows.real(was.load).real(now.load).real(was.utilization).real(now.utilization);
-        });
+    write_table(invocation,
+                {"link", "from", "to", numbers("old_load"), numbers("new_load"),
+                 numbers("old_utilization"), numbers("new_utilization")},
+                change.arcs.size(), [&](RowWriter& rows, std::size_t row) {
+                  const auto [old_arc, new_arc] = change.arcs[row];
+                  const graph::ArcLoad was = load_of(change.before, old_arc);
+                  const graph::ArcLoad now = load_of(change.after, new_arc);
+                  old_arc == graph::no_arc ? write_arc(rows, after, new_arc)
+                                           : write_arc(rows, before, old_arc);
+                  rows.real(was.load).real(now.load).real(was.utilization).real(now.utilization);
+                });
   }
 
   AtlasArguments network_;

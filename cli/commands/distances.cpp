@@ -9,7 +9,7 @@ namespace {
 
 void write_distances(Invocation& invocation, const graph::Atlas& atlas,
                      const std::vector<graph::Distance>& distances, bool with_nearest) {
-  std::vector<std::string> columns{"vertex", "cost", "previous"};
+  std::vector<Heading> columns{"vertex", numbers("cost"), "previous"};
   if (with_nearest) columns.emplace_back("nearest");
   const auto cells = [&](RowWriter& rows, std::size_t row) {
     const auto write_vertex = [&](graph::VertexId vertex) {

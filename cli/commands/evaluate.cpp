@@ -30,7 +30,7 @@ class Evaluate : public Command {
     options_.columns.table = invocation.reading();
     const ml::Evaluation result = ml::evaluate(invocation.context(), model, path_, options_);
 
-    RowWriter rows(invocation.table({"metric", "value", "baseline"}));
+    RowWriter rows(invocation.table({"metric", numbers("value"), numbers("baseline")}));
     const auto add = [&](const std::string& name, const ml::Metric& metric) {
       rows.text(name).real(float(metric.value)).real(float(metric.baseline));
     };

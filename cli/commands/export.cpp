@@ -27,7 +27,7 @@ class Export : public Command {
   void run(Invocation& invocation) override {
     const ml::Model model = ml::Model::open(folder_);
     invocation.stopwatch().begin(Phase::write);
-    RowWriter rows(invocation.table({"file", "rows"}));
+    RowWriter rows(invocation.table({"file", counts("rows")}));
     for (const auto& file : ml::export_model(invocation.context(), model, output_, options_)) {
       rows.text(file.name).integer(file.rows);
     }
@@ -52,7 +52,8 @@ class Check : public Command {
   void run(Invocation& invocation) override {
     const ml::Model model = ml::Model::open(folder_);
     const std::uint64_t bytes = model.verify();
-    RowWriter rows(invocation.table({"users", "items", "ratings", "bytes"}));
+    RowWriter rows(
+        invocation.table({counts("users"), counts("items"), counts("ratings"), counts("bytes")}));
     const ml::RatingSummary& summary = model.summary();
     invocation.write(
         rows.integer(summary.users).integer(summary.items).integer(summary.ratings).integer(bytes));

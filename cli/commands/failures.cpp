@@ -41,8 +41,8 @@ class FailuresCommand : public Command {
     traffic_.check(invocation, atlas, sweep);
 
     if (by_ == RowPer::failure) {
-      write_table(invocation, {"failure", "max_utilization", "unrouted"}, sweep.failures.size(),
-                  [&](RowWriter& rows, std::size_t row) {
+      write_table(invocation, {"failure", numbers("max_utilization"), numbers("unrouted")},
+                  sweep.failures.size(), [&](RowWriter& rows, std::size_t row) {
                     const graph::Failure& failure = sweep.failures[row];
                     rows.text(sweep.name(failure)).real(failure.max_utilization);
                     rows.real(failure.unrouted);
@@ -51,7 +51,8 @@ class FailuresCommand : public Command {
     }
     tell_of_stranding(invocation, sweep);
     write_table(invocation,
-                {"link", "from", "to", "load", "worst_load", "worst_utilization", "worst_failure"},
+                {"link", "from", "to", numbers("load"), numbers("worst_load"),
+                 numbers("worst_utilization"), "worst_failure"},
                 atlas.arcs.size(), [&](RowWriter& rows, std::size_t arc) {
                   const auto& [load, utilization, failure] = sweep.worst[arc];
                   write_arc(rows, atlas, static_cast<ArcId>(arc)).real(sweep.normal.arcs[arc].load);

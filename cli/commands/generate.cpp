@@ -77,7 +77,7 @@ class Generate : public Command {
     const auto write = [&]<class Row>(const Dataset<Row>& rows, const RowFormat& format) {
       invocation.write(rows.map_partitions(fn<format_rows<Row>>, format, spelling_));
     };
-    const auto links = [&] { return invocation.table({"from", "to", "cost"}); };
+    const auto links = [&] { return invocation.table({"from", "to", numbers("cost")}); };
     switch (kind_) {
       case Kind::road:
         return write(datasets::road(ctx, options_), links());
@@ -87,7 +87,7 @@ class Generate : public Command {
         return write(datasets::backbone(ctx, options_), links());
       case Kind::ratings:
         return write(datasets::ratings(ctx, options_),
-                     invocation.table({"user", "item", "rating"}));
+                     invocation.table({"user", "item", numbers("rating")}));
       case Kind::text:
         return write(datasets::text(ctx, options_), invocation.lines());
     }

@@ -37,7 +37,7 @@ class IndexCommand : public Command {
     index.save(folder_, if_exists);
 
     const graph::IndexSummary summary = index.summary();
-    RowWriter rows(invocation.table({"property", "value"}));
+    RowWriter rows(invocation.table({"property", counts("value")}));
     rows.text("vertices").integer(index.atlas().vertex_count());
     rows.text("links").integer(index.atlas().links.size());
     rows.text("shortcuts").integer(summary.shortcuts);

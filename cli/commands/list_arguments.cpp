@@ -46,8 +46,8 @@ OptionalTitles ListArguments::titles(Invocation& invocation, const ml::Model& mo
   return invocation.context().broadcast(std::move(titles));
 }
 
-const RowFormat& ListArguments::table(Invocation& invocation, std::vector<std::string> columns,
-                                      const std::vector<std::string>& of_titles) const {
+const RowFormat& ListArguments::table(Invocation& invocation, std::vector<Heading> columns,
+                                      const std::vector<Heading>& of_titles) const {
   if (titles_) columns.append_range(of_titles);
   return invocation.table(std::move(columns));
 }

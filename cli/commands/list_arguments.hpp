@@ -30,8 +30,8 @@ class ListArguments {
   [[nodiscard]] OptionalTitles titles(Invocation& invocation, const ml::Model& model) const;
 
   /// Starts the table. Its last columns are `of_titles`, if there are titles.
-  const RowFormat& table(Invocation& invocation, std::vector<std::string> columns,
-                         const std::vector<std::string>& of_titles = {"title"}) const;
+  const RowFormat& table(Invocation& invocation, std::vector<Heading> columns,
+                         const std::vector<Heading>& of_titles = {"title"}) const;
 
  private:
   std::string folder_;

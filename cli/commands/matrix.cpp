@@ -51,7 +51,7 @@ class MatrixCommand : public Command {
     const auto network = invocation.context().broadcast(std::move(loaded));
     const Costs costs = pairs_ ? of_pairs(invocation, network) : of_lists(invocation, network);
     invocation.write(costs.flat_map(fn<format_costs<Network>>, network,
-                                    invocation.table({"from", "to", "cost"})));
+                                    invocation.table({"from", "to", numbers("cost")})));
   }
 
   Costs of_pairs(Invocation& invocation, const auto& network) const {

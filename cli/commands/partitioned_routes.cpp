@@ -53,8 +53,8 @@ bool write_partitioned_distances(Invocation& invocation, RouteArguments& network
   if (!loaded) return false;
   const auto distances = loaded->distances(source);
   loaded.reset();
-  invocation.write(
-      distances.flat_map(fn<format_distances>, invocation.table({"vertex", "cost", "previous"})));
+  invocation.write(distances.flat_map(fn<format_distances>,
+                                      invocation.table({"vertex", numbers("cost"), "previous"})));
   return true;
 }
 
@@ -63,7 +63,7 @@ bool write_partitioned_route(Invocation& invocation, RouteArguments& network,
   const auto loaded = load_partitioned(invocation, network);
   if (!loaded) return false;
   const auto route = loaded->route(start, end);
-  RowWriter rows(invocation.table({"cost", "hops", "path", "links"}));
+  RowWriter rows(invocation.table({numbers("cost"), counts("hops"), "path", "links"}));
   write_cost(rows, route.cost);
   write_route(rows, route.vertices, route.links);
   invocation.write(rows);

@@ -38,7 +38,7 @@ class Predict : public Command {
     columns_.table = invocation.reading();
     const auto predictions = ml::predict(invocation.context(), model, path_, columns_);
     invocation.write(predictions.map_partitions(
-        fn<format_rows>, invocation.table({"user", "item", "prediction", "basis"})));
+        fn<format_rows>, invocation.table({"user", "item", numbers("prediction"), "basis"})));
   }
 
  private:

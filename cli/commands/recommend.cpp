@@ -64,7 +64,8 @@ class Recommend : public Command {
     const ml::Model model = lists_.open();
     const ml::ItemFilter filter = lists_.filter(invocation, model);
     const OptionalTitles titles = lists_.titles(invocation, model);
-    const RowFormat& format = lists_.table(invocation, {"user", "rank", "item", "score", "basis"});
+    const RowFormat& format =
+        lists_.table(invocation, {"user", counts("rank"), "item", numbers("score"), "basis"});
     if (whom_.users.empty()) {
       const auto lists =
           whom_.history ? ml::recommend(model, whom_.table(context, model), lists_.count(), filter)
@@ -106,9 +107,10 @@ class Explain : public Command {
     const ml::Model model = lists_.open();
     const ml::ItemFilter filter = lists_.filter(invocation, model);
     const OptionalTitles titles = lists_.titles(invocation, model);
-    RowWriter rows(lists_.table(invocation,
-                                {"user", "item", "score", "because", "value", "contribution"},
-                                {"title", "because_title"}));
+    RowWriter rows(lists_.table(
+        invocation,
+        {"user", "item", numbers("score"), "because", numbers("value"), numbers("contribution")},
+        {"title", "because_title"}));
     const auto histories = whom_.chosen(invocation.context(), model);
     invocation.stopwatch().begin(Phase::compute);
     for (const ml::History& history : histories) {

@@ -14,7 +14,7 @@ using graph::Disjoint;
 
 void write_routes(Invocation& invocation, const graph::Atlas& atlas,
                   const std::vector<graph::AtlasRoute>& routes) {
-  RowWriter rows(invocation.table({"cost", "hops", "path", "links"}));
+  RowWriter rows(invocation.table({numbers("cost"), counts("hops"), "path", "links"}));
   for (const graph::AtlasRoute& route : routes) {
     std::vector<Id> vertices;
     std::vector<std::string> links;

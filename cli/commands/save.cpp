@@ -24,7 +24,7 @@ class Save : public Command {
     const graph::GraphSummary saved = graph::save_network(
         invocation.context(), network_.path(), folder_, network_.options(invocation),
         overwrite_ ? IfExists::replace : IfExists::refuse);
-    RowWriter rows(invocation.table({"property", "value"}));
+    RowWriter rows(invocation.table({"property", counts("value")}));
     rows.text("vertices").integer(saved.vertices).text("links").integer(saved.links);
     invocation.write(rows);
   }

@@ -45,8 +45,8 @@ class Matches : public Command {
     const ml::Model model = lists_.open();
     const ml::ItemFilter filter = lists_.filter(invocation, model);
     const OptionalTitles titles = lists_.titles(invocation, model);
-    const RowFormat& format =
-        lists_.table(invocation, {"item", "rank", of_users_ ? "user" : "similar", "score"});
+    const RowFormat& format = lists_.table(
+        invocation, {"item", counts("rank"), of_users_ ? "user" : "similar", numbers("score")});
     const std::size_t count = lists_.count();
     if (items_.empty()) {
       const auto matches = of_users_ ? ml::audience(invocation.context(), model, count)

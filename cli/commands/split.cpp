@@ -48,7 +48,7 @@ class Split : public Command {
       invocation.notice("rows after the cut that repeat a training pair are in neither file: " +
                         std::to_string(dropped));
     }
-    RowWriter rows(invocation.table({"train", "test", "dropped"}));
+    RowWriter rows(invocation.table({counts("train"), counts("test"), counts("dropped")}));
     invocation.write(rows.integer(train).integer(test).integer(dropped));
   }
 

@@ -25,8 +25,7 @@ std::vector<Piece> format_column(const Column& column, const RowFormat& format) 
 }
 
 template <class Column>
-void write_column(Invocation& invocation, const std::string& heading,
-                  const Dataset<Column>& column) {
+void write_column(Invocation& invocation, const Heading& heading, const Dataset<Column>& column) {
   invocation.write(
       column.flat_map(fn<format_column<Column>>, invocation.table({"vertex", heading})));
 }
@@ -53,7 +52,7 @@ class PageRankCommand : public Command {
   void run(Invocation& invocation) override {
     options_.sources.assign(sources_.begin(), sources_.end());
     const auto ranks = load_links(invocation, network_).pagerank(options_);
-    write_column(invocation, "rank", ranks);
+    write_column(invocation, numbers("rank"), ranks);
   }
 
  private:
@@ -116,9 +115,9 @@ class ClusteringCommand : public Command {
   void run(Invocation& invocation) override {
     const graph::Network network = load_links(invocation, network_);
     if (triangles_) {
-      write_column(invocation, "triangles", graph::triangles(network));
+      write_column(invocation, counts("triangles"), graph::triangles(network));
     } else {
-      write_column(invocation, "coefficient", graph::clustering(network));
+      write_column(invocation, numbers("coefficient"), graph::clustering(network));
     }
   }
 

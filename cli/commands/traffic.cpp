@@ -44,23 +44,25 @@ class TrafficCommand : public Command {
 
     if (through_) {
       const auto shares = graph::demands_through(invocation.context(), atlas, demands, links);
-      write_table(invocation, {"from", "to", "volume", "load"}, shares.size(),
+      write_table(invocation, {"from", "to", numbers("volume"), numbers("load")}, shares.size(),
                   [&](RowWriter& rows, std::size_t row) {
                     write_demand(rows, shares[row].demand).real(shares[row].load);
                   });
     } else if (by_ == RowPer::demand) {
-      write_table(invocation, {"from", "to", "volume", "cost"}, demands.size(),
+      write_table(invocation, {"from", "to", numbers("volume"), numbers("cost")}, demands.size(),
                   [&](RowWriter& rows, std::size_t row) {
                     write_cost(write_demand(rows, row), atlas, loads.costs[row]);
                   });
     } else {
-      write_table(invocation, {"link", "from", "to", "load", "capacity", "utilization"},
-                  atlas.arcs.size(), [&](RowWriter& rows, std::size_t arc) {
-                    const double capacity = atlas.links[atlas.arcs[arc].link].capacity;
-                    write_arc(rows, atlas, static_cast<ArcId>(arc)).real(loads.arcs[arc].load);
-                    capacity > 0 ? rows.real(capacity) : rows.empty();
-                    rows.real(loads.arcs[arc].utilization);
-                  });
+      write_table(
+          invocation,
+          {"link", "from", "to", numbers("load"), numbers("capacity"), numbers("utilization")},
+          atlas.arcs.size(), [&](RowWriter& rows, std::size_t arc) {
+            const double capacity = atlas.links[atlas.arcs[arc].link].capacity;
+            write_arc(rows, atlas, static_cast<ArcId>(arc)).real(loads.arcs[arc].load);
+            capacity > 0 ? rows.real(capacity) : rows.empty();
+            rows.real(loads.arcs[arc].utilization);
+          });
     }
   }
 

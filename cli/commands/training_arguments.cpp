@@ -98,8 +98,13 @@ void TrainingArguments::run(Invocation& invocation,
   stopwatch.reassign(iterations.seconds(), Phase::compute);
 }
 
-std::vector<std::string> fit_columns() {
-  return {"method", "rank", "iterations", "lambda", "lambda_exponent", "alpha"};
+std::vector<Heading> fit_columns() {
+  return {"method",
+          counts("rank"),
+          counts("iterations"),
+          numbers("lambda"),
+          numbers("lambda_exponent"),
+          numbers("alpha")};
 }
 
 void write_fit(RowWriter& rows, const ml::Fit& fit) {

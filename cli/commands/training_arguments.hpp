@@ -31,7 +31,7 @@ struct TrainingArguments {
 };
 
 /// The headings of the cells that `write_fit` writes.
-std::vector<std::string> fit_columns();
+std::vector<Heading> fit_columns();
 void write_fit(RowWriter& rows, const ml::Fit& fit);
 
 }  // namespace hibana::cli

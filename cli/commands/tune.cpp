@@ -41,8 +41,8 @@ class Tune : public Command {
     ml::check_tuning(arguments_.folder, options_);
     arguments_.run(invocation, [&](const ml::Ratings& ratings) {
       const ml::Tuning tuning = ml::tune(ratings, arguments_.folder, options_);
-      std::vector<std::string> columns = fit_columns();
-      columns.insert(columns.end(), {"metric", "score", "chosen"});
+      std::vector<Heading> columns = fit_columns();
+      columns.insert(columns.end(), {"metric", numbers("score"), "chosen"});
       RowWriter rows(invocation.table(std::move(columns)));
       for (const auto& [fit, score, chosen] : tuning.trials) {
         write_fit(rows, fit);

@@ -8,7 +8,8 @@
 
 namespace hibana::cli {
 
-Destination::Destination(const std::optional<std::string>& path) {
+Destination::Destination(const std::optional<std::string>& path)
+    : name_(path.value_or("standard output")) {
   if (path) file_.emplace(*path);
 }
 
@@ -19,7 +20,7 @@ void Destination::write(std::string_view bytes) {
   std::fwrite(bytes.data(), 1, bytes.size(), stdout);
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
   if (errno == EPIPE) throw ClosedPipe();
-  throw std::system_error(errno, std::generic_category(), "cannot write standard output");
+  throw std::system_error(errno, std::generic_category(), "cannot write " + name_);
 }
 
 void Destination::commit() {

@@ -18,11 +18,14 @@ class Destination {
   explicit Destination(const std::optional<std::string>& path);
 
   bool is_file() const { return file_.has_value(); }
+  /// For messages.
+  const std::string& name() const { return name_; }
   bool is_terminal() const;
   void write(std::string_view bytes);
   void commit();
 
  private:
+  std::string name_;
   std::optional<AtomicFile> file_;
 };
 

@@ -11,9 +11,11 @@ enum class Format : std::uint8_t {
   csv,
   json,   // an array with an object for each row
   plain,  // cells between spaces, with no header and no quoting
+  xlsx,
+  parquet,
 };
 
-/// All that a task needs to turn rows into text. It travels to executors as an argument.
+/// All that a task needs to write rows. It travels to executors as an argument.
 struct RowFormat {
   Format format = Format::csv;
   bool terminal = false;  // whether a terminal will show the text

@@ -1,6 +1,7 @@
 #include "row_writer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <stdexcept>
@@ -11,10 +12,12 @@
 namespace hibana::cli {
 namespace {
 
+bool is_typed(Format format) { return format == Format::xlsx || format == Format::parquet; }
+
 std::string prefix_of(Format format, bool first, const std::string& column) {
   // A JSON row starts with a comma, since it cannot know that it is the table's first.
   if (format == Format::json) return (first ? ",\n{\"" : ",\"") + escape_for_json(column) + "\":";
-  if (first) return "";
+  if (first || is_typed(format)) return "";
   return format == Format::csv ? "," : format == Format::table ? "\t" : " ";
 }
 
@@ -25,15 +28,27 @@ bool is_simple(std::string_view text) {
   });
 }
 
+double widened(double value) { return value; }
+
+/// The double that the float's text stands for: 0.1, not 0.10000000149.
+double widened(float value) {
+  std::array<char, longest_number> digits{};
+  double wide = 0;
+  std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), value).ptr, wide);
+  return wide;
+}
+
 }  // namespace
 
-RowWriter::RowWriter(const RowFormat& format) : format_(format.format), terminal_(format.terminal) {
+RowWriter::RowWriter(const RowFormat& format)
+    : format_(format.format), terminal_(format.terminal), typed_(is_typed(format_)) {
   for (const std::string& column : format.columns) {
     prefixes_.push_back(prefix_of(format_, prefixes_.empty(), column));
   }
 }
 
 RowWriter& RowWriter::text(std::string_view value) {
+  if (typed_) return tagged(CellTag::text, value.size(), value);
   if (is_simple(value)) return verbatim(value);
   switch (format_) {
     case Format::table:
@@ -42,10 +57,21 @@ RowWriter& RowWriter::text(std::string_view value) {
       return verbatim(escape_for_csv(terminal_ ? escape_for_terminal(value) : value));
     case Format::json:
       return verbatim(escape_for_json(value));
-    case Format::plain:
+    default:
       return verbatim(value);
   }
-  std::unreachable();
+}
+
+RowWriter& RowWriter::digits_as_text(std::int64_t number) {
+  std::array<char, digits_room> digits{};
+  return text({digits.data(), write_digits(digits.data(), number)});
+}
+
+RowWriter& RowWriter::nearest_double(const Decimal& value) {
+  constexpr std::int64_t largest_exact = std::int64_t{1} << 53;
+  const bool rounded = std::abs(value.mantissa) > largest_exact &&
+                       std::abs(value.trimmed().mantissa) > largest_exact;
+  return tagged(rounded ? CellTag::rounded : CellTag::real, value.to_double());
 }
 
 RowWriter& RowWriter::verbatim(std::string_view value) {
@@ -59,6 +85,7 @@ RowWriter& RowWriter::verbatim(std::string_view value) {
 template <std::floating_point T>
 RowWriter& RowWriter::shortest(T value) {
   if (std::isnan(value)) return empty();
+  if (typed_) return tagged(CellTag::real, widened(value));
   if (std::isinf(value)) return number(value > 0 ? "inf" : "-inf");
   return end_cell(write_real(begin_number(longest_number), value));
 }
@@ -72,7 +99,12 @@ RowWriter& RowWriter::number(std::string_view digits) {
   return end_cell(std::ranges::copy(digits, begin_number(digits.size())).out);
 }
 
-RowWriter& RowWriter::empty() { return number(""); }
+RowWriter& RowWriter::empty() {
+  if (!typed_) return number("");
+  char* out = begin_cell(1);
+  *out = static_cast<char>(CellTag::empty);
+  return end_cell(out + 1);
+}
 
 std::vector<Piece> RowWriter::take() {
   if (column_ != 0) throw std::logic_error("a row of the table lacks cells");

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cells.hpp"
 #include "hibana/array.hpp"
 #include "hibana/ids/id.hpp"
 #include "hibana/io/decimal.hpp"
@@ -19,7 +20,7 @@
 
 namespace hibana::cli {
 
-/// Some whole rows of a table, as text.
+/// Some whole rows of a table, as text or as in `cells.hpp`.
 using Piece = Array<char>;
 
 /// In pieces of `Format::table`, the byte before a cell that is aligned to the right.
@@ -40,6 +41,7 @@ class RowWriter {
   /// As `text`, and faster for an id that is held as a number.
   RowWriter& id(IdView value) {
     if (!value.is_number()) return text(value.text());
+    if (typed_) return digits_as_text(value.number());
     char* out = begin_cell(longest_number);
     if (format_ == Format::json) *out++ = '"';
     out = write_digits(out, value.number());
@@ -51,20 +53,19 @@ class RowWriter {
 
   template <std::integral T>
   RowWriter& integer(T value) {
+    if (typed_) return tagged(CellTag::integer, static_cast<std::int64_t>(value));
     char* out = begin_number(longest_number);
     return end_cell(write_digits(out, value));
   }
 
   RowWriter& decimal(const Decimal& value) {
+    if (typed_) return nearest_double(value);
     return value.scale == 0 ? integer(value.mantissa) : number(value.str());
   }
 
   /// The shortest text that reads back as the value. Infinity is `inf`, and NaN an empty cell.
   RowWriter& real(double value);
   RowWriter& real(float value);
-
-  /// A number that is already text, or `inf`, which is `null` in JSON.
-  RowWriter& number(std::string_view digits);
 
   /// No value: `null` in JSON.
   RowWriter& empty();
@@ -108,6 +109,19 @@ class RowWriter {
     return *this;
   }
 
+  template <class T>
+  RowWriter& tagged(CellTag tag, T value, std::string_view rest = "") {
+    char* out = begin_cell(1 + sizeof value + rest.size());
+    *out++ = static_cast<char>(tag);
+    std::memcpy(out, &value, sizeof value);
+    std::memcpy(out + sizeof value, rest.data(), rest.size());
+    return end_cell(out + sizeof value + rest.size());
+  }
+
+  RowWriter& digits_as_text(std::int64_t number);
+  RowWriter& nearest_double(const Decimal& value);
+  /// A number that is already text, or `inf`, which is `null` in JSON.
+  RowWriter& number(std::string_view digits);
   RowWriter& verbatim(std::string_view value);
   template <std::floating_point T>
   RowWriter& shortest(T value);
@@ -116,6 +130,7 @@ class RowWriter {
 
   Format format_;
   bool terminal_;
+  bool typed_;  // whether cells keep their types, and are not turned into text
   std::vector<std::string> prefixes_;  // for each column, its separator and, in JSON, its key
   std::size_t column_ = 0;
   Piece open_;

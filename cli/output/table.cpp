@@ -1,36 +1,72 @@
 #include "table.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
+#include "cells.hpp"
+#include "parquet_file.hpp"
+#include "text_table.hpp"
+#include "xlsx/library.hpp"
+#include "xlsx/workbook.hpp"
+
 namespace hibana::cli {
+namespace {
 
-Table::Table(RowFormat format, Destination& destination)
-    : format_(std::move(format)), destination_(destination), aligner_(format_.columns) {}
+/// A table for a `File` that takes one value at a time.
+template <class File>
+class TypedTable final : public Table {
+ public:
+  TypedTable(std::vector<Heading> headings, Destination& destination)
+      : headings_(std::move(headings)), name_(destination.name()), file_(headings_, destination) {}
 
-void Table::write_header() {
-  if (format_.format == Format::json) destination_.write("[");
-  if (format_.format != Format::csv) return;
-  RowWriter header(format_);
-  for (const std::string& name : format_.columns) header.text(name);
-  for (const Piece& piece : header.take()) destination_.write({piece.data(), piece.size()});
-}
-
-void Table::write(std::span<const Piece> pieces) {
-  for (const Piece& piece : pieces) {
-    std::string_view rows(piece.data(), piece.size());
-    if (!std::exchange(started_, true)) {
-      write_header();
-      if (format_.format == Format::json) rows.remove_prefix(1);  // the comma before a row
+  void write(std::span<const Piece> pieces) override {
+    for (const Piece& piece : pieces) {
+      for_each_cell({piece.data(), piece.size()}, headings_.size(),
+                    [this](std::size_t column, auto value) { add(column, value); });
     }
-    destination_.write(format_.format == Format::table ? aligner_.add(rows) : rows);
   }
+
+  std::vector<std::string> finish() override {
+    std::vector<std::string> notices = file_.finish();
+    if (rounded_ > 0) {
+      notices.push_back(fmt::format(
+          "{}: a number there has about 16 digits, so {} of the costs were rounded; .csv has all",
+          name_, rounded_));
+    }
+    return notices;
+  }
+
+ private:
+  void add(std::size_t column, Rounded cost) {
+    ++rounded_;
+    add(column, cost.value);
+  }
+
+  void add(std::size_t column, auto value) { file_.add(column, value); }
+
+  std::vector<Heading> headings_;
+  std::string name_;
+  File file_;
+  std::uint64_t rounded_ = 0;
+};
+
+}  // namespace
+
+void require_format(Format format) {
+  if (format == Format::xlsx) xlsx();
+  if (format == Format::parquet) require_parquet();
 }
 
-void Table::finish() {
-  if (!started_) write_header();
-  if (format_.format == Format::json) destination_.write("\n]\n");
-  if (format_.format == Format::table) destination_.write(aligner_.flush());
-  destination_.commit();
+std::unique_ptr<Table> make_table(const RowFormat& format, std::vector<Heading> headings,
+                                  Destination& destination) {
+  if (format.format == Format::xlsx) {
+    return std::make_unique<TypedTable<Workbook>>(std::move(headings), destination);
+  }
+  if (format.format == Format::parquet) {
+    return std::make_unique<TypedTable<ParquetFile>>(std::move(headings), destination);
+  }
+  return std::make_unique<TextTable>(format, destination);
 }
 
 }  // namespace hibana::cli

@@ -1,31 +1,35 @@
 #pragma once
 
+#include <memory>
 #include <span>
-#include <string_view>
+#include <string>
+#include <vector>
 
-#include "aligner.hpp"
 #include "destination.hpp"
+#include "heading.hpp"
 #include "row_writer.hpp"
 
 namespace hibana::cli {
 
-/// The driver's end of a table: it joins pieces, in order, between a header and an ending. Nothing
-/// is written before the first row or the end, so a job that fails early prints no table at all.
+/// The driver's end of a table: it joins the pieces, in order, into one result.
 class Table {
  public:
-  Table(RowFormat format, Destination& destination);
+  Table() = default;
+  Table(const Table&) = delete;
+  Table(Table&&) = delete;
+  Table& operator=(const Table&) = delete;
+  Table& operator=(Table&&) = delete;
+  virtual ~Table() = default;
 
-  const RowFormat& format() const { return format_; }
-  void write(std::span<const Piece> pieces);
-  void finish();
-
- private:
-  void write_header();
-
-  RowFormat format_;
-  Destination& destination_;
-  Aligner aligner_;
-  bool started_ = false;
+  virtual void write(std::span<const Piece> pieces) = 0;
+  /// Writes the last bytes, and returns what the user should know of the result.
+  virtual std::vector<std::string> finish() = 0;
 };
+
+/// Throws `InputError` if the library for the format cannot be loaded.
+void require_format(Format format);
+
+std::unique_ptr<Table> make_table(const RowFormat& format, std::vector<Heading> headings,
+                                  Destination& destination);
 
 }  // namespace hibana::cli

@@ -2,26 +2,26 @@
 
 import csv
 import json
+import random
 import resource
+import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
 DISTANCES = "distances g.csv --from s --directed"
+FILES = ["out.csv", "out.json", "out.xlsx", "out.parquet"]
 ODD_IDS = ["7", "007", "-0", "1e3", "inf", "=1+1", "a,b", 'say "hi"', "#1", "back\\slash", "火花"]
-CONTROLS = ["\x1b[2J", "bell\x07", "\x7f", "\x9b31m"]
+CONTROLS = ["\x1b[2J", "bell\x07", "\x7f", "\x9b31m", "\u202eright", "\u2066apart", "a\u2028b"]
 
 
-@pytest.fixture
-def star(tmp_path):
-    """Writes g.csv, with a link from `s` to each id."""
+def bytes_written(process):
+    return int(Path(f"/proc/{process}/io").read_text().split()[3])
 
-    def write_star(ids):
-        with (tmp_path / "g.csv").open("w", newline="") as file:
-            rows = [["from", "to", "cost"], *(["s", name, "1"] for name in ids)]
-            csv.writer(file, quoting=csv.QUOTE_ALL).writerows(rows)
 
-    return write_star
+def json_of(hibana, line):
+    return json.loads(hibana(f"{line} --format json").stdout)
 
 
 @pytest.fixture
@@ -75,7 +75,24 @@ def test_ids_come_back_as_written_in_csv_and_json(hibana, star):
     star(ids)
     in_json = json.loads(hibana(f"{DISTANCES} --format json").stdout.encode())
     assert [row["vertex"] for row in in_json] == hibana(DISTANCES).column("vertex")
-    assert {row["vertex"] for row in in_json} == {"s", *ids}
+    assert {row["vertex"] for row in in_json} == {"s", "far", *ids}
+
+
+def test_random_ids_come_back_through_csv_json_and_hibanas_own_reader(hibana, star, tmp_path):
+    parts = [*" \t\r\n\"'\\,;|:#%=-+.07ae\x1a\x1b\x85\xa0\ufeff\u202e火🔥", "NA", "null", "//", '""']
+    choose = random.Random(1)
+    ids = {"".join(choose.choices(parts, k=choose.randint(1, 4))) for _ in range(3000)}
+    star(sorted(ids))
+    everyone = sorted({"s", "far", *ids})
+    assert sorted(hibana(DISTANCES).column("vertex")) == everyone
+    assert sorted(row["vertex"] for row in json_of(hibana, DISTANCES)) == everyone
+
+    # A matrix from one vertex is a table of links again, with ids first on the line or second.
+    (tmp_path / "s.txt").write_text("s\n")
+    for flag in ["--from", "--to"]:
+        hibana(f"matrix g.csv --undirected {flag} s.txt --output again.csv")
+        again = json_of(hibana, "distances again.csv --undirected --from s")
+        assert sorted(row["vertex"] for row in again) == everyone
 
 
 @pytest.mark.parametrize("kind", ["table", "csv", "json"])
@@ -89,8 +106,14 @@ def test_ids_cannot_drive_a_terminal(hibana, star, terminal, kind):
 
 def test_messages_cannot_drive_a_terminal(hibana, write):
     write("g.csv", "from,to,cost\ns,t,1\n")
-    message = hibana("distances g.csv --directed --from", "\x1b[2J\udc9b火", status=2).stderr
-    assert r"\x1b[2j\x9b火" in message.lower()
+    message = hibana("distances g.csv --directed --from", "\x1b[2J\udc9b火\u202e", status=2)
+    assert r"\x1b[2j\x9b火\xe2\x80\xae" in message.stderr.lower()
+
+
+def test_notices_cannot_drive_a_terminal(hibana, write):
+    write("\x1b[2J\u202e", "1 2 3\n2\n3 4\n")
+    notice = hibana("info", "\x1b[2J\u202e").stderr
+    assert r"note: \x1b[2J\xe2\x80\xae: the rows differ" in notice
 
 
 def test_a_table_of_many_pieces_is_the_same_in_every_format(hibana):
@@ -102,24 +125,37 @@ def test_a_table_of_many_pieces_is_the_same_in_every_format(hibana):
     assert [[row["from"], row["to"], str(row["cost"])] for row in in_json] == rows[1:]
 
 
-def test_a_failed_job_leaves_the_old_file_alone(hibana, write, tmp_path):
+@pytest.mark.parametrize("name", FILES)
+def test_a_failed_job_leaves_the_old_file_alone(hibana, write, tmp_path, name):
     write("g.csv", "from,to,cost\ns,t,1\nt,u,fast\n")
-    old = write("out.csv", "old")
-    hibana(f"{DISTANCES} --output out.csv", status=2)
+    old = write(name, "old")
+    hibana(f"{DISTANCES} --output {name}", status=2)
     assert old.read_text() == "old"
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["g.csv", "out.csv"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["g.csv", name]
 
 
-def test_a_file_that_cannot_be_finished_is_not_left_behind(hibana, tmp_path):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name)
+@pytest.mark.parametrize("name", FILES)
+def test_a_run_that_is_killed_leaves_only_the_old_file(hibana, start, write, name, ending):
+    old = write(name, "old")
+    running = start(hibana.command(f"generate road --size 1000000000 --output {name}"))
+    running.wait_until(lambda: bytes_written(running.driver.pid) > 1_000_000)
+    running.stop(ending)
+    assert [*old.parent.iterdir(), *running.temporary.iterdir()] == [old]
+    assert old.read_text() == "old"
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_that_cannot_be_finished_is_not_left_behind(hibana, tmp_path, name):
     done = subprocess.run(
-        hibana.command("generate road --size 100000 --output out.csv"),
+        hibana.command(f"generate road --size 100000 --output {name}"),
         cwd=tmp_path,
         capture_output=True,
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
     )
     assert done.returncode == 1
-    assert "out.csv" in done.stderr
+    assert name in done.stderr
     assert list(tmp_path.iterdir()) == []
 
 

@@ -44,7 +44,7 @@ def test_an_overwritten_model_keeps_its_permissions(hibana, write, tmp_path):
 def test_a_signal_leaves_no_staging_behind(hibana, start, tmp_path, ending):
     hibana("generate ratings --size 20000 --output r.csv")
     running = start(hibana.command("train r.csv --model m --iterations 100000 --output out.csv"))
-    running.wait_until(lambda: len(list(tmp_path.glob(".hibana-*"))) == 2)
+    running.wait_until(lambda: any(tmp_path.glob(".hibana-*")))
     running.stop(ending)
     assert [path.name for path in tmp_path.iterdir()] == ["r.csv"]
 

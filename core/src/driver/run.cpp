@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "hibana/context.hpp"
+#include "hibana/io/escape.hpp"
 #include "hibana/signals.hpp"
 
 namespace hibana {
@@ -35,11 +36,12 @@ std::vector<std::string> take_settings(std::span<char*> arguments, Settings& set
 
 void print_notice(const Event& happened) {
   if (const auto* notice = std::get_if<event::Notice>(&happened.body)) {
-    std::fputs(fmt::format("notice: {}\n", notice->text).c_str(), stderr);
+    std::fputs(fmt::format("notice: {}\n", escape_for_terminal(notice->text)).c_str(), stderr);
   } else if (const auto* lost = std::get_if<event::ExecutorLost>(&happened.body)) {
-    std::fputs(
-        fmt::format("notice: executor {} was lost: {}\n", lost->executor, lost->reason).c_str(),
-        stderr);
+    std::fputs(fmt::format("notice: executor {} was lost: {}\n", lost->executor,
+                           escape_for_terminal(lost->reason))
+                   .c_str(),
+               stderr);
   }
 }
 
@@ -55,7 +57,7 @@ int run(int argc, char** argv, FunctionRef<void(Context&)> body) {
     body(context);
     return 0;
   } catch (const std::exception& error) {
-    std::fputs(fmt::format("error: {}\n", error.what()).c_str(), stderr);
+    std::fputs(fmt::format("error: {}\n", escape_for_terminal(error.what())).c_str(), stderr);
     return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
   }
 }

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <map>
 #include <mutex>
 #include <random>
 #include <set>
@@ -28,6 +29,8 @@ using detail::sync_to_disk;  // New data must be on disk before old data is give
 struct Staged {
   std::mutex mutex;
   std::set<std::string> paths;
+  /// Files that have no name, by the path in /proc that reaches each, with its descriptor.
+  std::map<std::string, int> unnamed;
 };
 
 Staged& staged() {
@@ -38,6 +41,10 @@ Staged& staged() {
 
 void discard(const std::string& staging) {
   const std::scoped_lock lock(staged().mutex);
+  if (const auto file = staged().unnamed.extract(staging)) {
+    close(file.mapped());
+    return;
+  }
   remove_tree(staging);
   staged().paths.erase(staging);
 }
@@ -61,17 +68,58 @@ std::string resolve(const std::string& path) {
 }
 
 /// A hidden name beside `target`, which readers of the folder skip.
-std::string staging_for(const fs::path& target) {
+fs::path hidden_beside(const fs::path& target) {
   std::random_device random;
-  const std::string name = ".hibana-" + std::to_string(random()) + std::to_string(random());
+  return target.parent_path() / (".hibana-" + std::to_string(random()) + std::to_string(random()));
+}
+
+std::string staging_for(const fs::path& target) {
   const std::scoped_lock lock(staged().mutex);
-  return *staged().paths.insert(target.parent_path() / name).first;
+  return *staged().paths.insert(hidden_beside(target)).first;
+}
+
+/// A file beside `target` that has no name, so that nothing is left even of a process that is
+/// killed. Where the file system has no such files, it is a hidden one.
+std::string unnamed_staging_for(const fs::path& target) {
+  const int descriptor = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor < 0) return staging_for(target);
+  std::string path = "/proc/self/fd/" + std::to_string(descriptor);
+  if (access(path.c_str(), W_OK) != 0) {
+    close(descriptor);
+    return staging_for(target);
+  }
+  const std::scoped_lock lock(staged().mutex);
+  staged().unnamed[path] = descriptor;
+  return path;
+}
+
+/// Only a file with a name can replace another.
+bool link_in_place(const std::string& unnamed, const fs::path& target) {
+  const auto link = [&](const fs::path& name) {
+    return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  };
+  if (link(target)) return true;
+  if (errno != EEXIST) return false;
+  const fs::path hidden = hidden_beside(target);
+  if (!link(hidden)) return false;
+  if (std::rename(hidden.c_str(), target.c_str()) == 0) return true;
+  const int error = errno;
+  unlink(hidden.c_str());
+  errno = error;
+  return false;
+}
+
+/// Opens a file that is then empty. ext4 would flush a new one at its close, if it were truncated.
+int open_empty(const std::string& path) {
+  std::error_code error;
+  const int truncate = fs::file_size(path, error) == 0 ? 0 : O_TRUNC;
+  return open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | truncate, 0666);
 }
 
 std::string staging_for_file(const std::string& target, const std::string& name) {
   if (fs::is_directory(target) || name.ends_with('/')) throw InputError(cannot_write(name, EISDIR));
   if (fs::exists(target) && access(target.c_str(), W_OK) != 0) throw InputError(cannot_write(name));
-  return fs::is_other(target) ? target : staging_for(target);
+  return fs::is_other(target) ? target : unnamed_staging_for(target);
 }
 
 /// Swaps two folders, in two steps on a file system such as NFS that cannot do it in one.
@@ -101,8 +149,7 @@ detail::TemporaryPath::TemporaryPath(std::string path) : path_(std::move(path)) 
 detail::TemporaryPath::~TemporaryPath() { discard(path_); }
 
 OutputFile::OutputFile(const std::string& path, const std::string& name)
-    : name_(name.empty() ? path : name),
-      descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+    : name_(name.empty() ? path : name), descriptor_(open_empty(path)) {
   if (descriptor_ < 0) throw InputError(cannot_write(name_));
 }
 
@@ -144,7 +191,10 @@ void AtomicFile::commit() {
   if (staging_ == target_) return;
   if (fs::exists(target_)) sync_to_disk(staging_, name_);
   const std::scoped_lock lock(staged().mutex);
-  if (std::rename(staging_.c_str(), target_.c_str()) != 0) throw JobError(cannot_write(name_));
+  const bool placed = staged().unnamed.contains(staging_)
+                          ? link_in_place(staging_, target_)
+                          : std::rename(staging_.c_str(), target_.c_str()) == 0;
+  if (!placed) throw JobError(cannot_write(name_));
 }
 
 AtomicFolder::AtomicFolder(const std::string& path, IfExists if_exists)

@@ -15,13 +15,20 @@ void append_hex(std::string& out, std::string_view prefix, unsigned char byte) {
   out += digits[byte % 16];
 }
 
+/// Control characters, and those that break a line or reorder the text after them.
+bool is_control(const Character& character) {
+  const char32_t code = character.code;
+  return character.control() || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
 }  // namespace
 
 std::string escape_for_terminal(std::string_view text) {
   std::string out;
   while (!text.empty()) {
     const Character next = take_character(text);
-    if (next.invalid() || next.control()) {
+    if (next.invalid() || is_control(next)) {
       for (const char byte : next.bytes) append_hex(out, "\\x", static_cast<unsigned char>(byte));
     } else {
       out += next.bytes;
@@ -36,7 +43,7 @@ std::string excerpt(std::string_view text) {
   std::string out = "\"";
   while (!text.empty() && out.size() <= longest) {
     const Character next = take_character(text);
-    const bool escape = next.invalid() || next.control();
+    const bool escape = next.invalid() || is_control(next);
     for (const char c : next.bytes) {
       const auto byte = static_cast<unsigned char>(c);
       out += escape ? std::string{'\\', 'x', hex[byte / 16], hex[byte % 16]} : std::string{c};
@@ -68,8 +75,9 @@ std::string escape_for_json(std::string_view text) {
     const Character next = take_character(text);
     if (next.invalid()) {
       append_hex(out, "\\udc", static_cast<unsigned char>(next.bytes[0]));
-    } else if (next.control()) {
-      append_hex(out, "\\u00", static_cast<unsigned char>(next.code));
+    } else if (is_control(next)) {
+      append_hex(out, "\\u", static_cast<unsigned char>(next.code >> 8U));
+      append_hex(out, "", static_cast<unsigned char>(next.code));
     } else {
       if (next.code == '"' || next.code == '\\') out += '\\';
       out += next.bytes;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "destination.hpp"
+#include "heading.hpp"
+#include "hibana/io/parquet_writer.hpp"
+
+namespace hibana::cli {
+
+/// A result as Parquet. It takes cells from left to right, and gives each its column's type.
+class ParquetFile {
+ public:
+  ParquetFile(std::span<const Heading> headings, Destination& destination);
+
+  void add(std::size_t /*column*/, std::monostate /*none*/) { writer_.null(); }
+  void add(std::size_t /*column*/, std::string_view text) { writer_.text(text); }
+  void add(std::size_t column, std::int64_t value);
+  void add(std::size_t column, double value);
+
+  std::vector<std::string> finish();
+
+ private:
+  std::span<const Heading> headings_;
+  ParquetWriter writer_;
+};
+
+}  // namespace hibana::cli

@@ -1,10 +1,9 @@
-#include <algorithm>
 #include <ranges>
 
 #include "commands.hpp"
 #include "commands/atlas_arguments.hpp"
 #include "commands/traffic_arguments.hpp"
-#include "hibana/graph/traffic/failures.hpp"
+#include "hibana/graph/remarks.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -35,9 +34,7 @@ class FailuresCommand : public Command {
     const Atlas atlas = network_.load(invocation);
     const auto demands = load_demands(invocation, traffic_.demands(), atlas);
     const auto sweep = graph::sweep_failures(invocation.context(), atlas, demands, wanted);
-    if (wanted.groups && atlas.groups.empty()) {
-      invocation.notice(atlas.source + " has no shared-risk groups to fail");
-    }
+    if (const auto remark = graph::missing_groups(atlas, wanted)) invocation.notice(*remark);
     traffic_.check(invocation, atlas, sweep);
 
     if (by_ == RowPer::failure) {
@@ -49,7 +46,7 @@ class FailuresCommand : public Command {
                   });
       return;
     }
-    tell_of_stranding(invocation, sweep);
+    if (const auto remark = graph::stranding(sweep)) invocation.notice(*remark);
     write_table(invocation,
                 {"link", "from", "to", numbers("load"), numbers("worst_load"),
                  numbers("worst_utilization"), "worst_failure"},
@@ -80,16 +77,6 @@ class FailuresCommand : public Command {
       }
     }
     return options;
-  }
-
-  /// Traffic with no route loads nothing, so the table of links alone would look reassuring.
-  static void tell_of_stranding(Invocation& invocation, const graph::Sweep& sweep) {
-    const auto count = std::ranges::count_if(sweep.failures, [&](const graph::Failure& failure) {
-      return failure.unrouted > sweep.normal.unrouted;
-    });
-    if (count == 0) return;
-    invocation.notice("traffic is stranded by " + std::to_string(count) + " of " +
-                      std::to_string(sweep.failures.size()) + " failures; see --by failure");
   }
 
   AtlasArguments network_;

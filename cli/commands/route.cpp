@@ -5,6 +5,7 @@
 
 #include "commands.hpp"
 #include "commands/partitioned_routes.hpp"
+#include "hibana/graph/remarks.hpp"
 #include "hibana/graph/routes/alternatives.hpp"
 
 namespace hibana::cli {
@@ -100,12 +101,9 @@ class RouteCommand : public Command {
 
   std::vector<graph::AtlasRoute> find_pair(Invocation& invocation, const graph::Atlas& atlas,
                                            graph::VertexId start, graph::VertexId end) const {
-    if (disjoint_ == Disjoint::group && atlas.groups.empty()) {
-      invocation.notice(atlas.source +
-                        ": no link is in a risk group, so only links are kept apart");
-    }
     graph::PairOptions options{.disjoint = *disjoint_};
     options.budget = budget_.value_or(options.budget);
+    if (const auto remark = graph::missing_groups(atlas, options)) invocation.notice(*remark);
     if (const auto pair = graph::disjoint_routes(atlas, start, end, options)) {
       return {pair->begin(), pair->end()};
     }

@@ -1,33 +1,15 @@
 #include "commands/traffic_arguments.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
-#include "hibana/errors.hpp"
+#include "hibana/graph/remarks.hpp"
 
 namespace hibana::cli {
 namespace {
 
-void tell_of_unrouted(Invocation& invocation, const graph::Loads& loads) {
-  if (loads.unrouted == 0) return;
-  invocation.notice(fmt::format("no route for {} of {} demands, with a volume of {}",
-                                std::ranges::count(loads.costs, graph::unreachable),
-                                loads.costs.size(), loads.unrouted));
-}
-
-void judge(Invocation& invocation, const graph::Atlas& atlas, const graph::Loads& loads,
-           const std::optional<std::string>& breach) {
-  if (loads.costs.empty()) throw InputError("--max-utilization has no demands to check");
-  if (const auto unknown = std::ranges::count(atlas.links, 0.0, &graph::Link::capacity)) {
-    if (!breach && unknown == std::ssize(atlas.links)) {
-      throw InputError(atlas.source +
-                       ": --max-utilization needs capacities, and no link has one; "
-                       "in a table, head their column \"capacity\"");
-    }
-    invocation.notice(fmt::format("--max-utilization skips {} of {} links, which have no capacity",
-                                  unknown, atlas.links.size()));
-  }
+void check_study(Invocation& invocation, const graph::Atlas& atlas, const auto& study,
+                 std::optional<double> max_utilization) {
+  graph::Notices notices;
+  const auto breach = graph::review(atlas, study, max_utilization, notices);
+  for (std::string& notice : notices) invocation.notice(std::move(notice));
   if (breach) invocation.fail_check(*breach);
 }
 
@@ -50,16 +32,12 @@ Argument TrafficArguments::check_flag() {
 
 void TrafficArguments::check(Invocation& invocation, const graph::Atlas& atlas,
                              const graph::Loads& loads) const {
-  tell_of_unrouted(invocation, loads);
-  if (max_utilization_)
-    judge(invocation, atlas, loads, find_breach(atlas, loads, *max_utilization_));
+  check_study(invocation, atlas, loads, max_utilization_);
 }
 
 void TrafficArguments::check(Invocation& invocation, const graph::Atlas& atlas,
                              const graph::Sweep& sweep) const {
-  tell_of_unrouted(invocation, sweep.normal);
-  if (max_utilization_)
-    judge(invocation, atlas, sweep.normal, find_breach(atlas, sweep, *max_utilization_));
+  check_study(invocation, atlas, sweep, max_utilization_);
 }
 
 RowWriter& write_arc(RowWriter& rows, const graph::Atlas& atlas, graph::ArcId arc) {

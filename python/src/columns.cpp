@@ -4,11 +4,10 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <limits>
 #include <string>
+
+#include "hibana/io/to_decimal.hpp"
 
 namespace hibana::python {
 namespace {
@@ -29,32 +28,6 @@ void visit_as(const Buffer& buffer, const auto& visit) {
   } else {
     throw nb::type_error("the array's type of element is not supported");
   }
-}
-
-Decimal spelled_decimal(auto number) {
-  std::array<char, 32> text{};
-  const char* end = std::to_chars(text.begin(), text.end(), number).ptr;
-  return parse_decimal({text.data(), end}).value();
-}
-
-Decimal to_decimal(std::integral auto number) {
-  const bool fits = number <= IdView::largest_number && number >= -IdView::largest_number;
-  return fits ? Decimal{.mantissa = number} : spelled_decimal(number);
-}
-
-/// A type tells apart all decimals of up to `digits10` digits, so one of those that gives `number`
-/// back is its shortest spelling. That spares most costs the trip through text.
-template <std::floating_point Real>
-Decimal to_decimal(Real number) {
-  constexpr auto limit = static_cast<Real>(powers_of_ten[std::numeric_limits<Real>::digits10]);
-  for (std::int32_t scale = 0; scale <= 4; ++scale) {
-    const auto power = static_cast<Real>(powers_of_ten[static_cast<std::size_t>(scale)]);
-    const Real scaled = number * power;
-    if (!(std::abs(scaled) < limit)) break;
-    const auto mantissa = static_cast<std::int64_t>(scaled + std::copysign(Real{0.5}, scaled));
-    if (static_cast<Real>(mantissa) / power == number) return {mantissa, scale};
-  }
-  return spelled_decimal(number);
 }
 
 }  // namespace

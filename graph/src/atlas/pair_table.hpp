@@ -7,6 +7,7 @@
 
 #include "hibana/function_ref.hpp"
 #include "hibana/graph/routes/vertex_lists.hpp"
+#include "hibana/graph/table_columns.hpp"
 #include "hibana/io/table_reader.hpp"
 
 namespace hibana::graph {
@@ -21,9 +22,6 @@ struct PairRow {
     return batch.columns[column].numbers[row];
   }
 };
-
-/// The start and the end, under the headings that they have in a table of links.
-[[nodiscard]] std::vector<ColumnRequest> pair_columns();
 
 /// Visits the rows in order. One that names no vertex, or in which `check` finds a fault, is a
 /// bad row. Adds the plan's notices.

@@ -15,14 +15,18 @@ void DemandList::add(const Place& place, std::string_view from, std::string_view
   demands.push_back({vertex(place, from), vertex(place, to), place.amount(volume, "volume")});
 }
 
-void read_demand_table(DemandList& list) {
+std::vector<ColumnRequest> demand_columns() {
   std::vector<ColumnRequest> columns = pair_columns();
   columns.push_back({.role = "volume",
                      .kind = CellKind::number,
                      .names = {"volume", "demand", "traffic", "trips", "flow", "amount", "value"},
                      .strict = true,
                      .cure = "head one column \"volume\""});
-  TablePlan plan = plan_table(list.text, columns, list.options);
+  return columns;
+}
+
+void read_demand_table(DemandList& list) {
+  TablePlan plan = plan_table(list.text, demand_columns(), list.options);
   const auto add = [&](const PairRow& row) {
     list.demands.push_back({row.ends.from, row.ends.to, row.number(2).to_double()});
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "formats/memory_source.hpp"
 #include "formats/saved.hpp"
 #include "formats/whole_source.hpp"
 #include "hibana/errors.hpp"
@@ -53,12 +54,16 @@ std::vector<EndsChunk> read_part(const Peer& peer, const LinkSource& source,
       row += rows;
     }
   };
+  const auto check_and_keep = [&](const TableBatch& batch) {
+    if (const auto fault = check(batch)) throw InputError(source.table.source.name + ": " + *fault);
+    keep(batch);
+  };
+  if (source.format == LinkFormat::memory) {
+    read_memory_part(source, peer.index(), peer.count(), ids, check_and_keep);
+    return chunks;
+  }
   if (source.format != LinkFormat::whole && is_saved(source.table.source)) {
-    read_saved_part(source, peer.index(), peer.count(), ids, [&](const TableBatch& batch) {
-      if (const auto fault = check(batch))
-        throw InputError(source.table.source.name + ": " + *fault);
-      keep(batch);
-    });
+    read_saved_part(source, peer.index(), peer.count(), ids, check_and_keep);
     return chunks;
   }
   if (source.format != LinkFormat::whole) {
@@ -85,6 +90,8 @@ Array<std::uint32_t> declared_share(const Peer& peer, const LinkSource& source, 
                std::ranges::to<Array<std::uint32_t>>();
   if (source.format == LinkFormat::whole) {
     for (std::uint32_t& vertex : share) vertex = ids.encode(source.atlas->name(vertex - 1));
+  } else if (source.format == LinkFormat::memory) {
+    for (std::uint32_t& vertex : share) vertex = source.links->vertices[vertex - 1];
   }
   return share;
 }
@@ -123,8 +130,13 @@ bool stops_at_negative_cost(const LinkSource& source) {
     ids = IdEncoder();
   };
   try {
-    is_saved(source.table.source) ? read_saved_part(source, 0, 1, ids, look)
-                                  : read_table(source.table, 0, 1, {{&ids, &ids}}, look);
+    if (source.format == LinkFormat::memory) {
+      read_memory_part(source, 0, 1, ids, look);
+    } else if (is_saved(source.table.source)) {
+      read_saved_part(source, 0, 1, ids, look);
+    } else {
+      read_table(source.table, 0, 1, {{&ids, &ids}}, look);
+    }
   } catch (const Found&) {
     return true;
   } catch (const InputError&) {
@@ -139,7 +151,11 @@ std::optional<Direction> stated_direction(const LinkSource& source, const Networ
 
 std::size_t chunk_capacity(const LinkSource& source) {
   constexpr std::uint64_t small_file = std::uint64_t{1} << 25;
-  return source.table.source.size() < small_file ? std::size_t{1} << 16 : Links<None>::chunk_rows;
+  constexpr std::uint64_t usual_row = 16;
+  const std::uint64_t bytes = source.format == LinkFormat::memory
+                                  ? usual_row * source.links->from.size()
+                                  : source.table.source.size();
+  return bytes < small_file ? std::size_t{1} << 16 : Links<None>::chunk_rows;
 }
 
 }  // namespace hibana::graph

@@ -7,11 +7,13 @@
 
 #include "hibana/broadcast.hpp"
 #include "hibana/graph/atlas.hpp"
+#include "hibana/graph/link_table.hpp"
+#include "hibana/graph/table_columns.hpp"
 #include "hibana/io/table_reader.hpp"
 
 namespace hibana::graph {
 
-enum class LinkFormat : std::uint8_t { table, dimacs_arcs, dimacs_edges, whole };
+enum class LinkFormat : std::uint8_t { table, dimacs_arcs, dimacs_edges, whole, memory };
 
 /// How to read a file of links. Every format is a table to the reader.
 struct LinkSource {
@@ -30,6 +32,8 @@ struct LinkSource {
   /// routes start. If that is given, no link leaves any other zone.
   Broadcast<Atlas> atlas = {};
   std::optional<VertexId> origin = {};
+  /// For `LinkFormat::memory`.
+  Broadcast<LinkTable> links = {};
 
   [[nodiscard]] bool is_dimacs() const {
     return format == LinkFormat::dimacs_arcs || format == LinkFormat::dimacs_edges;
@@ -42,9 +46,6 @@ struct LinkSource {
 
 inline constexpr std::string_view no_costs_notice =
     ": there is no cost column, so every link costs 1";
-
-/// The requests for the columns of `LinkSource`, with their usual names.
-[[nodiscard]] std::vector<ColumnRequest> link_columns(const std::string& weight);
 
 /// The direction that the file or the user gives, if either does. They may not disagree.
 [[nodiscard]] std::optional<Direction> agreed_direction(const std::string& name,

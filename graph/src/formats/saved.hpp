@@ -69,6 +69,7 @@ void read_saved_part(const LinkSource& source, int part, int parts, IdEncoder& i
 /// Reads `text` and fills in the links of `saved.folder`, and their facts.
 void save_links(Context& context, const TextSource& text, const NetworkOptions& options,
                 int partitions, SavedNetwork& saved);
+void save_links(const LinkTable& links, std::optional<Direction> direction, SavedNetwork& saved);
 /// Completes the folder.
 void save_facts(const SavedNetwork& saved);
 

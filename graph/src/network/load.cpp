@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "formats/cost_column.hpp"
+#include "formats/memory_source.hpp"
 #include "formats/reverses.hpp"
 #include "formats/whole_source.hpp"
 #include "hibana/graph/network.hpp"
@@ -129,16 +130,16 @@ Network Network::load(Context& context, const std::string& path, const NetworkOp
   if (!network) {
     LinkSource source = plan_network(context, path, options);
     for (const std::string& notice : source.table.notices) context.publish(event::Notice{notice});
-    try {
-      network = build(context, source, options);
-    } catch (const InputError& error) {
-      if (stops_at_negative_cost(source)) throw NegativeCostError(error.what());
-      throw;
-    }
+    network = build(context, std::move(source), options);
   }
   if (options.weight.empty() && !network->source_->reads(LinkSource::cost))
     context.publish(event::Notice{path + std::string(no_costs_notice)});
   return std::move(*network);
+}
+
+Network Network::of(Context& context, const Broadcast<LinkTable>& links,
+                    const NetworkOptions& options) {
+  return build(context, plan_memory(links, options.weight), options);
 }
 
 Network Network::build(Context& context, LinkSource source, const NetworkOptions& options) {
@@ -146,8 +147,13 @@ Network Network::build(Context& context, LinkSource source, const NetworkOptions
   const int wanted = options.partitions != 0 ? options.partitions : context.default_partitions();
   const auto loaded =
       resident_loop(context, loop_width(context, wanted), fn<load_partition>, source, stated);
-  const NetworkFacts facts =
-      loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
+  NetworkFacts facts;
+  try {
+    facts = loaded.map([](const Loaded& part) { return part.facts; }).collect().front();
+  } catch (const InputError& error) {
+    if (stops_at_negative_cost(source)) throw NegativeCostError(error.what());
+    throw;
+  }
   return {std::make_shared<const LinkSource>(std::move(source)), options, facts,
           graph_of(loaded, facts.cost_type),
           loaded.map([](const Loaded& part) { return part.links; })};

@@ -24,6 +24,8 @@ std::vector<std::pair<std::size_t, std::string>> own_names(
 
 }  // namespace
 
+bool Network::names_links() const { return source_->reads(LinkSource::name); }
+
 void Network::require_direction() const {
   if (facts_.direction_in_doubt) ask_for_direction(name_);
 }

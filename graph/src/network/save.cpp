@@ -110,13 +110,17 @@ std::optional<Network> Network::load_built(Context& context, const std::string& 
 }
 
 void Network::fill(AtomicFolder& folder, const NetworkOptions& options) const {
-  const TextSource text = plan_input(name_, options.table.encoding);
-  if (!std::ranges::equal(text.files, source_->table.source.files, {}, &TextFile::version,
-                          &TextFile::version)) {
-    throw InputError(name_ + ": has changed since it was loaded; load it again to save it");
-  }
   SavedNetwork saved{.folder = folder.staging(), .stamp = operators::new_stamp()};
-  save_links(links_.context(), text, options, links_.partitions(), saved);
+  if (source_->format == LinkFormat::memory) {
+    save_links(*source_->links, options.direction, saved);
+  } else {
+    const TextSource text = plan_input(name_, options.table.encoding);
+    if (!std::ranges::equal(text.files, source_->table.source.files, {}, &TextFile::version,
+                            &TextFile::version)) {
+      throw InputError(name_ + ": has changed since it was loaded; load it again to save it");
+    }
+    save_links(links_.context(), text, options, links_.partitions(), saved);
+  }
 
   // Labels and zones are looked up in an atlas, from which the graph is then built.
   const bool needs_atlas =

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "formats/link_lengths.hpp"
+#include "formats/memory_source.hpp"
 #include "formats/recognise.hpp"
 #include "formats/saved.hpp"
 #include "formats/whole/rows.hpp"
@@ -98,6 +99,13 @@ void write_rows(hibana::detail::Task& task, ByteSink file, const LinkSource& sou
              [&](BinaryWriter& out) { write_draft(out, draft_of_part(source, part, parts)); });
 }
 
+void save_whole(const AtlasDraft& draft, SavedNetwork& saved) {
+  saved.facts.has_costs = !draft.costs.empty();
+  saved.facts.has_names = !draft.link_names.empty();
+  write_here(fs::path(saved.folder) / saved_links / "part-00000", links_shape, saved.stamp,
+             [&](BinaryWriter& out) { write_draft(out, draft); });
+}
+
 bool is_mark(const TextFile& file) { return fs::path(file.path).filename() == saved_mark; }
 
 }  // namespace
@@ -143,10 +151,7 @@ void save_links(Context& context, const TextSource& text, const NetworkOptions& 
   facts.weight = options.weight;
   if (read_whole(file)) {
     if (file.draft.costs.empty() && options.weight == "km") measure_links(file.draft);
-    facts.has_costs = !file.draft.costs.empty();
-    facts.has_names = !file.draft.link_names.empty();
-    write_here(links / "part-00000", links_shape, saved.stamp,
-               [&](BinaryWriter& out) { write_draft(out, file.draft); });
+    save_whole(file.draft, saved);
   } else {
     LinkSource source = plan_links(text, options.weight, options.table);
     set_bad_rows_aside(source.table);
@@ -163,6 +168,12 @@ void save_links(Context& context, const TextSource& text, const NetworkOptions& 
   }
   facts.cost_name = file.cost_name;
   facts.direction = agreed_direction(text.name, file.direction, options.direction);
+}
+
+void save_links(const LinkTable& links, std::optional<Direction> direction, SavedNetwork& saved) {
+  save_whole(draft_of(links), saved);
+  saved.facts.cost_name = links.cost_name;
+  saved.facts.direction = direction;
 }
 
 void save_facts(const SavedNetwork& saved) {

@@ -26,6 +26,7 @@ TablePlan plan_columns(const TableHead& head, const std::vector<ColumnRequest>& 
     }
   }
   assign_columns(plan, rows, requests);
+  plan.names_columns = names_required(plan.headings, requests);
   return plan;
 }
 

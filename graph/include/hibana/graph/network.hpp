@@ -16,6 +16,7 @@
 namespace hibana::graph {
 
 struct LinkSource;
+struct LinkTable;
 
 namespace detail {
 
@@ -57,6 +58,10 @@ class Network {
   [[nodiscard]] static Network load(Context& context, const std::string& path,
                                     const NetworkOptions& options = {});
 
+  /// The same for links in memory (`link_table.hpp`). The weight may only be `hops`.
+  [[nodiscard]] static Network of(Context& context, const Broadcast<LinkTable>& links,
+                                  const NetworkOptions& options = {});
+
   /// Writes a folder that stands for the file and its options wherever a path is taken, and loads
   /// far faster. It reads the file again, for the columns that a network does not hold. Only a
   /// saved network is ever replaced.
@@ -67,15 +72,22 @@ class Network {
   /// Integer edge values are the file's costs times ten to this power.
   [[nodiscard]] std::int32_t cost_scale() const { return facts_.scale.value_or(0); }
 
-  // These two throw `InputError` for an unknown vertex, or if the direction of rows is in doubt.
+  /// False if links are called by their positions alone.
+  [[nodiscard]] bool names_links() const;
+
+  // These three throw `InputError` for an unknown vertex, or if the direction of rows is in doubt.
   [[nodiscard]] Dataset<Distances> distances(const Id& source) const;
   [[nodiscard]] NetworkRoute route(const Id& start, const Id& end) const;
+  [[nodiscard]] Dataset<HopCounts> breadth_first(const Id& source) const;
 
   [[nodiscard]] Dataset<PageRanks> pagerank(const PageRankOptions& options = {}) const;
   /// Directions are ignored.
   [[nodiscard]] Dataset<ComponentNames> components() const;
   /// Publishes a notice if the rows were read as directed for want of a sign.
   void notice_direction() const;
+  /// Throws `InputError` in that case.
+  void require_direction() const;
+  [[nodiscard]] bool direction_in_doubt() const { return facts_.direction_in_doubt; }
 
  private:
   using SharedNames = std::shared_ptr<const detail::LinkNames>;
@@ -95,7 +107,6 @@ class Network {
   /// The graph in which no route from `start` can pass through a zone.
   [[nodiscard]] AnyGraph graph_from(const Id& start) const;
 
-  void require_direction() const;
   /// What the graph calls the vertex with this id or label.
   [[nodiscard]] Id require_vertex(const Id& id) const;
   [[nodiscard]] std::vector<std::string> name_links(const std::vector<LinkId>& links) const;

@@ -1,22 +1,24 @@
 // From a partitioned graph to the atlas that betweenness searches.
 
-#include <fmt/core.h>
+#include <cmath>
+#include <string>
 
 #include "hibana/errors.hpp"
 #include "hibana/graph/betweenness.hpp"
+#include "hibana/io/to_decimal.hpp"
 
 namespace hibana::graph {
 namespace {
 
-Decimal parse_cost(const std::string& text) {
-  if (const auto cost = parse_decimal(text)) return *cost;
-  throw InputError("betweenness needs finite costs, and the graph has " + text);
+Decimal finite_cost(std::floating_point auto cost) {
+  if (std::isfinite(cost)) return to_decimal(cost);
+  throw InputError("betweenness needs finite costs, and the graph has " + std::to_string(cost));
 }
 
 }  // namespace
 
-Decimal detail::decimal_cost(double cost) { return parse_cost(fmt::format("{}", cost)); }
-Decimal detail::decimal_cost(float cost) { return parse_cost(fmt::format("{}", cost)); }
+Decimal detail::decimal_cost(double cost) { return finite_cost(cost); }
+Decimal detail::decimal_cost(float cost) { return finite_cost(cost); }
 
 Atlas detail::atlas_of(Context& context, const GraphSummary& summary,
                        const std::vector<CostedLink>& links) {

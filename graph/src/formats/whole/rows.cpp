@@ -32,24 +32,6 @@ void append(const TableBatch& batch, AtlasDraft& draft) {
     draft.join_groups(link++, groups);
 }
 
-/// Turns the encoder's codes into positions in the draft's ids.
-void place_vertices(IdEncoder& ids, AtlasDraft& draft) {
-  // Small numbers are looked up only when they are first met.
-  Array<std::uint32_t> known(2 * draft.from.size(), 0);
-  for (Array<std::uint32_t>* column : {&draft.from, &draft.to}) {
-    for (std::uint32_t& code : *column) {
-      if (code < std::min<std::size_t>(known.size(), IdEncoder::first_interned)) {
-        if (known[code] == 0) known[code] = ids.intern(IdView::of_number(code));
-        code = known[code];
-      } else if (code < IdEncoder::first_interned) {
-        code = ids.intern(IdView::of_number(code));
-      }
-      code -= IdEncoder::first_interned;
-    }
-  }
-  draft.ids = ids.take_interned();
-}
-
 /// The ends are left as codes of `ids`. The table's notices are added to `notices`.
 AtlasDraft read_part(const LinkSource& source, bool capacities, std::size_t part, std::size_t parts,
                      IdEncoder& ids, Notices& notices) {
@@ -69,6 +51,23 @@ AtlasDraft read_part(const LinkSource& source, bool capacities, std::size_t part
 }
 
 }  // namespace
+
+void place_vertices(IdEncoder& ids, AtlasDraft& draft) {
+  // Small numbers are looked up only when they are first met.
+  Array<std::uint32_t> known(2 * draft.from.size(), 0);
+  for (Array<std::uint32_t>* column : {&draft.from, &draft.to}) {
+    for (std::uint32_t& code : *column) {
+      if (code < std::min<std::size_t>(known.size(), IdEncoder::first_interned)) {
+        if (known[code] == 0) known[code] = ids.intern(IdView::of_number(code));
+        code = known[code];
+      } else if (code < IdEncoder::first_interned) {
+        code = ids.intern(IdView::of_number(code));
+      }
+      code -= IdEncoder::first_interned;
+    }
+  }
+  draft.ids = ids.take_interned();
+}
 
 AtlasDraft draft_of_part(const LinkSource& source, std::size_t part, std::size_t parts) {
   IdEncoder ids;

@@ -75,6 +75,8 @@ struct Arrivals {
 };
 
 using Distances = VertexColumn<Arrivals>;
+/// The fewest links from a source, or infinity.
+using HopCounts = VertexColumn<Array<double>>;
 using PageRanks = VertexColumn<Array<double>>;
 /// Each component is named by its first vertex.
 using ComponentNames = VertexColumn<IdList>;

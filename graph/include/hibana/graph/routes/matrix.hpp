@@ -1,7 +1,8 @@
 #pragma once
 
 // Costs between many vertices. The results are lazy, and each partition is a block of consecutive
-// rows of bounded size, so `for_each_partition` streams a matrix that no memory could hold.
+// rows of bounded size, so `for_each_partition` streams a matrix that no memory could hold. Of `n`
+// blocks, block `b` starts at the source or pair `size * b / n`.
 
 #include <cstdint>
 #include <vector>

@@ -1,0 +1,66 @@
+#include "hibana/graph/remarks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hibana/errors.hpp"
+#include "hibana/graph/traffic/check.hpp"
+
+namespace hibana::graph {
+namespace {
+
+std::optional<std::string> review_study(const Atlas& atlas, const Loads& loads, const auto& study,
+                                        std::optional<double> max_utilization, Notices& notices) {
+  if (loads.unrouted != 0) {
+    notices.push_back(fmt::format("no route for {} of {} demands, with a volume of {}",
+                                  std::ranges::count(loads.costs, unreachable), loads.costs.size(),
+                                  loads.unrouted));
+  }
+  if (!max_utilization) return std::nullopt;
+  if (loads.costs.empty()) throw InputError("--max-utilization has no demands to check");
+  auto breach = find_breach(atlas, study, *max_utilization);
+  if (const auto unknown = std::ranges::count(atlas.links, 0.0, &Link::capacity)) {
+    if (!breach && unknown == std::ssize(atlas.links)) {
+      throw InputError(atlas.source +
+                       ": --max-utilization needs capacities, and no link has one; "
+                       "in a table, head their column \"capacity\"");
+    }
+    notices.push_back(fmt::format("--max-utilization skips {} of {} links, which have no capacity",
+                                  unknown, atlas.links.size()));
+  }
+  return breach;
+}
+
+}  // namespace
+
+std::optional<std::string> review(const Atlas& atlas, const Loads& loads,
+                                  std::optional<double> max_utilization, Notices& notices) {
+  return review_study(atlas, loads, loads, max_utilization, notices);
+}
+
+std::optional<std::string> review(const Atlas& atlas, const Sweep& sweep,
+                                  std::optional<double> max_utilization, Notices& notices) {
+  return review_study(atlas, sweep.normal, sweep, max_utilization, notices);
+}
+
+std::optional<std::string> missing_groups(const Atlas& atlas, const PairOptions& options) {
+  if (options.disjoint != Disjoint::group || !atlas.groups.empty()) return std::nullopt;
+  return atlas.source + ": no link is in a risk group, so only links are kept apart";
+}
+
+std::optional<std::string> missing_groups(const Atlas& atlas, const SweepOptions& options) {
+  if (!options.groups || !atlas.groups.empty()) return std::nullopt;
+  return atlas.source + " has no shared-risk groups to fail";
+}
+
+std::optional<std::string> stranding(const Sweep& sweep) {
+  const auto count = std::ranges::count_if(sweep.failures, [&](const Failure& failure) {
+    return failure.unrouted > sweep.normal.unrouted;
+  });
+  if (count == 0) return std::nullopt;
+  return fmt::format("traffic is stranded by {} of {} failures; see --by failure", count,
+                     sweep.failures.size());
+}
+
+}  // namespace hibana::graph

@@ -1,0 +1,69 @@
+"""Paths, with what a file cannot say for itself."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, TypedDict, Unpack
+
+from hibana import _native
+from hibana.context import application
+from hibana.graph._wording import tell, worded
+
+type Path = str | os.PathLike[str]
+
+
+class ReadOptions(TypedDict, total=False):
+    """Each is worked out from the file unless it is given."""
+
+    separator: str
+    encoding: str
+    decimal: str
+    header: bool
+    #: The heading, or the position from 1, of `from`, `to`, `cost`, `name`, `capacity`, `groups`
+    #: or `volume`.
+    columns: Mapping[str, str | int]
+    #: Bad rows are skipped, and listed in this file.
+    rejects: Path
+
+
+class File:
+    """Stands for a path wherever one is taken, with options for reading it."""
+
+    def __init__(self, path: Path, **options: Unpack[ReadOptions]) -> None:
+        if unknown := options.keys() - ReadOptions.__annotations__:
+            known = ", ".join(ReadOptions.__annotations__)
+            raise TypeError(f"there is no option {min(unknown)!r}; the options are {known}")
+        self.path = os.fspath(path)
+        self.options = _native.graph.TableOptions(
+            options.get("separator"),
+            options.get("encoding", ""),
+            options.get("decimal"),
+            options.get("header"),
+            {role: str(column) for role, column in options.get("columns", {}).items()},
+            os.fspath(options.get("rejects", "")),
+        )
+
+
+def as_file(given: object) -> File | None:
+    if isinstance(given, str | os.PathLike):
+        return File(given)
+    return given if isinstance(given, File) else None
+
+
+@worded
+def info(
+    path: Path,
+    *,
+    directed: bool | None = None,
+    weight: str | None = "",
+    **options: Unpack[ReadOptions],
+) -> dict[str, Any]:
+    """How a file of links is read, its counts and its oddities. It builds no graph."""
+    file = File(path, **options)
+    reading = _native.graph.Options(directed, weight_name(weight), 0, file.options)
+    facts, notices = _native.graph.survey(application(), file.path, reading)
+    tell(notices)
+    return facts
+
+
+def weight_name(weight: str | None) -> str:
+    return "hops" if weight is None else str(weight)

@@ -1,0 +1,122 @@
+"""Tables in memory, whose columns are told apart as those of a file are."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hibana import _columns, _native
+from hibana.errors import InputError
+from hibana.graph._wording import tell
+
+type Head = tuple[str, list[str], list[list[str]]]
+type Finder = Callable[[Head], tuple[Sequence[int | None], Sequence[str]]]
+
+
+@dataclass
+class Given:
+    """`headings` are all empty for rows that go by position."""
+
+    source: str
+    headings: list[str]
+    columns: list[Any]
+
+    @classmethod
+    def of(cls, table: Any, source: str, width: int, *, by_heading: bool = False) -> Given:
+        """From a pandas, Polars or Arrow table, a dict of columns, a 2-D array, or rows."""
+        named = table.columns if isinstance(getattr(table, "columns", None), dict) else None
+        named = named or _columns.table_columns(table)
+        if named is not None:
+            numbered = list(named) == list(map(str, range(len(named)))) and not by_heading
+            given = cls(source, [""] * len(named) if numbered else list(named), [*named.values()])
+        else:
+            columns = _transposed(table, source, width)
+            given = cls(source, [""] * len(columns), columns)
+        if len(given.columns) < 2:
+            raise InputError(f"{source}: there must be at least two columns")
+        if len(lengths := set(map(len, given.columns))) > 1:
+            raise InputError(f"{source}: the columns differ in length: {sorted(lengths)}")
+        return given
+
+    def pick(self, find: Finder) -> list[tuple[str, Any] | None]:
+        """The heading and the column of each role that `find` asks for."""
+        top = [texts(getattr(column, "iloc", column)[:20]) for column in self.columns]
+        fields, notices = find((self.source, self.headings if any(self.headings) else [], top))
+        tell(notices)
+        return [None if at is None else (self.headings[at], self.columns[at]) for at in fields]
+
+
+def rows_of_mapping(mapping: Mapping[Any, Any]) -> list[tuple[Any, ...]] | None:
+    """`{(a, b): x}` as rows. None for any other mapping."""
+    if all(isinstance(key, tuple) and len(key) == 2 for key in mapping):
+        return [(*pair, value) for pair, value in mapping.items()]
+    return None
+
+
+def is_column(given: Any) -> bool:
+    """Whether it holds single numbers, as opposed to rows or columns."""
+    if isinstance(given, list | tuple):
+        return bool(given) and not isinstance(given[0], Iterable)
+    return getattr(given, "ndim", None) == 1 or (
+        hasattr(given, "null_count") and not hasattr(given, "schema")
+    )
+
+
+def pair_columns(table: Any, source: str, *, volumes: bool) -> list[Any]:
+    """The starts, the ends and perhaps the volumes."""
+    if isinstance(table, Mapping) and (rows := rows_of_mapping(table)) is not None:
+        table = rows
+    given = Given.of(table, source, 3)
+    found = given.pick(partial(_native.graph.find_pair_columns, volumes=volumes))
+    return [column[1] for column in found if column]
+
+
+def amounts(column: Any, what: str) -> NDArray[np.float64]:
+    """Numbers from 0 up."""
+    array = _columns.number_array(column, what)
+    if (array < 0).any():
+        _columns.fail(int((array < 0).argmax()), f"the {what} is negative")
+    return array.astype(str if array.dtype == np.float32 else np.float64).astype(np.float64)
+
+
+def cells(column: Any) -> list[Any]:
+    """Python's own values, with None for each that is missing."""
+    if hasattr(column, "isna"):
+        return [None if gap else cell for cell, gap in zip(column, column.isna(), strict=True)]
+    for method in ("to_pylist", "tolist"):
+        if hasattr(column, method):
+            column = getattr(column, method)()
+    return [None if isinstance(cell, float) and cell != cell else cell for cell in column]
+
+
+def texts(column: Any) -> list[str]:
+    """Names, each of which may be missing. A cell may list several, as groups do."""
+
+    def text(cell: Any) -> str:
+        if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
+            return "|".join(map(text, cell))
+        if isinstance(cell, float) and cell.is_integer():
+            return str(int(cell))
+        return "" if cell is None else str(cell)
+
+    return list(map(text, cells(column)))
+
+
+def _transposed(rows: Any, source: str, width: int) -> list[Any]:
+    if isinstance(rows, np.ndarray) and rows.dtype.names:
+        return [rows[name] for name in rows.dtype.names]
+    if isinstance(rows, np.ndarray) and rows.ndim == 2:
+        return list((np.asarray(rows) if isinstance(rows, np.matrix) else rows).T)
+    if isinstance(rows, str | bytes) or not isinstance(rows, Iterable) or hasattr(rows, "nnz"):
+        raise TypeError(f"{source} must be a table or rows, not {type(rows).__name__}")
+    rows = list(rows)
+    if not set(map(type, rows)) <= {tuple, list} or len(set(map(len, rows))) > 1:
+        for at, row in enumerate(rows):
+            if isinstance(row, str | bytes) or not isinstance(row, Sequence | np.ndarray):
+                _columns.fail(at, f"{row!r} is no tuple")
+            if len(row) != len(rows[0]):
+                _columns.fail(at, f"there are {len(row)} values, and {len(rows[0])} in row 0")
+    return [[row[at] for row in rows] for at in range(len(rows[0]) if rows else width)]

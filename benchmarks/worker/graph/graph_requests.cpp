@@ -1,7 +1,7 @@
 // graph PATH [WEIGHT]; paths SOURCE; own-paths SOURCE; pagerank ROUNDS; components
 //
 // A time ends when the answer is in the executors' memory. Summing it up for the check is not
-// timed.
+// timed. After a last word `collect`, it ends when the driver has the answer in order.
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -53,6 +53,16 @@ Reply tally_up(double seconds, const Dataset<Tally>& tallies) {
   return {{"seconds", seconds}, {"reached", all.reached}, {"total_cost", all.total_cost}};
 }
 
+/// Only the values are collected, since a caller needs the vertices just once.
+template <class Values>
+double seconds_until(const Stopwatch& timer, const Dataset<graph::VertexColumn<Values>>& answer,
+                     const Words& words) {
+  if (words.empty() || words.back() != "collect") return timer.seconds();
+  const auto values =
+      answer.map([](const graph::VertexColumn<Values>& part) { return part.values; }).collect();
+  return timer.seconds();
+}
+
 class Graphs {
  public:
   explicit Graphs(Context& ctx) : ctx_(ctx) {}
@@ -76,7 +86,7 @@ class Graphs {
   Reply paths(const Words& words) {
     const Stopwatch timer;
     const auto distances = network_.value().distances(words.at(0));
-    const double seconds = timer.seconds();
+    const double seconds = seconds_until(timer, distances, words);
     return tally_up(seconds, distances.map([](const graph::Distances& part) {
       Tally tally;
       for (std::size_t row = 0; row < part.size(); ++row) {
@@ -104,7 +114,7 @@ class Graphs {
   Reply pagerank(const Words& words) {
     const Stopwatch timer;
     const auto ranks = network_.value().pagerank({.iterations = std::stoi(words.at(0))});
-    Reply reply{{"seconds", timer.seconds()}};
+    Reply reply{{"seconds", seconds_until(timer, ranks, words)}};
     double squares = 0;
     double highest = 0;
     for (const graph::PageRanks& part : ranks.collect()) {
@@ -119,10 +129,10 @@ class Graphs {
     return reply;
   }
 
-  Reply components(const Words& /*words*/) {
+  Reply components(const Words& words) {
     const Stopwatch timer;
     const auto names = network_.value().components();
-    const double seconds = timer.seconds();
+    const double seconds = seconds_until(timer, names, words);
     std::unordered_map<std::string, double> sizes;
     double largest = 0;
     for (const graph::ComponentNames& part : names.collect()) {

@@ -149,6 +149,8 @@ class Lineage[T]:
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_ONLY) -> Self:
         if storageLevel == self._level:
             return self
+        if (storageLevel, self._level) == (StorageLevel.MEMORY_ONLY, StorageLevel.MEMORY_AND_DISK):
+            return self  # To PySpark, `cache()` and `persist()` are one level.
         if self.is_cached:
             raise JobError("the RDD is already persisted at another level; call unpersist first")
         if storageLevel.useMemory or storageLevel.useDisk:

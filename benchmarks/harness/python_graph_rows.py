@@ -1,9 +1,9 @@
 """`hibana.graph` beside the same calls from C++, and beside NetworkX on a small graph."""
 
 from functools import partial
+from pathlib import Path
 
 from .bench import EXECUTORS, THREADS, Bench, Rows, hibana_worker
-from .graph_reference import load_graph
 from .graph_rows import PAGERANK_ROUNDS, faster_of_two
 from .index_rows import MATRIX_SIDE, Roads
 from .measure import Result, Timed, agree, interleave, show, speedup
@@ -34,14 +34,19 @@ def race(bench: Bench, figure: str, *sides: tuple[Worker, list[object]]) -> list
     return interleave(bench.runs, *(timed(*side) for side in sides))
 
 
+def first_vertex(path: Path) -> str:
+    with path.open() as file:
+        return file.readline().split()[0]
+
+
 def question(bench: Bench, name: str, request: str, master: str = THREADS) -> Result:
     path = bench.input(name)
-    figure = {"paths": "total_cost", "pagerank": "norm", "components": "count"}[request]
-    words: list[object] = [request]
-    if request != "components":
-        words += [
-            load_graph(bench, name).searches[0].source if request == "paths" else PAGERANK_ROUNDS
-        ]
+    figure, *arguments = {
+        "paths": ["total_cost", first_vertex(path)],
+        "pagerank": ["norm", str(PAGERANK_ROUNDS)],
+        "components": ["count"],
+    }[request]
+    words: list[object] = [request, *arguments]
     with graph_worker(master) as python, hibana_worker("graph", master) as cpp:
         for worker in (python, cpp):
             worker.ask("graph", path, *(["hops"] * (request != "paths")))
@@ -64,14 +69,17 @@ def matrix(bench: Bench, name: str) -> Result:
 def building(bench: Bench, name: str) -> Result:
     """The slower of pandas and SciPy counts."""
     path = bench.input(name)
-    expected = load_graph(bench, name).searches[0]
+    search = "paths", first_vertex(path)
     with graph_worker() as python, hibana_worker("graph") as cpp:
         python.ask("prepare", path)
+        cpp.ask("graph", path)
+        expected = cpp.ask(*search)
 
         def build(*words: object) -> float:
             seconds = python.seconds(*words)
-            if "scipy" not in words:  # SciPy has added up the parallel links.
-                expected.check("Python", python.ask("paths", expected.source))
+            # SciPy adds up parallel links, so costs may differ.
+            figure = "reached" if "scipy" in words else "total_cost"
+            agree(figure, python.ask(*search)[figure], expected[figure])
             return seconds
 
         pandas, scipy, file, theirs = interleave(

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
 from hibana import SparkContext, graph
 
 type Reply = dict[str, float]

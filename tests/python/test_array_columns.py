@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-
 from hibana import _columns
 from hibana.errors import InputError
 

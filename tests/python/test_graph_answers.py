@@ -7,10 +7,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.sparse import csgraph
-
 from hibana import graph
 from hibana.errors import InputError
+from scipy.sparse import csgraph
 
 
 @pytest.fixture(params=[True, False], ids=["directed", "undirected"])

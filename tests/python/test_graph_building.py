@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from scipy import sparse
-from scipy.sparse import csgraph
-
 from hibana import graph
 from hibana.errors import InputError
 from hibana.graph import Route
+from scipy import sparse
+from scipy.sparse import csgraph
 
 ROWS = [("s", "m", 0.1), ("m", "t", 0.2), ("s", "t", 0.3), ("x", "s", 1.0)]
 FRAME = pd.DataFrame(ROWS, columns=["src", "dst", "weight"])

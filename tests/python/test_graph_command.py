@@ -4,7 +4,6 @@ import io
 
 import pandas as pd
 import pytest
-
 from hibana import graph
 from hibana.graph import Route
 

@@ -5,7 +5,6 @@ import operator
 
 import networkx as nx
 import pytest
-
 from hibana import graph
 from hibana.errors import TaskError
 

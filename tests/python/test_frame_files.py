@@ -13,7 +13,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
 from hibana.errors import AnalysisException, InputError, TaskError
 from hibana.sql import functions as f
 
@@ -72,9 +71,10 @@ def test_a_csv_as_people_save_it_gives_the_clean_files_rows(spark, data, options
         (b"a,b\n1,2\n\xe9,2\n", {}, "in.csv:3: the text is not UTF-8"),
         (b"a;b\n1;2\n", {}, "in.csv:1: .*pass sep=';'"),
         (b"a\n1\nx\n", {"schema": "a int"}, "in.csv:3: column 'a': 'x' is no int"),
+        (b"a,b\n1,2\n", {"schema": "b int, a int"}, "in.csv:1: .*in that order"),
         (gzip.compress(CLEAN.encode())[:-12], {}, "in.csv: .*(cut off|cannot be read)"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_csv_is_refused_with_its_line(spark, data, options, message):
     with pytest.raises(InputError, match=message):
@@ -142,6 +142,14 @@ def test_parquet_is_read_by_row_group_and_only_for_the_needed_columns(spark):
     assert (frame.count(), frame.agg(f.max("n")).first()[0]) == (600_000, 599_999)
     with pytest.raises(InputError, match=r"in\.parquet: cannot be read as Parquet"):
         frame.agg(f.max("m")).collect()
+
+
+@on_threads
+def test_repeated_numbers_are_spelt_as_single_ones_are(spark):
+    numbers = pa.table({"n": range(5000), "x": [-0.0, 0.0, None, 1e7, 0.25] * 1000})
+    spark.createDataFrame(numbers).coalesce(1).write.csv("out")
+    [part] = Path("out").glob("part-*")
+    assert part.read_text().endswith("4995,-0.0\n4996,0.0\n4997,\n4998,1.0E7\n4999,0.25\n")
 
 
 @pytest.mark.parametrize("kind", ["csv", "json", "parquet"])

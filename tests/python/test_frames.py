@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
-
 from hibana.errors import AnalysisException, InputError, TaskError
 from hibana.sql import DataFrame, Row, SparkSession, Window
 from hibana.sql import functions as f
@@ -59,6 +58,8 @@ def test_shuffles_of_many_batches_agree_with_pandas(spark, threshold):
     expected = groups.agg(n="size", s="std").reset_index()
     pd.testing.assert_frame_equal(found.orderBy(f.asc_nulls_last("name")).toPandas(), expected)
     in_order = spark.createDataFrame(left).orderBy(f.desc("k"), "x").toPandas()
+    best = spark.createDataFrame(left).coalesce(1).orderBy(f.desc("k"), "x").limit(99).toPandas()
+    assert best.equals(in_order[:99])
     assert in_order.equals(left.sort_values(["k", "x"], ascending=[False, True], ignore_index=True))
 
 

@@ -20,7 +20,7 @@ from hibana.storagelevel import StorageLevel
 
 class Arranging(Projecting):
     def _order(self, cols: tuple[Any, ...], ascending: Any) -> list[Expression]:
-        order = expanded(self._expressions(cols), self._plan.scope())
+        order = expanded(self._keys(cols), self._plan.scope())
         ways = ascending if isinstance(ascending, list) else [ascending] * len(order)
         if not order or len(ways) != len(order):
             raise ValueError("give the columns to sort by, and in a list one direction for each")

@@ -125,7 +125,7 @@ def _star(text: str) -> Expression:
         if not owner:
             return list(map(same, scope.attributes))
         if found := [a for a in scope.attributes if a.is_of(owner)]:
-            keys = [a for a in scope.hidden if a.is_of(owner)]
+            keys = [a for a in scope.join_keys if a.is_of(owner)]
             return list(map(same, keys + found))
         names = getattr(named(owner).bind(scope).type, "names", None)
         if names is None:

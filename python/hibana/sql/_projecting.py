@@ -29,6 +29,13 @@ class Projecting(Actions):
     def _expressions(self, cols: tuple[Any, ...]) -> list[Expression]:
         return list(map(column_of, listed(cols)))
 
+    def _keys(self, cols: tuple[Any, ...]) -> list[Expression]:
+        """To group or sort by. A number is a column's place, from 1."""
+        for place in listed(cols):
+            if isinstance(place, int) and not 0 < place <= len(self.columns):
+                raise AnalysisException(f"there is no column number {place} of {self.columns}")
+        return [column_of(self[x - 1] if isinstance(x, int) else x) for x in listed(cols)]
+
     @overload
     def __getitem__(self, item: str | int) -> Column: ...
     @overload

@@ -63,8 +63,10 @@ def quoted(name: str) -> str:
 class Scope:
     rules: Rules
     attributes: Sequence[Attribute]
-    hidden: Sequence[Attribute] = ()
-    """Tried if none of the attributes fits."""
+    join_keys: Sequence[Attribute] = ()
+    """Each side's own columns of a join by names, which only `b.id` or `col("b.id")` finds."""
+    dropped: Sequence[Attribute] = ()
+    """Columns from before a `select`, the latest first. Tried if none of the attributes fits."""
     rows: Scope | None = None
     """In an aggregation, the scope of the aggregates' arguments. The attributes are the keys."""
     states: dict[str, State] = field(default_factory=dict)
@@ -72,8 +74,9 @@ class Scope:
     def find(self, name: str) -> tuple[Attribute, list[str]]:
         """The column, and the path of fields inside it."""
         first, *rest = split_name(name)
-        for layer in (self.attributes, *([attribute] for attribute in self.hidden)):
-            if found := [a for a in layer if rest and a.is_of(first) and a.is_called(rest[0])]:
+        for layer in (self.attributes, *([attribute] for attribute in self.dropped)):
+            qualified = (a for a in (*layer, *self.join_keys) if a.is_of(first))
+            if found := [a for a in qualified if rest and a.is_called(rest[0])]:
                 return self._only(found, name), rest[1:]
             if found := [a for a in layer if a.is_called(first)]:
                 return self._only(found, name), rest
@@ -81,7 +84,7 @@ class Scope:
 
     def find_same(self, wanted: Attribute, frame: str) -> Attribute:
         """The column that came from `wanted` of the DataFrame `frame`."""
-        for layer in (self.attributes, self.hidden):
+        for layer in (self.attributes, self.join_keys, self.dropped):
             if found := [a for a in layer if a.identity == wanted.identity]:
                 return self._only([a for a in found if frame in a.sides] or found, wanted.name)
         raise self._missing(wanted.name)

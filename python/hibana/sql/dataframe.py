@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import pyarrow as pa
 
+from hibana.errors import PicklingError
 from hibana.sql import functions
 from hibana.sql._actions import as_named
 from hibana.sql._arranging import Arranging
@@ -28,10 +29,10 @@ from hibana.sql.writer import DataFrameWriter
 
 class DataFrame(Combining, Arranging):
     def __reduce__(self) -> NoReturn:
-        raise TypeError("a DataFrame cannot be used inside a task; collect or join it instead")
+        raise PicklingError("a DataFrame cannot be used inside a task; collect or join it instead")
 
     def groupBy(self, *cols: Columns) -> GroupedData:
-        return GroupedData(self, self._expressions(cols))
+        return GroupedData(self, self._keys(cols))
 
     groupby = groupBy
 

@@ -1,6 +1,6 @@
 """Spark's casts. A value that does not fit is an error, or without ANSI rules null or wrapped."""
 
-from dataclasses import replace
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -82,7 +82,10 @@ def _convert(values: pa.Array, kind: pa.DataType, rules: Rules, exact: bool) -> 
     if kinds.is_integer(kind):
         return _to_integer(values, kind, exact)
     if kinds.is_decimal(kind):
-        return parse(values.cast(kinds.STRING), kind, replace(rules, ansi=False))
+        with suppress(pa.ArrowInvalid):  # Arrow neither rounds nor skips what does not fit.
+            if not kinds.is_float(source):
+                return values.cast(kind)
+        return parse(values.cast(kinds.STRING), kind, rules)
     raise _impossible(source, kind)
 
 

@@ -13,6 +13,8 @@ from hibana.sql._compute.kinds import STRING
 from hibana.sql._compute.rules import Rules
 
 _NEEDS_ESCAPE = bytes(range(32)) + b'"\\'
+_PROBED_ROWS = 4096
+"""Where these show many repeats, as prices and ratings do, each number is spelt only once."""
 
 
 def to_text(values: pa.Array, rules: Rules, shown: bool = False) -> pa.Array:
@@ -22,6 +24,11 @@ def to_text(values: pa.Array, rules: Rules, shown: bool = False) -> pa.Array:
         return to_text(items, rules, shown).fill_null("NULL" if shown else "null")
 
     if kinds.is_float(kind):
+        if len(values) > _PROBED_ROWS and len(values[:_PROBED_ROWS].unique()) < _PROBED_ROWS // 2:
+            coded = values.view(
+                kinds.LONG if kind == kinds.DOUBLE else kinds.INT
+            ).dictionary_encode()
+            return _float_text(coded.dictionary.view(kind)).take(coded.indices)
         return _float_text(values)
     if kinds.is_decimal(kind) and kind.scale > 6:
         return each("{:f}".format, STRING, values)
@@ -63,12 +70,10 @@ def to_json(values: pa.Array, rules: Rules, omit_nulls: bool = True) -> pa.Array
         return to_json(items, rules, omit_nulls).fill_null("null")
 
     if kinds.is_struct(kind):
-        members = [
-            joined(f",{_quoted(name)}:", to_json(field, rules) if omit_nulls else inner(field))
-            for name, field in zip(kind.names, values.flatten(), strict=True)
+        texts = [
+            to_json(field, rules) if omit_nulls else inner(field) for field in values.flatten()
         ]
-        body = pc.binary_join_element_wise("", *members, "", null_handling="replace")
-        return pc.if_else(values.is_valid(), joined("{", pc.ascii_ltrim(body, ","), "}"), None)
+        return _object(values, texts)
     if kinds.is_list(kind):
         return _enclosed("[]", ",", values, inner(items_of(values)))
     if kinds.is_map(kind):
@@ -78,7 +83,8 @@ def to_json(values: pa.Array, rules: Rules, omit_nulls: bool = True) -> pa.Array
         return each(lambda data: f'"{base64.b64encode(data).decode()}"', STRING, values)
     text = to_file_text(values, rules)
     if kinds.is_float(kind):
-        return pc.if_else(pc.is_finite(values), text, joined('"', text, '"'))
+        finite = pc.is_finite(values)
+        return pc.if_else(finite, text, joined('"', text, '"')) if finite.false_count else text
     if kind != STRING and not kinds.is_time(kind):
         return text
     quoted = joined('"', text, '"')
@@ -86,6 +92,18 @@ def to_json(values: pa.Array, rules: Rules, omit_nulls: bool = True) -> pa.Array
         return quoted
     odd = pc.match_substring_regex(text, r'[\x00-\x1f"\\]').fill_null(False)
     return pc.replace_with_mask(quoted, odd, each(_quoted, STRING, text.filter(odd)))
+
+
+def _object(structs: pa.Array, texts: list[pa.Array]) -> pa.Array:
+    """Leaves out the members whose text is null."""
+    pieces: list[pa.Array | str] = []
+    for name, text in zip(structs.type.names, texts, strict=True):
+        label = f",{_quoted(name)}:"
+        pieces += [joined(label, text).fill_null("")] if text.null_count else [label, text]
+    opening = pc.if_else(structs.is_valid(), "{", None)
+    if pieces and isinstance(pieces[0], str):
+        return joined(opening, pieces[0][1:], *pieces[1:], "}")
+    return joined(opening, pc.ascii_ltrim(joined("", *pieces), ","), "}")
 
 
 def _quoted(text: str) -> str:
@@ -99,7 +117,8 @@ def _enclosed(brackets: str, separator: str, lists: pa.Array, texts: pa.Array) -
 def _float_text(values: pa.Array) -> pa.Array:
     """Arrow finds the shortest digits. Java writes them plainly only from 0.001 up to 1.0E7."""
     text, size = values.cast(STRING), pc.abs(values)
-    text = pc.if_else(pc.equal(pc.trunc(values), values), joined(text, ".0"), text)
+    if (whole := pc.equal(pc.trunc(values), values)).true_count:
+        text = joined(text, pc.if_else(whole, ".0", ""))
     plain = pc.or_(pc.and_(pc.greater_equal(size, 1e-3), pc.less(size, 1e7)), pc.equal(size, 0))
     odd = pc.invert(plain).fill_null(False)
     if not odd.true_count:

@@ -60,6 +60,8 @@ def read_csv(
     reader = replace(reader, first=first[1] if first else [])
     if given is not None:
         columns = scanning.stored(given, files)
+        if first and reader.header:
+            _check_order(*first, columns)
     elif not files:
         raise AnalysisException("there is no CSV file to take the columns from; give a schema")
     else:
@@ -79,6 +81,13 @@ def read_csv(
         ]
         reader = replace(reader, columns=columns)
     return scanning.scan(session, files, splits, columns, given or (), reader.read)
+
+
+def _check_order(block: Block, header: list[str], columns: list[Attribute]) -> None:
+    """A schema goes by position, which for the header's own names in another order is a slip."""
+    found, given = [name.lower() for name in header], [column.name.lower() for column in columns]
+    if found != given and sorted(found) == sorted(given):
+        raise block.error(0, f"the header is {header}; give the schema's columns in that order")
 
 
 def _check_separator(block: Block, fields: list[str]) -> None:

@@ -1,12 +1,13 @@
 """Writing batches as one file of each format."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Buffer, Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
 
 from hibana.errors import AnalysisException
 from hibana.sql._compute import kinds
@@ -18,13 +19,18 @@ from hibana.sql._files.options import Options
 from hibana.sql._plans.batches import slices
 
 type Write = Callable[[pa.RecordBatch], object]
-type Spell = Callable[[pa.RecordBatch], pa.Array]
+type Spell = Callable[[pa.RecordBatch], Buffer]
+"""Gives the lines of a batch."""
 
 
 @dataclass(frozen=True)
 class Format:
     suffix: str
     open: Callable[[str], AbstractContextManager[Write]]
+
+
+def _ended(lines: pa.Array) -> Buffer:
+    return bytes_of(joined(lines, "\n"))
 
 
 def _lines(name: str, options: Options, spell: Spell, header: bytes = b"") -> Format:
@@ -35,9 +41,7 @@ def _lines(name: str, options: Options, spell: Spell, header: bytes = b"") -> Fo
     def open_(path: str) -> Iterator[Write]:
         with pa.output_stream(path, "gzip" if gzip else None) as stream:
             stream.write(header)
-            yield lambda batch: [
-                stream.write(bytes_of(joined(spell(x), "\n"))) for x in slices(batch)
-            ]
+            yield lambda batch: [stream.write(spell(part)) for part in slices(batch)]
 
     return Format(f".{name}{'.gz' * gzip}", open_)
 
@@ -59,36 +63,49 @@ def csv_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
     }
     special = f"{separator}{quote}\r\n".encode()
 
-    def field_text(values: pa.Array) -> pa.Array:
+    def text_of(values: pa.Array) -> pa.Array:
         pattern = patterns.get(values.type)
-        texts = format_times(values, pattern, rules) if pattern else to_file_text(values, rules)
-        needy = pa.scalar(True) if always else pc.equal(texts, "")
-        if holds_any(texts, special):
-            marks = "".join(f"\\x{byte:02x}" for byte in special)
-            needy = pc.or_(needy, pc.match_substring_regex(texts, f"[{marks}]"))
-        if always or needy.true_count:
-            inner = texts if escape == quote else pc.replace_substring(texts, escape, escape * 2)
-            inner = pc.replace_substring(inner, quote, escape + quote)
-            texts = pc.if_else(needy, joined(quote, inner, quote), texts)
-        return texts.fill_null(null)
+        return format_times(values, pattern, rules) if pattern else to_file_text(values, rules)
 
-    def spell(columns: Sequence[pa.Array]) -> pa.Array:
-        return pc.binary_join_element_wise(*map(field_text, columns), separator)
+    def quoted(texts: pa.Array) -> pa.Array:
+        marks = "".join(f"\\x{byte:02x}" for byte in special)
+        needy = True if always else pc.match_substring_regex(texts, f"^$|[{marks}]")
+        inner = texts if escape == quote else pc.replace_substring(texts, escape, escape * 2)
+        inner = pc.replace_substring(inner, quote, escape + quote)
+        return pc.if_else(needy, joined(quote, inner, quote), texts)
 
-    names = spell([pa.array([name]) for name in schema.names])[0].as_py()
-    header = f"{names}\n".encode() * options.flag("header")
+    def spell(columns: Sequence[pa.Array]) -> Buffer:
+        texts = list(map(text_of, columns))
+        odd = [always or holds_any(x, special + b'"') or pc.equal(x, "").true_count for x in texts]
+        if any(odd) or '"' in null:
+            fields = (quoted(x) if needy else x for x, needy in zip(texts, odd, strict=True))
+            return _ended(
+                pc.binary_join_element_wise(*(x.fill_null(null) for x in fields), separator)
+            )
+        # Arrow's writer is quicker, but quotes either all text or none.
+        plain = arrow_csv.WriteOptions(
+            include_header=False, delimiter=separator, null_string=null, quoting_style="none"
+        )
+        arrow_csv.write_csv(
+            pa.table(texts, names=schema.names), sink := pa.BufferOutputStream(), plain
+        )
+        return memoryview(sink.getvalue())
+
+    header = bytes(spell([pa.array([name]) for name in schema.names])) * options.flag("header")
     return _lines("csv", options, lambda batch: spell(batch.columns), header)
 
 
 def json_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
     omits = options.flag("ignoreNullFields", True)
-    return _lines("json", options, lambda batch: to_json(batch.to_struct_array(), rules, omits))
+    return _lines(
+        "json", options, lambda batch: _ended(to_json(batch.to_struct_array(), rules, omits))
+    )
 
 
 def text_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
     if schema.types != [kinds.STRING]:
         raise AnalysisException("a text file takes one column, of the type string")
-    return _lines("txt", options, lambda batch: batch.column(0).fill_null(""))
+    return _lines("txt", options, lambda batch: _ended(batch.column(0).fill_null("")))
 
 
 def parquet_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:

@@ -15,6 +15,7 @@ type Rdd = Any
 
 BATCH_ROWS = 1 << 17
 """Batches are cut by rows, so that the order of results never depends on the columns read."""
+_MOST_BYTES = 1 << 28
 
 
 def pack(batch: pa.RecordBatch) -> bytes:
@@ -38,12 +39,14 @@ def empty(kinds: dict[str, pa.DataType]) -> pa.RecordBatch:
 
 
 def at_least(rows: int, batches: Batches) -> Iterator[pa.RecordBatch]:
-    held, count = [], 0
+    """Joins small batches. It stops early for long texts, which Arrow holds up to 2 GiB of."""
+    held, count, size = [], 0, 0
     for batch in batches:
         held.append(batch)
-        if (count := count + len(batch)) >= rows:
+        count, size = count + len(batch), size + batch.nbytes
+        if count >= rows or size >= _MOST_BYTES:
             yield concatenated(held)
-            held, count = [], 0
+            held, count, size = [], 0, 0
     if count:
         yield concatenated(held)
 

@@ -118,7 +118,7 @@ def _equated(condition: Expression, both: Scope, left: Scope, right: Scope) -> l
 
 
 def _keys_of(scope: Scope) -> set[str]:
-    return {attribute.key for attribute in (*scope.attributes, *scope.hidden)}
+    return {attribute.key for attribute in (*scope.attributes, *scope.join_keys)}
 
 
 def _keys(operator: str, *operands: Bound) -> list[Bound]:

@@ -8,6 +8,7 @@ from itertools import batched, pairwise
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hibana.errors import InputError
 from hibana.sql._compute import casts, kinds, objects
@@ -133,6 +134,13 @@ def conformed(
 def adopted(values: pa.Array, attribute: Attribute, rules: Rules) -> pa.Array:
     """Any Arrow array as the attribute's column. A value that does not fit is an error."""
     held = values.cast(kinds.held_as(values.type, attribute.name), safe=False)
+    cuts = kinds.is_integer(attribute.type) and (
+        kinds.is_float(held.type) or kinds.is_decimal(held.type)
+    )
+    if cuts and len(broken := held.filter(pc.not_equal(pc.trunc(held), held))):
+        raise InputError(
+            f"column {attribute.name!r}: {broken[0]} is no whole number; correct the schema"
+        )
     return casts.cast(held, attribute.type, replace(rules, ansi=True))
 
 

@@ -65,9 +65,8 @@ class Plan:
     """A generous guess at the bytes of all its rows."""
     steps: Sequence[Step] = ()
     join_keys: Sequence[Attribute] = ()
-    """Each side's own columns of a join by names, which only `b.id` or `col("b.id")` finds."""
     dropped: Sequence[Attribute] = ()
-    """Columns from before a `select`, by which one may still filter and sort."""
+    """These two are as in `Scope`. One may still filter and sort by a dropped column."""
     broadcast: bool = False
 
     @property
@@ -75,8 +74,8 @@ class Plan:
         return frozenset(attribute.key for attribute in self.attributes)
 
     def scope(self, with_dropped: bool = False) -> Scope:
-        hidden = (*self.join_keys, *(self.dropped if with_dropped else ()))
-        return Scope(self.session.conf._rules(), self.attributes, hidden)
+        dropped = self.dropped if with_dropped else ()
+        return Scope(self.session.conf._rules(), self.attributes, self.join_keys, dropped)
 
     def then(self, step: Step) -> Plan:
         return replace(self, steps=(*self.steps, step))

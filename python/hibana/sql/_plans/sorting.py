@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hibana.sql._compute.bound import call, only
 from hibana.sql._compute.keys import Direction, order_of, sortable
@@ -94,7 +95,13 @@ def _sort(order: Order, rows: Batches) -> Iterator[pa.RecordBatch]:
 
 def _best(order: Order, count: int, rows: Batches) -> list[pa.RecordBatch]:
     best: list[pa.RecordBatch] = []
+    key, (ascending, _) = order[0]
     for batch in rows:
+        if best and len(best[0]) == count > 0:  # Most rows lose by their first key alone.
+            ours, worst = sortable(batch.column(key)), sortable(best[0].column(key))[-1]
+            batch = batch.filter(
+                (pc.less_equal if ascending else pc.greater_equal)(ours, worst).fill_null(True)
+            )
         both = batches.concatenated([*best, batch])
         best = [both.take(_order_of(order, both)[:count])]
     return best

@@ -32,7 +32,7 @@ def _aggregate(spelling: str, build: Callable[..., Bound], *cols: ColumnOrName) 
         text = spelling.format(", ".join(bound.text for bound in bounds))
         if scope.rows:
             return replace(build(scope, *bounds), text=text, name=None)
-        for attribute in (*scope.attributes, *scope.hidden):
+        for attribute in (*scope.attributes, *scope.dropped):
             if attribute.is_called(text):  # as in agg(sum("x")).orderBy(sum("x"))
                 return attribute.bound()
         raise AnalysisException(f"{text} is an aggregate; compute it in agg(), with an alias")

@@ -7,6 +7,7 @@ lazy from hibana.context import SparkContext
 lazy from hibana.errors import CancelledError, HibanaError, InputError, JobError, TaskError
 lazy from hibana.files import SparkFiles
 lazy from hibana.rdd import RDD
+lazy from hibana.sql import Row
 lazy from hibana.storagelevel import StorageLevel
 lazy from hibana.taskcontext import TaskContext
 
@@ -19,6 +20,7 @@ __all__ = [
     "HibanaError",
     "InputError",
     "JobError",
+    "Row",
     "SparkConf",
     "SparkContext",
     "SparkFiles",

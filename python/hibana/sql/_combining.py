@@ -16,10 +16,8 @@ class Combining(Projecting):
         terms = [] if on is None else listed((on,))
         names = [term for term in terms if isinstance(term, str)]
         conditions = [column_of(term) for term in terms if not isinstance(term, str)]
-        sides = (joining.as_side(frame._plan, frame._id) for frame in (self, other))
-        return type(self)(
-            joining.join(*sides, names=names, conditions=conditions, how=how or "inner")
-        )
+        left, right = (joining.as_side(frame._plan, frame._id) for frame in (self, other))
+        return type(self)(joining.join(left, right, names, conditions, how or "inner"))
 
     def crossJoin(self, other: Self) -> Self:
         return self.join(other)

@@ -5,10 +5,12 @@ import inspect
 import operator
 from annotationlib import Format
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.dialects.databricks import Databricks
+from sqlglot.parsers.databricks import DatabricksParser
 
 from hibana.errors import AnalysisException
 from hibana.sql import functions
@@ -26,11 +28,11 @@ _BINARY: dict[type, Callable[[Column, Column], Column]] = {
 }  # fmt: skip
 
 
-class _Spark(sqlglot.Dialect["databricks"]):  # type: ignore[misc]
+class _Spark(Databricks):
     """Leaves calls as they are written, where sqlglot would translate them."""
 
-    class Parser(sqlglot.Dialect["databricks"].parser_class):  # type: ignore[misc]
-        FUNCTIONS: dict[str, Any] = {}  # noqa: RUF012
+    class Parser(DatabricksParser):
+        FUNCTIONS: ClassVar[dict[str, Any]] = {}
 
 
 def parse_expression(text: str) -> Column:

@@ -111,7 +111,7 @@ class Column:
     rlike = _text_test("RLIKE({}, {})", "match_substring_regex")
 
     def __ne__(self, other: Any) -> Column:  # type: ignore[override]
-        return ~(self == other)
+        return Column.__invert__(self == other)
 
     def __invert__(self) -> Column:
         return self._derive("(NOT {})", lambda r, x: call(pc.invert, operators.boolean(r, x)))
@@ -147,7 +147,7 @@ class Column:
         return self._derive(spelling, operators.membership, *options)
 
     def between(self, lowerBound: Any, upperBound: Any) -> Column:
-        return (self >= lowerBound) & (self <= upperBound)
+        return Column.__and__(self >= lowerBound, self <= upperBound)
 
     def substr(self, startPos: int | Column, length: int | Column) -> Column:
         return self._derive("substr({}, {}, {})", elements.substring, startPos, length)

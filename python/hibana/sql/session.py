@@ -27,7 +27,7 @@ class Builder(NamesTheAbsent):
         *,
         map: Mapping[str, Any] | None = None,
     ) -> Self:
-        given = dict(conf.getAll()) if conf is not None else map or {key: value}
+        given = dict(conf.getAll()) if conf is not None else map or {key or "": value}
         self._settings |= {k: setting_text(v) for k, v in given.items() if k and v is not None}
         return self
 

@@ -76,7 +76,7 @@ def _kind_of(python: type, values: list[Any], column: str) -> pa.DataType:
     for known, kind in _KINDS.items():
         if issubclass(python, known):
             return kind
-    alike = [value for value in values if type(value) is python]
+    alike: list[Any] = [value for value in values if type(value) is python]
     if issubclass(python, list | np.ndarray):
         return pa.list_(infer((item for value in alike for item in value), column))
     if issubclass(python, Mapping):

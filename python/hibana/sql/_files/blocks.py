@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from hibana._native import frames
@@ -85,7 +86,14 @@ class Layout:
         quote, comment = self.quote or "\0", self.comment or "\0"
         escape = None if self.escape is None else self.escape or quote
         return frames.cut_csv(
-            data, at_least, whole, self.separator, quote, escape, comment, self.trim
+            np.frombuffer(data, np.uint8),
+            at_least,
+            whole,
+            self.separator,
+            quote,
+            escape,
+            comment,
+            self.trim,
         )
 
     def splits(

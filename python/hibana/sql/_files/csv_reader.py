@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -178,11 +179,11 @@ class CsvReader:
     def _rows(self, block: Block) -> Iterator[tuple[int, list[str]]]:
         """Each row, after the number of lines before it."""
         csv.field_size_limit(max(csv.field_size_limit(), len(block.data)))
-        quoting = (
+        quoting: dict[str, Any] = (
             {"quotechar": self.layout.quote} if self.layout.quote else {"quoting": csv.QUOTE_NONE}
         )
         lines = io.StringIO(block.text(), newline="").readlines()
-        rows, start = csv.reader(lines, delimiter=self.layout.separator, **quoting), 0  # type: ignore[arg-type]
+        rows, start = csv.reader(lines, delimiter=self.layout.separator, **quoting), 0
         for fields in rows:
             if len(fields) > 1 or (fields and (len(self.columns) == 1 or lines[start].strip())):
                 yield start, fields

@@ -59,8 +59,8 @@ def join(left: Plan, right: Plan, names: list[str], conditions: list[Expression]
         else:
             test = operators.boolean(rules, condition.bind(both))
             rest = test if rest is None else operators.connective("AND", rules, rest, test)
-    sides = [_Side(left, [a for a, _ in pairs]), _Side(right, [b for _, b in pairs])]
-    source = Joined(*sides[:: -1 if kind == "right" else 1], kind.replace("right", "left"), rest)
+    near, far = _Side(left, [a for a, _ in pairs]), _Side(right, [b for _, b in pairs])
+    source = Joined(far, near, "left", rest) if kind == "right" else Joined(near, far, kind, rest)
     if kind in ("semi", "anti"):
         keys = [a for a, _ in shared]
         others = [a for a in left.attributes if a not in keys]

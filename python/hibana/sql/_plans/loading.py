@@ -44,7 +44,7 @@ def from_data(session: SparkSession, data: Any, schema: Schema, share: float | N
     if hasattr(data, "__arrow_c_stream__"):
         return _from_arrow(session, pa.table(data), schema)
     is_rdd = hasattr(data, "mapPartitions")
-    rows = data if is_rdd else list(data)
+    rows: Any = data if is_rdd else list(data)
     if isinstance(schema, DataType | str):
         if not isinstance(kind := parse_type(schema), StructType):
             kind = StructType().add("value", kind)

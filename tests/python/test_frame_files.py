@@ -69,12 +69,13 @@ def test_a_csv_as_people_save_it_gives_the_clean_files_rows(spark, data, options
         (b"a,b\r\n1,2\r\n1,2,3\r\n", {}, "in.csv:3: the row has 3 fields"),
         (b'a,b\n1,2\n"3,4\n5,"6"\n', {}, "in.csv:3: a quote is not closed"),
         (b"a,b\n1,2\n\xe9,2\n", {}, "in.csv:3: the text is not UTF-8"),
+        (b"Sales,,\na,b,c\n", {}, "in.csv:1: the row looks like a title"),
         (b"a;b\n1;2\n", {}, "in.csv:1: .*pass sep=';'"),
         (b"a\n1\nx\n", {"schema": "a int"}, "in.csv:3: column 'a': 'x' is no int"),
         (b"a,b\n1,2\n", {"schema": "b int, a int"}, "in.csv:1: .*in that order"),
         (gzip.compress(CLEAN.encode())[:-12], {}, "in.csv: .*(cut off|cannot be read)"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_csv_is_refused_with_its_line(spark, data, options, message):
     with pytest.raises(InputError, match=message):

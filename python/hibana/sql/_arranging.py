@@ -50,7 +50,7 @@ class Arranging(Projecting):
         """Takes `(fraction, seed)` or `(withReplacement, fraction, seed)`."""
         given = list(args)
         if given and (given[0] is None or isinstance(given[0], bool)):
-            withReplacement = given.pop(0)
+            withReplacement = given.pop(0)  # noqa: N806
         fraction = given.pop(0) if given and fraction is None else fraction
         if withReplacement:
             raise unsupported("sample with replacement", "use df.rdd.sample(True, ...).toDF()")

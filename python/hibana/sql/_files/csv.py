@@ -57,6 +57,8 @@ def read_csv(
     )
     if first and separator is None and (given is None or len(given) > 1):
         _check_separator(*first)
+    if first and reader.header and given is None:
+        _check_title(*first)
     reader = replace(reader, first=first[1] if first else [])
     if given is not None:
         columns = scanning.stored(given, files)
@@ -88,6 +90,11 @@ def _check_order(block: Block, header: list[str], columns: list[Attribute]) -> N
     found, given = [name.lower() for name in header], [column.name.lower() for column in columns]
     if found != given and sorted(found) == sorted(given):
         raise block.error(0, f"the header is {header}; give the schema's columns in that order")
+
+
+def _check_title(block: Block, fields: list[str]) -> None:
+    if fields[0] and len(fields) > 2 and not any(fields[1:]):
+        raise block.error(0, "the row looks like a title; remove the rows above the header")
 
 
 def _check_separator(block: Block, fields: list[str]) -> None:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 from hibana._paths import PathLike
 from hibana.sql._ddl import parse_schema
 from hibana.sql._files.listing import list_files
-from hibana.sql._files.options import Options
+from hibana.sql._files.options import Options, TakesOptions
 from hibana.sql._plans.loading import attributes_of
-from hibana.sql._unsupported import NamesTheAbsent, unsupported
+from hibana.sql._unsupported import unsupported
 from hibana.sql.dataframe import DataFrame
 from hibana.sql.types import StructType
 
@@ -23,25 +23,14 @@ type Schema = StructType | str | None
 _FORMATS = ("csv", "json", "parquet", "text")
 
 
-class DataFrameReader(NamesTheAbsent):
+class DataFrameReader(TakesOptions):
     def __init__(self, spark: SparkSession) -> None:
-        self._session, self._format = spark, "parquet"
+        super().__init__()
+        self._session = spark
         self._schema: StructType | None = None
-        self._options: dict[str, Any] = {}
-
-    def format(self, source: str) -> Self:
-        self._format = source.lower()
-        return self
 
     def schema(self, schema: StructType | str) -> Self:
         self._schema = parse_schema(schema)
-        return self
-
-    def option(self, key: str, value: Any) -> Self:
-        return self.options(**{key: value})
-
-    def options(self, **options: Any) -> Self:
-        self._options |= {name: value for name, value in options.items() if value is not None}
         return self
 
     def load(

@@ -10,18 +10,18 @@ from hibana._paths import PathLike, local_path
 from hibana.errors import AnalysisException
 from hibana.sql._compute import kinds
 from hibana.sql._files.formats import FORMATS
-from hibana.sql._files.options import Options
+from hibana.sql._files.options import Options, TakesOptions
 from hibana.sql._files.saving import save
 from hibana.sql._plans.plan import Plan
 from hibana.sql._scope import quoted
-from hibana.sql._unsupported import NamesTheAbsent, unsupported
+from hibana.sql._unsupported import unsupported
 from hibana.sql.column import listed
 
 
-class DataFrameWriter(NamesTheAbsent):
+class DataFrameWriter(TakesOptions):
     def __init__(self, plan: Plan) -> None:
-        self._plan, self._format, self._mode = plan, "parquet", "error"
-        self._options: dict[str, Any] = {}
+        super().__init__()
+        self._plan, self._mode = plan, "error"
         self._folders: list[str] = []
 
     def mode(self, saveMode: str | None) -> Self:
@@ -31,17 +31,6 @@ class DataFrameWriter(NamesTheAbsent):
             raise AnalysisException(
                 f"the mode {saveMode!r} is none of error, overwrite, append and ignore"
             )
-        return self
-
-    def format(self, source: str) -> Self:
-        self._format = source.lower()
-        return self
-
-    def option(self, key: str, value: Any) -> Self:
-        return self.options(**{key: value})
-
-    def options(self, **options: Any) -> Self:
-        self._options |= {name: value for name, value in options.items() if value is not None}
         return self
 
     def partitionBy(self, *cols: str | Sequence[str]) -> Self:

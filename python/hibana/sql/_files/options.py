@@ -1,10 +1,27 @@
 """The options of a reader or writer. One that nothing asks for is refused, never ignored."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 from hibana.errors import InputError
-from hibana.sql._unsupported import unsupported
+from hibana.sql._unsupported import NamesTheAbsent, unsupported
+
+
+class TakesOptions(NamesTheAbsent):
+    def __init__(self) -> None:
+        self._format = "parquet"
+        self._options: dict[str, Any] = {}
+
+    def format(self, source: str) -> Self:
+        self._format = source.lower()
+        return self
+
+    def option(self, key: str, value: Any) -> Self:
+        return self.options(**{key: value})
+
+    def options(self, **options: Any) -> Self:
+        self._options |= {name: value for name, value in options.items() if value is not None}
+        return self
 
 
 class Options:

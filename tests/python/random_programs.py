@@ -117,7 +117,7 @@ ACTIONS = {
     "collectAsMap": (ORDER, lambda a: in_order(a.collectAsMap().items())),
     "lookup": (NOTHING, lambda a: in_order(a.lookup(1))),
     "reduceByKeyLocally": (NOTHING, lambda a: in_order(a.reduceByKeyLocally(add).items())),
-    "sortByKey": (NOTHING, lambda a: a.sortByKey(False, 2, repr).keys().collect()),
+    "sortByKey": (NOTHING, lambda a: a.keyBy(repr).sortByKey(False, 2).collect()),
 }
 
 

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 PROJECT = """
@@ -29,7 +31,9 @@ int main(int argc, char** argv) {
     std::puts(model.recommend("u1", 1).at(0).item.str().c_str());
     const auto lines = hibana::datasets::text(context, {.size = 500});
     const auto bytes = lines.map([](const std::string& line) { return line.size() + 1; });
-    std::printf("%zu\n", bytes.reduce(std::plus{}));
+    bytes.save_as_parquet_file("sizes", {"bytes"});
+    const auto sizes = context.parquet_file<std::size_t>("sizes", {"bytes"});
+    std::printf("%zu\n", sizes.reduce(std::plus{}));
   });
 }
 """
@@ -64,6 +68,14 @@ def test_a_program_built_on_the_package_runs(users_program, program, write):
 
 def test_the_command_is_installed(prefix, program):
     assert len(program(prefix / "bin" / "hibana")("generate ratings --size 3").rows) == 3
+
+
+def test_the_command_finds_the_parquet_module_or_says_how_to_get_it(prefix, program, tmp_path):
+    pq.write_table(pa.table({"user": ["a"], "item": ["b"]}), tmp_path / "r.parquet")
+    command = prefix / "bin" / "hibana"
+    assert "format,Parquet" in program(command)("info r.parquet").stdout
+    alone = program(shutil.copy(command, tmp_path))
+    assert "-DHIBANA_PARQUET=ON" in alone("train r.parquet --model m", status=2).stderr
 
 
 def test_the_package_names_no_path_of_the_checkout(prefix, root):

@@ -21,6 +21,7 @@ TABLES = {
     "numbered": pd.DataFrame(ROWS),
     "categories": FRAME.astype({"src": "category", "dst": "category", "weight": "float32"}),
     "arrow": pa.Table.from_pandas(FRAME),
+    "pairs": {(a, b): cost for a, b, cost in ROWS},
     "dict": FRAME.to_dict("list"),
 }
 
@@ -64,6 +65,10 @@ def test_networkx_nodes_come_back_as_those_nodes(sc):
     assert links.without(vertices=["1"]).route(1, thing) is None
     assert links.matrix([(0, 1)], [thing, 2.5]).cost.tolist() == [[4, np.inf]]
     assert links.traffic({((0, 1), 1): 5}).by_demand.source.tolist() == [(0, 1)]
+
+
+def test_networkxs_view_of_edges_is_a_list_of_pairs(sc):
+    assert graph.from_edges(nx.path_graph(3).edges, directed=False).route(2, 0).links == [2, 1]
 
 
 def test_a_missing_cost_is_never_zero(sc):
@@ -114,6 +119,20 @@ def test_later_changes_to_the_arrays_do_not_reach_the_graph(sc):
     assert links.route(0, 2).cost == 10
 
 
+@pytest.mark.parametrize("form", [dict, pd.DataFrame, pa.table, "nullable", "categories"])
+def test_names_and_capacities_may_have_gaps(sc, form):
+    table = {"from": [1, 2], "to": [2, 3], "name": [None, "x"], "capacity": [4, None]}
+    if form == "nullable":
+        table = pd.DataFrame(table).convert_dtypes()
+    elif form == "categories":
+        table = pd.DataFrame(table).astype("category")
+    else:
+        table = form(table)
+    loads = graph.from_edges(table, directed=True).traffic([(1, 3, 2)]).by_link
+    assert loads.link.tolist() == ["1", "x"]
+    assert np.array_equal(loads.utilization, [0.5, np.nan], equal_nan=True)
+
+
 def test_a_bad_capacity_stops_only_traffic(sc, write):
     frame = pd.DataFrame({"from": [1], "to": [2], "capacity": ["10G"]})
     for links in (
@@ -149,7 +168,7 @@ def test_read_options_reach_the_reader(sc, write, tmp_path, caplog):
 
 def test_a_file_that_changes_is_not_mixed_with_its_old_self(sc, write, monkeypatch):
     small = graph.read(write("g.csv", "1,2,5\n"), directed=True)
-    monkeypatch.setattr("hibana.graph._building.FEW_LINKS", 0)
+    monkeypatch.setattr("hibana.graph._building.SMALL_FILE", 0)
     large = graph.read(write("h.csv", "1,2,5\n"), directed=True)
     write("g.csv", "1,2,66\n")
     write("h.csv", "1,2,66\n")

@@ -11,12 +11,14 @@ from hibana import _columns, _native
 from hibana.errors import InputError
 from hibana.graph import _tables
 from hibana.graph._files import File, Path, ReadOptions, weight_name
-from hibana.graph._forms import FEW_LINKS, FileOrigin, Forms, MemoryOrigin
+from hibana.graph._forms import FileOrigin, Forms, MemoryOrigin
 from hibana.graph._graph import Graph
 from hibana.graph._names import Kind, Spelling
 from hibana.graph._wording import tell, worded
 
 _ROLES = ("from", "to", "cost", "name", "capacity", "groups")
+#: A file of up to this many links is read into both forms at once.
+SMALL_FILE = 100_000
 
 
 @worded
@@ -36,7 +38,7 @@ def read(
     forms = Forms(FileOrigin(File(path, **options), directed, weight_name(weight), partitions))
     links = forms.partitioned()
     graph = Graph(forms, Spelling(None), str if links.names_links else int)
-    if links.link_count <= FEW_LINKS or "rejects" in options:
+    if links.link_count <= SMALL_FILE or "rejects" in options:
         whole = forms.whole(quietly=True)  # So that the file may change or go.
         if whole.link_count != links.link_count:  # It reads more columns, and found bad rows.
             return graph._changed(whole)
@@ -170,18 +172,16 @@ def _graph(
     partitions: int,
 ) -> Graph:
     cost_name, costs = found.get("cost", ("", None))
-    names, groups = (_tables.texts(found[r][1]) if r in found else [] for r in ("name", "groups"))
-    capacities, fault = None, None
+    names = _tables.cells(found["name"][1]) if "name" in found else []
+    link_kind: Kind = int if all(type(name) is int for name in names) else str
+    names, groups = _tables.texts(names), _tables.texts(found.get("groups", ("", []))[1])
+    fault = None
     try:
-        if "capacity" in found:
-            cells = [cell or 0 for cell in _tables.cells(found["capacity"][1])]
-            capacities = _tables.amounts(cells, "capacity")
+        capacities = _tables.capacities(found["capacity"][1]) if "capacity" in found else None
     except InputError as error:
         capacities, fault = np.full(len(ids[0]), np.nan), f"{source}: {error}"
     costs = None if costs is None else _columns.numbers(costs, "cost")
     links = _native.graph.Links(source, *ids, costs, cost_name, names, capacities, groups)
-    numbered = not names or all(type(cell) is int for cell in _tables.cells(found["name"][1]))
-    link_kind: Kind = int if numbered else str
     return Graph(Forms(MemoryOrigin(links, directed, partitions, fault)), spelling, link_kind)
 
 

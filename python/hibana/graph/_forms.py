@@ -13,7 +13,7 @@ from hibana.graph._wording import heard, tell
 
 native = _native.graph
 #: Up to this many links, one thread finds a route sooner than the executors can be asked.
-FEW_LINKS = 100_000
+FEW_LINKS = 20_000
 
 
 class Origin(Protocol):

@@ -129,7 +129,7 @@ class Graph(Studies):
     @worded
     def cut_vertices(self) -> NDArray[Any]:
         """The vertices that would."""
-        return self.vertices[self._whole().weak_points()[1]]
+        return self._vertices.array[self._whole().weak_points()[1]]
 
     def pregel[V, M](
         self,

@@ -89,9 +89,10 @@ class Network:
             return self._changed(whole.with_cost_file(file.path, file.options))
         if isinstance(costs, Number):
             costs = np.full(whole.link_count, costs)
-        if isinstance(costs, Mapping) and not any(map(np.ndim, costs.values())):
-            by_link = {"link": list(costs), "cost": list(costs.values())}
-            costs = _tables.rows_of_mapping(costs) or by_link
+        if isinstance(costs, Mapping) and not any(
+            _tables.is_pair(key) or np.ndim(value) for key, value in costs.items()
+        ):
+            costs = {"link": list(costs), "cost": list(costs.values())}
         if not _tables.is_column(costs):
             return self._changed(self._with_cost_rows(_tables.Given.of(costs, "the costs", 3)))
         if len(costs) != whole.link_count:

@@ -103,7 +103,7 @@ class VertexValues[T](Columns, Mapping[Any, T]):
         return self._dict[vertex]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.vertex.tolist())
+        yield from self.vertex.tolist()
 
     def items(self) -> ItemsView[Any, T]:
         return self._dict.items()

@@ -1,6 +1,6 @@
 """Tables in memory, whose columns are told apart as those of a file are."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -26,7 +26,11 @@ class Given:
 
     @classmethod
     def of(cls, table: Any, source: str, width: int, *, by_heading: bool = False) -> Given:
-        """From a pandas, Polars or Arrow table, a dict of columns, a 2-D array, or rows."""
+        """From a pandas, Polars or Arrow table, a dict of columns or pairs, an array, or rows."""
+        if isinstance(table, Set):  # NetworkX's edges are a mapping too.
+            table = list(table)
+        elif isinstance(table, Mapping) and all(map(is_pair, table)):
+            table = [(*pair, value) for pair, value in table.items()]
         named = table.columns if isinstance(getattr(table, "columns", None), dict) else None
         named = named or _columns.table_columns(table)
         if named is not None:
@@ -49,11 +53,8 @@ class Given:
         return [None if at is None else (self.headings[at], self.columns[at]) for at in fields]
 
 
-def rows_of_mapping(mapping: Mapping[Any, Any]) -> list[tuple[Any, ...]] | None:
-    """`{(a, b): x}` as rows. None for any other mapping."""
-    if all(isinstance(key, tuple) and len(key) == 2 for key in mapping):
-        return [(*pair, value) for pair, value in mapping.items()]
-    return None
+def is_pair(key: object) -> bool:
+    return isinstance(key, tuple) and len(key) == 2
 
 
 def is_column(given: Any) -> bool:
@@ -67,8 +68,6 @@ def is_column(given: Any) -> bool:
 
 def pair_columns(table: Any, source: str, *, volumes: bool) -> list[Any]:
     """The starts, the ends and perhaps the volumes."""
-    if isinstance(table, Mapping) and (rows := rows_of_mapping(table)) is not None:
-        table = rows
     given = Given.of(table, source, 3)
     found = given.pick(partial(_native.graph.find_pair_columns, volumes=volumes))
     return [column[1] for column in found if column]
@@ -79,30 +78,40 @@ def amounts(column: Any, what: str) -> NDArray[np.float64]:
     array = _columns.number_array(column, what)
     if (array < 0).any():
         _columns.fail(int((array < 0).argmax()), f"the {what} is negative")
-    return array.astype(str if array.dtype == np.float32 else np.float64).astype(np.float64)
+    if array.dtype == np.float32:
+        array = array.astype(str)  # So that 0.1 stays 0.1.
+    return array.astype(np.float64)
+
+
+def capacities(column: Any) -> NDArray[np.float64]:
+    """One that is missing is 0."""
+    if getattr(getattr(column, "dtype", None), "kind", None) in ("i", "u", "f"):
+        array = np.asarray(column)
+        return amounts(np.where(np.isnan(array), 0, array), "capacity")
+    return amounts([cell if cell and cell == cell else 0 for cell in cells(column)], "capacity")
 
 
 def cells(column: Any) -> list[Any]:
-    """Python's own values, with None for each that is missing."""
+    """Python's own values, with None or NaN for each that is missing."""
     if hasattr(column, "isna"):
-        return [None if gap else cell for cell, gap in zip(column, column.isna(), strict=True)]
-    for method in ("to_pylist", "tolist"):
+        column = column.to_numpy(object, na_value=None) if column.isna().any() else column
+    for method in ("to_pylist", "tolist", "to_list"):
         if hasattr(column, method):
-            column = getattr(column, method)()
-    return [None if isinstance(cell, float) and cell != cell else cell for cell in column]
+            return list(getattr(column, method)())
+    return list(column)
 
 
 def texts(column: Any) -> list[str]:
     """Names, each of which may be missing. A cell may list several, as groups do."""
 
     def text(cell: Any) -> str:
+        if isinstance(cell, float):
+            return str(int(cell)) if cell.is_integer() else str(cell) if cell == cell else ""
         if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
             return "|".join(map(text, cell))
-        if isinstance(cell, float) and cell.is_integer():
-            return str(int(cell))
         return "" if cell is None else str(cell)
 
-    return list(map(text, cells(column)))
+    return [cell if type(cell) is str else text(cell) for cell in cells(column)]
 
 
 def _transposed(rows: Any, source: str, width: int) -> list[Any]:

@@ -151,9 +151,13 @@ class Studies(Routes):
     def _demand_columns(
         self, demands: Demands, rows: NDArray[Any] | slice = slice(None)
     ) -> dict[str, NDArray[Any]]:
-        starts, ends, volumes = (column[rows] for column in demands)
+        starts, ends, volumes = demands
         vertices = self._vertices.array
-        return {"source": vertices[starts], "target": vertices[ends], "volume": volumes}
+        return {
+            "source": vertices[starts[rows]],
+            "target": vertices[ends[rows]],
+            "volume": volumes[rows],
+        }
 
 
 def _told(study: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,104 @@
+"""The Python package installs into a clean environment and works outside the checkout."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PROGRAM = """
+import numpy, pyarrow as pa, pyarrow.parquet as pq
+from hibana import graph, ml
+from hibana.sql import SparkSession
+
+with SparkSession.builder.master("local-cluster[2,1,1024]").getOrCreate() as spark:
+    print(spark.sparkContext.parallelize(range(10)).map(lambda x: x * x).sum())
+    pq.write_table(pa.table({"from": ["a", "b"], "to": ["b", "c"], "cost": [1, 2]}), "g.parquet")
+    print(spark.read.parquet("g.parquet").count())
+    print(graph.read("g.parquet", directed=True).route("a", "c").cost)
+    print(ml.fit(pa.table({"user": [1, 2, 2], "item": [5, 5, 6]})).recommend(1, n=1).items[0])
+"""
+
+# What every wheel may expect of a system.
+RUNTIMES = (
+    "ld-linux",
+    "libc.",
+    "libm.",
+    "libdl.",
+    "librt.",
+    "libpthread.",
+    "libgcc_s.",
+    "libstdc++.",
+)
+
+long_test = pytest.mark.skipif(
+    not os.environ.get("HIBANA_LONG_TESTS"), reason="builds afresh; set HIBANA_LONG_TESTS=1"
+)
+
+
+def run(*command, cwd, **variables):
+    env = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
+    env |= {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache", **variables}
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, input="")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(
+    scope="module",
+    params=["wheel", *(pytest.param(way, marks=long_test) for way in ("folder", "git"))],
+)
+def environment(request, root, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    source = {"folder": root, "git": f"git+{root.as_uri()}"}.get(request.param)
+    pip = [sys.executable, "-m", "pip"]
+    if source is None:
+        # Without isolation the compiler's cache holds all but a few objects.
+        run(*pip, "wheel", "--no-deps", "--no-build-isolation", root, cwd=folder)
+        (source,) = folder.glob("*.whl")
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=folder)
+    run(*pip, "--python", "env", "install", "--no-compile", source, cwd=folder)
+    return folder / "env"
+
+
+@pytest.fixture
+def package(environment):
+    (folder,) = environment.glob("lib/python*/site-packages/hibana")
+    return folder
+
+
+def test_each_part_of_the_package_runs_on_executors(environment, tmp_path):
+    printed = run(environment / "bin" / "python", "-c", PROGRAM, cwd=tmp_path)
+    assert printed.split() == ["285", "2", "3.0", "6"]
+
+
+def test_the_command_comes_with_it(environment, program, write):
+    hibana = program(environment / "bin" / "hibana")
+    write("g.csv", "from,to,cost\na,b,2\n")
+    hibana("generate ratings --size 50 --output r.xlsx")
+    hibana("generate ratings --size 50 --output r.parquet")
+    assert {"property": "ratings", "value": "50"} in hibana("info r.parquet").rows
+    assert hibana("route g.csv a b --directed").column("cost") == ["2"]
+
+
+def test_the_shell_opens_the_environments_python(environment, tmp_path):
+    typed = "import sys; print(sys.prefix, sc.range(5).sum())\n"
+    shell = [environment / "bin" / "hibana", "shell"]
+    done = subprocess.run(shell, input=typed, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == f"{environment} 10\n", done.stderr
+
+
+def test_it_carries_the_libraries_that_it_needs(environment, package):
+    binaries = [*package.glob("*.so"), package / "bin" / "hibana"]
+    assert len(binaries) == 3
+    for binary in binaries:
+        for line in run("ldd", binary, cwd=package).splitlines():
+            name, arrow, place = line.strip().partition(" => ")
+            if arrow and not name.startswith(RUNTIMES):
+                assert Path(place.rpartition(" (")[0]).resolve().is_relative_to(environment), line
+
+
+def test_it_is_typed(package):
+    assert (package / "py.typed").exists()
+    assert "class Application" in (package / "_native" / "__init__.pyi").read_text()

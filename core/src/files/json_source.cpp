@@ -51,13 +51,11 @@ class JsonRow {
 
   bool start_object(std::size_t /*size*/) {
     if (!open_.empty()) add(Kind::object);
-    open_.push_back(no_list);
-    return true;
+    return open(no_list);
   }
   bool start_array(std::size_t /*size*/) {
     add(Kind::list);
-    open_.push_back(wanted() ? values_[column_].size() - 1 : no_list);
-    return true;
+    return open(wanted() ? values_[column_].size() - 1 : no_list);
   }
   bool end_object() { return end_array(); }
   bool end_array() {
@@ -88,6 +86,15 @@ class JsonRow {
   [[nodiscard]] bool wanted() const { return column_ < names_.size(); }
   [[nodiscard]] std::string about() const {
     return wanted() && !open_.empty() ? "column " + excerpt(names_[column_]) + ": " : "";
+  }
+
+  bool open(std::size_t list) {
+    constexpr std::size_t deepest = 1000;
+    if (open_.size() == deepest) {
+      throw BadRow{about() + "lists and objects are nested past the limit of 1,000"};
+    }
+    open_.push_back(list);
+    return true;
   }
 
   /// What lies inside an object is kept too, but never reached: no column takes an object.

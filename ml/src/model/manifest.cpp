@@ -15,6 +15,9 @@ namespace {
 using nlohmann::json;
 
 constexpr auto format_name = "hibana-model";
+/// The losses of the most iterations that three fits may have take half of this.
+constexpr std::size_t longest_manifest = 1 << 24;
+constexpr std::ptrdiff_t most_brackets = 1000;
 constexpr std::array part_names{"implicit", "explicit", "biases"};
 
 /// The manifest's second line: its own checksum, which covers every byte after that line.
@@ -22,22 +25,24 @@ std::string checksum_line(std::string_view rest) {
   return fmt::format("{{\n  \"checksum\": \"{:016x}\",\n", hash_bytes(rest));
 }
 
-Manifest from_json(const json& root) {
+Manifest from_json(const json& root, int version) {
   Manifest manifest{.summary = summary_from_json(root.at("ratings"))};
   for (const Part part : all_parts) {
     const auto fit = root.at("fits").find(part_names[part]);
     if (fit != root.at("fits").end()) manifest.fits[part] = fit_from_json(*fit, part);
   }
-  const int version = root.at("version");
+  if (!manifest.fits[implicit_part] && !manifest.fits[explicit_part]) {
+    throw BadSetting{"it has neither an implicit nor an explicit fit"};
+  }
   std::vector<std::string> names = data_files(manifest.fits, version);
   if (version >= 2) names.emplace_back(file::checksums);
   for (const std::string& name : names) {
     const json& record = root.at("files").at(name);
     manifest.files[name] = {
-        .bytes = record.at("bytes"),
+        .bytes = whole_number(record, "bytes"),
         .checksum = std::strtoull(record.at("checksum").get<std::string>().c_str(), nullptr, 16)};
     if (record.contains("first_block")) {
-      manifest.files[name].first_block = record.at("first_block").get<std::uint64_t>();
+      manifest.files[name].first_block = whole_number(record, "first_block");
     }
   }
   return manifest;
@@ -82,21 +87,28 @@ std::string to_text(const Manifest& manifest) {
 }
 
 Manifest parse_manifest(std::string_view text, const std::string& name) {
+  const auto opens = [](char c) { return c == '[' || c == '{'; };
+  if (text.size() > longest_manifest || std::ranges::count_if(text, opens) > most_brackets) {
+    throw_damaged(name, "its manifest is past the limit of 16 MiB and 1,000 lists and objects");
+  }
   try {
     const json root = json::parse(text);
     if (!root.is_object() || root.value("format", "") != format_name) {
       throw InputError(name + ": is not the manifest of a Hibana model");
     }
-    if (root.at("version").get<std::int64_t>() > latest_version) {
-      throw InputError(fmt::format(
-          "{}: the model has version {} and this Hibana reads up to version {}; {}", name,
-          root.at("version").dump(), latest_version, "upgrade Hibana or train the model again"));
+    const std::uint64_t version = whole_number(root, "version", 1);
+    if (version > latest_version) {
+      throw InputError(
+          fmt::format("{}: the model has version {} and this Hibana reads up to version {}; {}",
+                      name, version, latest_version, "upgrade Hibana or train the model again"));
     }
     const std::size_t head = std::min(text.size(), checksum_line("").size());
     if (text.substr(0, head) != checksum_line(text.substr(head))) {
       throw_damaged(name, "its checksum does not match");
     }
-    return from_json(root);
+    return from_json(root, static_cast<int>(version));
+  } catch (const BadSetting& bad) {
+    throw_damaged(name, bad.symptom);
   } catch (const json::exception&) {
     throw_damaged(name, "it is not a whole manifest");
   }

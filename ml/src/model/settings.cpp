@@ -1,6 +1,11 @@
 #include "model/settings.hpp"
 
+#include <fmt/format.h>
+
+#include <climits>
 #include <nlohmann/json.hpp>
+
+#include "hibana/ml/train.hpp"
 
 namespace hibana::ml {
 
@@ -17,6 +22,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Learnt, for_a_user, for_a_rating)
 namespace detail {
 
 using nlohmann::json;
+
+std::uint64_t whole_number(const json& object, const char* key, std::uint64_t least,
+                           std::uint64_t most) {
+  const json& number = object.at(key);
+  if (number.is_number_unsigned() && number.get<std::uint64_t>() - least <= most - least)
+    return number;
+  throw BadSetting{fmt::format("\"{}\" is no whole number from {} to {}", key, least, most)};
+}
 
 json fit_to_json(const Fit& fit) {
   json object{{"rank", fit.rank},
@@ -37,16 +50,20 @@ json fit_to_json(const Fit& fit) {
 }
 
 Fit fit_from_json(const json& object, Part part) {
+  const auto count = [&](const char* key, int least = 0, int most = INT_MAX) {
+    return static_cast<int>(whole_number(object, key, least, most));
+  };
   const json& lambda = object.at("lambda");
+  if (part == implicit_part && lambda.is_null()) throw BadSetting{"the implicit fit has no lambda"};
   Fit fit{.method = part == implicit_part ? Method::implicit_als : Method::explicit_als,
-          .rank = object.at("rank"),
-          .iterations = object.at("iterations"),
-          .solver_steps = object.at("solver_steps"),
+          .rank = part == biases_part ? count("rank", 0, 0) : count("rank", 1, largest_rank),
+          .iterations = count("iterations"),
+          .solver_steps = count("solver_steps"),
           .lambda = lambda.is_null() ? std::nullopt : std::optional(lambda.get<double>()),
           .lambda_exponent = object.at("lambda_exponent"),
           .alpha = object.value("alpha", 0.0),
           .confidence = object.value("confidence", Confidence::damped),
-          .seed = object.at("seed"),
+          .seed = whole_number(object, "seed"),
           .nonnegative = object.value("nonnegative", false),
           .losses = object.value("losses", std::vector<double>()),
           .biases = object.value("biases", true)};
@@ -60,7 +77,13 @@ Fit fit_from_json(const json& object, Part part) {
 
 json summary_to_json(const RatingSummary& summary) { return summary; }
 
-RatingSummary summary_from_json(const json& object) { return object; }
+RatingSummary summary_from_json(const json& object) {
+  for (const char* key : {"users", "items"}) (void)whole_number(object, key, 1, UINT32_MAX);
+  for (const char* key : {"ratings", "repeats"}) (void)whole_number(object, key);
+  const RatingSummary summary = object;
+  if (summary.lowest > summary.highest) throw BadSetting{"its lowest value is above its highest"};
+  return summary;
+}
 
 }  // namespace detail
 }  // namespace hibana::ml

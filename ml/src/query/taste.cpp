@@ -112,7 +112,11 @@ Past past_with(const StoredModel& model, const Id& id,
                        ": a model of version 1 does not hold the values that the user " +
                        excerpt(id.str()) + " gave, which this needs; train it again");
     }
-    trained.append_range(std::views::zip(model.seen[*user], (*model.seen_values)[*user]));
+    const auto seen = model.seen[*user];
+    if (!seen.empty() && std::ranges::max(seen) >= model.summary.items) {
+      throw_damaged(model.seen.elements.file->path(), "it names an item that the model lacks");
+    }
+    trained.append_range(std::views::zip(seen, (*model.seen_values)[*user]));
   }
   std::vector<std::pair<std::uint32_t, float>> all;
   const auto by_item = [](const auto& a, const auto& b) { return a.first < b.first; };

@@ -2,6 +2,7 @@
 
 // The part of an index that costs and closures decide.
 
+#include <algorithm>
 #include <variant>
 
 #include "index/hierarchy.hpp"
@@ -51,7 +52,8 @@ struct Metric {
   }
   template <class Weight>
   [[nodiscard]] Cost cost(Weight weight, VertexId start, VertexId end) const {
-    if (weight >= no_weight<Weight>) return unreachable;
+    // No route weighs the second of these, and a stored weight that does must not overflow.
+    if (weight >= std::min<std::uint64_t>(no_weight<Weight>, 4 * cost_bound)) return unreachable;
     return static_cast<Cost>(weight) - potential(start) + potential(end);
   }
 };

@@ -63,6 +63,8 @@ Metric read_metric(BinaryReader& in, std::size_t vertices, std::size_t shortcuts
   read_lists(in, metric.potentials);
   const std::uint64_t wide = in.count();
   if (wide > 1 || !is_empty_or(metric.potentials, vertices)) in.fail();
+  const auto is_route = [](Cost cost) { return cost > -cost_bound && cost < cost_bound; };
+  if (!std::ranges::all_of(metric.potentials, is_route)) in.fail();
   if (wide == 1) metric.weights.emplace<Weights<std::uint64_t>>();
   const auto read = [&](auto& weights) {
     read_lists(in, weights.up, weights.down);

@@ -14,23 +14,56 @@ void read_records(BinaryReader& in, Array<Record>& records) {
   for (Record& record : records) record = read_binary<Record>(in);
 }
 
+bool is_sound(const VertexNames& vertices) {
+  const IdList& names = vertices.names;
+  const IdList& aliases = vertices.aliases;
+  for (std::size_t at = 1; at < names.size(); ++at) {
+    if (names[at - 1] >= names[at]) return false;
+  }
+  return (aliases.size() == names.size() || (aliases.empty() && !vertices.named_by_label)) &&
+         vertices.by_alias.size() == aliases.size() && all_below(vertices.by_alias, aliases.size());
+}
+
+/// Whether each link has its one or two arcs in turn, and their costs keep to `cost_bound`.
+bool links_fit_arcs(const Atlas& atlas) {
+  ArcId next = 0;
+  Cost room = cost_bound;
+  for (LinkId link = 0; link < atlas.links.size(); ++link) {
+    const ArcId first = next;
+    Cost dearest = 0;
+    for (; next < atlas.arcs.size() && atlas.arcs[next].link == link; ++next) {
+      const Cost cost = atlas.arcs[next].cost;
+      if (cost >= room || cost <= -room) return false;
+      dearest = std::max(dearest, std::abs(cost));
+    }
+    room -= dearest;
+    const bool whole =
+        next == first + 1 || (next == first + 2 && atlas.arcs[first].opposite == first + 1);
+    if (!whole || atlas.links[link].arc != first || atlas.links[link].cable > link) return false;
+  }
+  return next == atlas.arcs.size();
+}
+
+bool has_sound_opposite(const Atlas& atlas, const AtlasArc& arc) {
+  if (arc.opposite >= atlas.arcs.size()) return arc.opposite == no_arc;
+  const AtlasArc& back = atlas.arcs[arc.opposite];
+  return back.from == arc.to && back.to == arc.from && back.opposite == &arc - atlas.arcs.data();
+}
+
 /// Whether everything that refers to something else finds it.
 bool is_sound(const Atlas& atlas) {
   const VertexNames& names = atlas.vertices;
   const std::size_t vertices = names.size();
   const std::size_t links = atlas.links.size();
   const std::size_t arcs = atlas.arcs.size();
-  const auto sound_link = [&](const Link& link) { return link.arc < arcs && link.cable < links; };
   const auto sound_arc = [&](const AtlasArc& arc) {
-    return arc.from < vertices && arc.to < vertices && arc.link < links &&
-           (arc.opposite < arcs || arc.opposite == no_arc);
+    return arc.from < vertices && arc.to < vertices && has_sound_opposite(atlas, arc);
   };
   const auto sound_group = [&](const RiskGroup& group) { return all_below(group.links, links); };
-  return is_empty_or(names.aliases, vertices) && all_below(names.by_alias, names.aliases.size()) &&
-         is_empty_or(atlas.positions, vertices) && atlas.zones.size() == vertices &&
-         atlas.closed_vertices.size() == vertices && is_empty_or(atlas.link_names, links) &&
-         atlas.closed_arcs.size() == arcs && std::ranges::all_of(atlas.links, sound_link) &&
-         std::ranges::all_of(atlas.arcs, sound_arc) &&
+  return is_sound(names) && is_cost_scale(atlas.scale) && is_empty_or(atlas.positions, vertices) &&
+         atlas.zones.size() == vertices && atlas.closed_vertices.size() == vertices &&
+         is_empty_or(atlas.link_names, links) && atlas.closed_arcs.size() == arcs &&
+         links_fit_arcs(atlas) && std::ranges::all_of(atlas.arcs, sound_arc) &&
          std::ranges::all_of(atlas.groups, sound_group);
 }
 

@@ -149,6 +149,9 @@ Rounds<IdDirectory> link_ranges(Peer& peer, Wiring wiring) {
   for (std::uint32_t edge = 0, edges = wiring.edges(); edge < edges; ++edge)
     end = std::max(end, wiring.link(edge) + 1);
   for (const auto& theirs : co_await peer.all_gather(end)) end = std::max(end, *theirs);
+  // Callers make a table of their range, which gaps between the ids can make far larger than a
+  // shard.
+  peer.require_memory(sizeof(LinkId) * (end / peer.count()), "a table of the links");
   co_return even_ranges(peer, end);
 }
 

@@ -6,6 +6,7 @@
 
 #include "hibana/errors.hpp"
 #include "hibana/ids/numbering.hpp"
+#include "operators/ownership.hpp"
 
 namespace hibana::graph::operators {
 
@@ -56,7 +57,13 @@ Rounds<Names> local_names(Peer& peer, const Topology& topology, LocalId count) {
   co_return std::move(names);
 }
 
+/// Only shards that come from files can disagree.
+static void require_fit(bool fits) {
+  if (!fits) throw InputError("a saved graph is damaged: its parts do not fit; save it again");
+}
+
 void OldVertices::add(const Topology& topology) {
+  require_fit(owned.empty() || summary.vertices == topology.summary.vertices);
   for (LocalId v = 0; v < topology.owned; ++v) owned.push_back(topology.vertices[v].id);
   summary = topology.summary;
   names.first_number = topology.names.first_number;
@@ -66,12 +73,15 @@ void OldVertices::add(const Topology& topology) {
 Rounds<IdDirectory> OldVertices::deal(Peer& peer) {
   // The last partition's slice is never empty.
   const auto known = co_await peer.all_gather(std::pair(summary, names.first_number));
+  require_fit(owned.empty() || summary.vertices == known.back()->first.vertices);
   summary = known.back()->first;
+  require_fit(co_await own_each_id_once(peer, owned, summary.vertices));
   IdDirectory dealt = even_ranges(peer, static_cast<VertexId>(summary.vertices));
   dealt.first_number = known.back()->second;
   if (dealt.first_number) co_return std::move(dealt);
 
   IdDirectory held = co_await ranges_of(peer, names.list.size());
+  require_fit(held.total() == summary.vertices);
   held.names = std::move(names.list);
   Array<VertexId> wanted(dealt.own_count());
   std::ranges::iota(wanted, dealt.first_rank());

@@ -30,6 +30,9 @@ constexpr std::int64_t unzigzag(std::uint64_t count) {
   return static_cast<std::int64_t>((count >> 1U) ^ (0 - (count & 1U)));
 }
 
+/// Whether a power of ten is one that costs can have. Printing one writes out all its zeros.
+constexpr bool is_cost_scale(std::int64_t scale) { return scale >= -1000 && scale <= 1000; }
+
 void write_ids(BinaryWriter& out, const IdList& ids);
 IdList read_ids(BinaryReader& in);
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <random>
+#include <ranges>
 
 #include "hibana/errors.hpp"
+#include "operators/ownership.hpp"
 #include "storage/columns.hpp"
 
 namespace hibana::graph {
@@ -87,6 +89,8 @@ void read_vertices(BinaryReader& in, Topology& topology) {
 struct PartFacts {
   LocalId owned;
   std::vector<std::uint32_t> name_starts;
+  std::optional<std::uint32_t> first_number;
+  Direction direction;
   bool negative_values;
 };
 
@@ -130,6 +134,7 @@ Topology read_topology(BinaryReader& in, const SavedGraph& saved, std::size_t pa
   topology.summary.vertices = topology.names.total();
   topology.mirror_starts = read_binary<std::vector<LocalId>>(in);
   if (!is_cut(topology.mirror_starts, saved.files.size())) in.fail();
+  if (topology.mirror_starts[part] != topology.mirror_starts[part + 1]) in.fail();
   topology.owned = topology.mirror_starts.front();
   topology.mirror_homes = read_binary<Array<LocalId>>(in);
   if (topology.mirror_homes.size() != topology.size() - topology.owned) in.fail();
@@ -140,16 +145,27 @@ Topology read_topology(BinaryReader& in, const SavedGraph& saved, std::size_t pa
 Rounds<GraphSummary> join_parts(Peer& peer, Wiring wiring, const SavedGraph& saved) {
   const Topology& topology = wiring.topology;
   GraphSummary summary = co_await summary_of(peer, wiring, topology.summary.direction);
-  PartFacts own{topology.owned, topology.names.starts, topology.summary.negative_values};
+  PartFacts own{topology.owned, topology.names.starts, topology.names.first_number,
+                topology.summary.direction, topology.summary.negative_values};
   const auto parts = co_await peer.all_gather(std::move(own));
   bool fits = summary.vertices == topology.names.total();
   for (std::size_t p = 0; p < parts.size(); ++p) {
     summary.negative_values |= parts[p]->negative_values;
-    fits &= parts[p]->name_starts == topology.names.starts;
+    fits &= parts[p]->name_starts == topology.names.starts &&
+            parts[p]->first_number == topology.names.first_number &&
+            parts[p]->direction == summary.direction;
     for (LocalId v = topology.mirror_starts[p]; v < topology.mirror_starts[p + 1]; ++v)
       fits &= topology.home_of(v) < parts[p]->owned;
   }
-  if (!fits) throw InputError(saved.files[peer.index()].name + ": the file is damaged");
+  const std::string damaged = saved.files[peer.index()].name + ": the file is damaged";
+  if (!fits) throw InputError(damaged);
+
+  const auto ids = topology.vertices | std::views::take(topology.size()) |
+                   std::views::transform(&Topology::Vertex::id);
+  Array<VertexId> owned(std::from_range, ids | std::views::take(topology.owned));
+  if (!co_await own_each_id_once(peer, owned, summary.vertices)) throw InputError(damaged);
+  const Array<VertexId> due = co_await with_mirrors(peer, topology, std::move(owned));
+  if (!std::ranges::equal(due, ids)) throw InputError(damaged);
   co_return summary;
 }
 

@@ -50,6 +50,7 @@ AtlasDraft read_draft(BinaryReader& in) {
   for (Decimal& cost : draft.costs) {
     cost.mantissa = unzigzag(in.count());
     const std::uint64_t code = in.count();
+    if (cost.mantissa == INT64_MIN || !is_cost_scale(unzigzag(code / 2))) in.fail();
     cost.scale = static_cast<std::int32_t>(unzigzag(code / 2));
     cost.rounded = code % 2 == 1;
   }
@@ -57,6 +58,11 @@ AtlasDraft read_draft(BinaryReader& in) {
   draft.link_names = read_ids(in);
   read(draft.memberships);
   return draft;
+}
+
+bool all_distinct(const IdList& ids) {
+  const Array<std::uint32_t> order = ids.natural_order();
+  return std::ranges::adjacent_find(order, {}, [&](auto at) { return ids[at]; }) == order.end();
 }
 
 bool columns_fit(const AtlasDraft& draft, const SavedFacts& facts) {
@@ -68,12 +74,28 @@ bool columns_fit(const AtlasDraft& draft, const SavedFacts& facts) {
     return ends.size() == links && (links == 0 || std::ranges::max(ends) < draft.ids.size());
   };
   return by_vertex(draft.labels) && by_vertex(draft.positions) && by_vertex(draft.zones) &&
-         are_vertices(draft.from) && are_vertices(draft.to) &&
-         draft.costs.size() == (facts.has_costs ? links : 0) &&
+         (facts.in_parts || all_distinct(draft.ids)) && are_vertices(draft.from) &&
+         are_vertices(draft.to) && draft.costs.size() == (facts.has_costs ? links : 0) &&
          draft.link_names.size() == (facts.has_names ? links : 0) &&
          (draft.capacities.empty() || draft.capacities.size() == links) &&
          std::ranges::all_of(draft.memberships | std::views::values,
                              [&](LinkId link) { return link < links; });
+}
+
+bool facts_fit(const SavedFacts& facts, std::size_t parts) {
+  const auto is_known = [](Direction direction) {
+    return direction == Direction::directed || direction == Direction::undirected;
+  };
+  const auto& built = facts.built;
+  return (facts.in_parts || parts == 1) && (!facts.direction || is_known(*facts.direction)) &&
+         (!built || (is_known(built->direction) && is_cost_scale(built->scale.value_or(0))));
+}
+
+/// A bound from the files' sizes alone.
+std::uint64_t most_links(const std::vector<BinaryFile>& files) {
+  std::uint64_t bytes = 0;
+  for (const BinaryFile& file : files) bytes += fs::file_size(file.path);
+  return bytes / (2 * sizeof(std::uint32_t));
 }
 
 void write_part(ByteSink file, const hibana::detail::BinaryHeading& heading, std::uint64_t stamp,
@@ -123,7 +145,8 @@ SavedNetwork open_saved(const TextSource& text) {
   saved.stamp = read_stamp(in);
   saved.facts = read_binary<SavedFacts>(in);
   saved.links = hibana::detail::plan_binary(folder / saved_links, links_shape);
-  if (in.more() || (!saved.facts.in_parts && saved.links.size() > 1)) in.fail();
+  if (in.more() || !facts_fit(saved.facts, saved.links.size())) in.fail();
+  check_declared_vertices(text.name, saved.facts.declared_vertices, most_links(saved.links));
   return saved;
 }
 

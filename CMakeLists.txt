@@ -2,7 +2,9 @@ cmake_minimum_required(VERSION 4.4)
 project(hibana VERSION 0.4.0 LANGUAGES CXX
         DESCRIPTION "In-memory, iterative computation across executors")
 
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+option(HIBANA_FUZZ "Build the fuzzer alone, with Clang, which has libFuzzer" OFF)
+if(NOT HIBANA_FUZZ AND
+   (NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16))
   message(FATAL_ERROR "Hibana needs GCC 16 or later; found "
                       "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 endif()
@@ -44,6 +46,9 @@ if(HIBANA_DEVELOP)
   foreach(part examples benchmarks tests)
     add_subdirectory(${part})
   endforeach()
+endif()
+if(HIBANA_DEVELOP OR HIBANA_FUZZ)
+  add_subdirectory(fuzz)
 endif()
 
 include(cmake/package.cmake)

@@ -33,9 +33,19 @@ void read_against(const Atlas& atlas, const std::string& folder, const std::stri
   }
 }
 
+bool may_be_slow(std::string_view text) {
+  for (std::uint64_t number = 0; const char c : std::string(text) + ' ') {
+    const bool digit = c >= '0' && c <= '9';
+    if (!digit && is_slow_to_declare(number)) return true;
+    number = digit ? (10 * number) + (c - '0') : 0;
+  }
+  return false;
+}
+
 void run(std::string_view input) {
-  const Bundle files = compress_by_name(unpack(input));
-  const std::string folder = lay_out(files);
+  const Bundle files = unpack(input);
+  if (may_be_slow(files[0].bytes)) return;
+  const std::string folder = lay_out(compress_by_name(files));
   AtlasOptions options{.assume_directed = true};
   const auto weight = std::ranges::find(files, "weight", &File::name);
   if (weight != files.end()) options.weight = weight->bytes;

@@ -1,7 +1,7 @@
 // The folder of a saved network, which holds a saved graph.
 
 #include "atlas_uses.hpp"
-#include "hibana/graph/atlas/load.hpp"
+#include "formats/saved.hpp"
 #include "hibana/graph/network.hpp"
 #include "streams.hpp"
 #include "target.hpp"
@@ -25,6 +25,8 @@ void ask(const Network& network) {
 
 void run(std::string_view input) {
   const std::string folder = lay_out(seal_streams(unpack(input)));
+  const TextSource text = plan_text(folder);
+  if (is_saved(text) && is_slow_to_declare(open_saved(text).facts.declared_vertices)) return;
   Uses use;
   Notices notices;
   use([&] { use_atlas(load_atlas(folder, {}, notices)); });

@@ -133,9 +133,7 @@ Explanation Model::explain(const History& history, const Id& item, std::size_t c
   }
   taste.seen.clear();
   const Shortlist only{.allowed = std::vector{row}};
-  const List scored = best_items(*stored_, {&taste, 1}, 1, only).at(0);
-  if (scored.empty()) detail::throw_damaged(stored_->name, "a factor is not a number");
-  Explanation found{.score = scored[0].score};
+  Explanation found{.score = best_items(*stored_, {&taste, 1}, 1, only).at(0).at(0).score};
   if (factors.fit.method == Method::explicit_als) {
     found.base = factors.offset + factors.items[row][factors.fit.rank + 1];
   }

@@ -3,6 +3,8 @@
 #include <isa-l/crc.h>
 #include <zstd.h>
 
+#include <cstdint>
+
 #include "raw_bytes.hpp"
 
 namespace hibana::fuzz {

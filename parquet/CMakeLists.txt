@@ -23,11 +23,16 @@ target_compile_options(hibana_parquet PRIVATE -fno-sanitize=all)
 target_link_options(hibana_parquet PRIVATE -fno-sanitize=all LINKER:--no-undefined)
 
 set(installed ${CMAKE_INSTALL_LIBDIR}/hibana)
+file(RELATIVE_PATH from_command /${CMAKE_INSTALL_BINDIR} /${installed})
+cmake_path(SET built NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${from_command})
+set_property(TARGET hibana_parquet PROPERTY LIBRARY_OUTPUT_DIRECTORY ${built})
 add_dependencies(hibana_core hibana_parquet)
-target_link_directories(hibana_core INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
+target_link_directories(hibana_core INTERFACE $<BUILD_INTERFACE:${built}>)
 target_link_options(hibana_core INTERFACE
                     $<INSTALL_INTERFACE:LINKER:-rpath=$<INSTALL_PREFIX>/${installed}>)
-file(RELATIVE_PATH from_command /${CMAKE_INSTALL_BINDIR} /${installed})
+# The command has one run path in both trees. One that CMake is to rewrite gets an empty entry,
+# which makes the loader look for libraries in the working folder.
+set_property(TARGET hibana_cli PROPERTY BUILD_WITH_INSTALL_RPATH ON)
 set_property(TARGET hibana_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${from_command})
 
 file(GLOB notices ${pyarrow}-*.dist-info/licenses/*)

@@ -78,6 +78,11 @@ def test_the_command_finds_the_parquet_module_or_says_how_to_get_it(prefix, prog
     assert "-DHIBANA_PARQUET=ON" in alone("train r.parquet --model m", status=2).stderr
 
 
+def test_the_built_command_loads_no_library_from_the_working_folder(hibana, write):
+    write("libc.so.6", "not a library")
+    assert len(hibana("generate ratings --size 3").rows) == 3
+
+
 def test_the_package_names_no_path_of_the_checkout(prefix, root):
     files = list(prefix.rglob("*.cmake"))
     assert files

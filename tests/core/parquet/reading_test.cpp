@@ -74,8 +74,9 @@ pq.write_table(table, "t.parquet", row_group_size=2)
 TEST_P(ParquetReading, FoldersOfKeysAreColumnsAndLaterPartsMayHaveMore) {
   python(R"(
 import os
-for folder, table in {"t/year=2023/city=a%2Fb": {"n": [1]},
-                      "t/year=2024/city=__HIVE_DEFAULT_PARTITION__": {"new": [9], "n": [2]}}.items():
+tables = {"t/year=2023/city=a%2Fb": {"n": [1]},
+          "t/year=2024/city=__HIVE_DEFAULT_PARTITION__": {"new": [9], "n": [2]}}
+for folder, table in tables.items():
     os.makedirs(folder)
     pq.write_table(pa.table(table), folder + "/0.parquet")
 )");

@@ -129,7 +129,8 @@ class Graph(Studies):
     @worded
     def cut_vertices(self) -> NDArray[Any]:
         """The vertices that would."""
-        return self._vertices.array[self._whole().weak_points()[1]]
+        positions: NDArray[np.uint32] = self._whole().weak_points()[1]
+        return self._vertices.array[positions]
 
     def pregel[V, M](
         self,

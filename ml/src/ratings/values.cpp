@@ -55,7 +55,8 @@ Rounds<double> mean_of(Peer& peer, const SparseRows& matrix, std::uint64_t count
   co_return sums.value(0) / static_cast<double>(count);
 }
 
-Rounds<RatingSummary> summarise(Peer& peer, const SparseRows& matrix) {
+/// Its last bits depend on the order within the rows. A `rough` one has no deviation.
+Rounds<RatingSummary> summarise(Peer& peer, const SparseRows& matrix, bool rough = false) {
   const Extent extent = co_await peer.sum(extent_of(matrix.values));
   if (extent.count == 0) co_return RatingSummary{};
   const double lowest = extent.lowest;
@@ -64,7 +65,8 @@ Rounds<RatingSummary> summarise(Peer& peer, const SparseRows& matrix) {
   const auto scaled = [=](float value) { return (value - lowest) * shrink; };
   const double mean = co_await mean_of(peer, matrix, extent.count, scaled);
   const auto square = [=](float value) { return (scaled(value) - mean) * (scaled(value) - mean); };
-  const double variance = co_await mean_of(peer, matrix, extent.count, square);
+  double variance = 0;
+  if (!rough) variance = co_await mean_of(peer, matrix, extent.count, square);
   // A spread whose inverse would overflow a float counts as none.
   const double deviation = std::sqrt(variance) * range;
   co_return RatingSummary{.ratings = extent.count,
@@ -153,13 +155,16 @@ std::uint64_t merge_repeats(int threads, SparseRows& matrix, Duplicates rule) {
 }  // namespace
 
 Rounds<RatingSummary> settle_values(Peer& peer, SparseRows& by_user, ValueRules rules) {
-  RatingSummary summary = co_await summarise(peer, by_user);
-  const Values values = rules.values.value_or(guess_values(summary, rules.heading));
+  if (!rules.values) {
+    const RatingSummary raw = co_await summarise(peer, by_user, true);
+    rules.values = guess_values(raw, rules.heading);
+  }
+  const Values values = *rules.values;
   const Duplicates rule =
       rules.duplicates.value_or(values == Values::counts ? Duplicates::sum : Duplicates::last);
 
   const std::uint64_t repeats = co_await peer.sum(merge_repeats(peer.threads(), by_user, rule));
-  if (repeats > 0) summary = co_await summarise(peer, by_user);
+  RatingSummary summary = co_await summarise(peer, by_user);
   summary.repeats = repeats;
   summary.values = values;
   summary.duplicates = rule;

@@ -28,6 +28,8 @@ class References:
 
     broadcasts: dict[int, _native.SharedValue] = field(default_factory=dict)
     accumulators: bool = False
+    #: Owners of files that tasks open. They must live while the step can still run.
+    kept: list[object] = field(default_factory=list)
 
 
 references: ContextVar[References | None] = ContextVar("references", default=None)

@@ -46,17 +46,18 @@ class Ledger:
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self._steps: list[tuple[_native.Tallies, set[bytes]]] = []
+        self._steps: list[tuple[_native.Tallies, set[bytes], object]] = []
 
-    def watch(self, tallies: _native.Tallies) -> None:
+    def watch(self, tallies: _native.Tallies, kept: object) -> None:
+        """`kept` lives until the step is found to be gone."""
         with self.lock:
             self.update(only_final=True)
-            self._steps.append((tallies, set()))
+            self._steps.append((tallies, set(), kept))
 
     def update(self, only_final: bool = False) -> None:
         with self.lock:
             for step in list(self._steps):
-                tallies, seen = step
+                tallies, seen, _ = step
                 if tallies.final:
                     self._steps.remove(step)
                 elif only_final:

@@ -97,10 +97,10 @@ class Lineage[T]:
             first._inputs if first._operator else [first._dataset()],
             first._product,
             list(needs.broadcasts.values()),
-            needs.accumulators,
+            needs.accumulators or bool(needs.kept),
         )
         if tallies := dataset.tallies:
-            self.context._ledger.watch(tallies)
+            self.context._ledger.watch(tallies, needs.kept)
         return dataset
 
     def _ready(self) -> _native.Dataset:

@@ -1,0 +1,100 @@
+"""The arguments of a model's queries: ids, filters and histories."""
+
+import operator
+import os
+from collections.abc import Iterable, Mapping, Sized
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hibana import _columns, _native
+from hibana.context import application
+from hibana.errors import InputError
+from hibana.ml._options import StrPath, rating_columns
+from hibana.ml._tables import Columns, Kind, Table, columns_of, is_path, tell
+from hibana.ml._wording import naming_keywords
+
+type Id = int | str | np.integer[Any]
+#: One id, or a list, array or column of them.
+type Ids = Id | Iterable[Id]
+#: A `pathlib.Path` is a file with an id on each line.
+type Items = Ids | os.PathLike[str]
+#: One user's items, alone or mapped to their values; or a table of anyone's.
+type History = Iterable[Id] | Mapping[Id, float] | StrPath | Table
+
+ONE_ID = (int, str, np.integer)
+USUAL_IDS = frozenset({int, str, np.int64, np.int32})
+NO_FILTER = _native.ml.ItemFilter()
+_LONGEST = 2**32 - 1
+
+
+def column(ids: Ids, what: str) -> _columns.Ids:
+    return _columns.ids([ids] if isinstance(ids, ONE_ID) else ids, what)
+
+
+def spelling(one: Id, what: str) -> str:
+    if not isinstance(one, ONE_ID) or isinstance(one, bool):
+        raise TypeError(f"the {what} is {one!r}; use an integer or text")
+    return str(one)
+
+
+def as_given(ids: _columns.Ids) -> NDArray[Any]:
+    return _columns.id_array(ids.native.values(), ids.kind)
+
+
+def length(n: int, name: str = "n") -> int:
+    if operator.index(n) < 1:
+        raise InputError(f"{name} is {n}; ask for at least one")
+    return min(n, _LONGEST)
+
+
+def engine_for(lists: int) -> _native.Application | None:
+    """A few lists are made sooner than a job starts, and need no engine at all."""
+    return application() if lists > 512 else None
+
+
+def item_filter(
+    model: _native.ml.Model, allow: Items | None, deny: Items | None
+) -> _native.ml.ItemFilter:
+    if allow is None and deny is None:
+        return NO_FILTER
+    made = _native.ml.ItemFilter()
+    for items, apply in ((allow, made.allow), (deny, made.deny)):
+        if isinstance(items, os.PathLike):
+            items, notices = model.read_items(os.fspath(items))
+            tell(notices)
+        if items is not None:
+            apply(column(items, "item").native)
+    return made
+
+
+@naming_keywords
+def histories(
+    model: _native.ml.Model, history: Any, users: Ids | None, reading: Mapping[str, Any]
+) -> tuple[_native.ml.Histories, Kind]:
+    """The histories of `users`, or of everyone in a table, and the kind of their ids."""
+    asked = None if users is None else column(users, "user")
+    wanted, chosen = None if asked is None else asked.native, rating_columns(reading)
+    if is_path(history):
+        found = _native.ml.Histories.read(application(), model, os.fspath(history), chosen, wanted)
+        return found, None if asked is None else asked.kind
+    if not _is_personal(history):
+        columns = columns_of(history, chosen)
+    elif isinstance(users, ONE_ID):
+        values = [value for _, value in history.items()] if hasattr(history, "items") else None
+        items = list(history.keys() if hasattr(history, "items") else history)
+        columns = Columns.of([users] * len(items), items, values)
+    else:
+        raise TypeError("a history of items needs one user, who may be new; or pass a table")
+    kind = (columns.users if asked is None else asked).kind
+    return _native.ml.Histories.in_memory(columns.native(), wanted), kind
+
+
+def _is_personal(history: History) -> bool:
+    """Whether it lists items, and is not a table."""
+    if isinstance(history, Mapping):
+        return not any(isinstance(value, Sized) for value in history.values())
+    if isinstance(history, list | tuple | set | frozenset | range):
+        return all(isinstance(entry, ONE_ID) for entry in history)
+    return getattr(history, "ndim", None) == 1

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._wording import tell, worded
 from hibana.errors import InputError
 from hibana.graph import _tables
 from hibana.graph._files import File, Path, ReadOptions, weight_name
 from hibana.graph._forms import FileOrigin, Forms, MemoryOrigin
 from hibana.graph._graph import Graph
 from hibana.graph._names import Kind, Spelling
-from hibana.graph._wording import tell, worded
 
 _ROLES = ("from", "to", "cost", "name", "capacity", "groups")
 #: A file of up to this many links is read into both forms at once.

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, TypedDict, Unpack
 
 from hibana import _native
+from hibana._wording import tell, worded
 from hibana.context import application
-from hibana.graph._wording import tell, worded
 
 type Path = str | os.PathLike[str]
 

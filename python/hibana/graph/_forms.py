@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from hibana import _native
+from hibana._wording import heard, tell
 from hibana.context import application
 from hibana.errors import InputError
 from hibana.graph._files import File
-from hibana.graph._wording import heard, tell
 
 native = _native.graph
 #: Up to this many links, one thread finds a route sooner than the executors can be asked.

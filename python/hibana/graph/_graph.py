@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._wording import worded
 from hibana.context import application
 from hibana.errors import InputError
 from hibana.graph import _pregel
@@ -20,7 +21,6 @@ from hibana.graph._results import Distances, Route, Table, VertexValues
 from hibana.graph._routes import count
 from hibana.graph._traffic import Studies
 from hibana.graph._vertex import Aggregator, Program, Vertex
-from hibana.graph._wording import worded
 
 
 class Graph(Studies):

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._wording import tell, worded
 from hibana.errors import InputError
 from hibana.graph import _tables
 from hibana.graph._files import as_file
 from hibana.graph._names import Kind, Vertices
 from hibana.graph._results import Table
-from hibana.graph._wording import tell, worded
 
 
 class Arcs(NamedTuple):

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._wording import tell, worded
 from hibana.context import application
 from hibana.errors import InputError
 from hibana.graph._files import File, Path, as_file
 from hibana.graph._names import Kind, Spelling, Vertices
 from hibana.graph._network import Network
 from hibana.graph._results import Distances, Matrix, Route, Table
-from hibana.graph._wording import tell, worded
 
 native = _native.graph
 #: Vertices, or a file that lists them, or None for all.

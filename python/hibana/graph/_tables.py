@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._wording import tell
 from hibana.errors import InputError
-from hibana.graph._wording import tell
 
 type Head = tuple[str, list[str], list[list[str]]]
 type Finder = Callable[[Head], tuple[Sequence[int | None], Sequence[str]]]

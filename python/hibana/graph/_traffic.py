@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._wording import tell, worded
 from hibana.context import application
 from hibana.errors import InputError
 from hibana.graph import _tables
@@ -16,7 +17,6 @@ from hibana.graph._names import NOWHERE, optional
 from hibana.graph._network import several
 from hibana.graph._results import Table
 from hibana.graph._routes import Routes, count, one_of
-from hibana.graph._wording import tell, worded
 
 native = _native.graph
 type Demands = tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._wording import tell, worded
 from hibana.context import application
 from hibana.errors import InputError
 from hibana.ml._options import StrPath, rating_columns
-from hibana.ml._tables import Columns, Kind, Table, columns_of, is_path, tell
-from hibana.ml._wording import naming_keywords
+from hibana.ml._tables import Columns, Kind, Table, columns_of, is_path
 
 type Id = int | str | np.integer[Any]
 #: One id, or a list, array or column of them.
@@ -69,7 +69,7 @@ def item_filter(
     return made
 
 
-@naming_keywords
+@worded
 def histories(
     model: _native.ml.Model, history: Any, users: Ids | None, reading: Mapping[str, Any]
 ) -> tuple[_native.ml.Histories, Kind]:

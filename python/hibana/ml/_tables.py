@@ -1,7 +1,6 @@
 """Tables of ratings, from wherever Python holds them."""
 
 import itertools
-import logging
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hibana import _columns, _native
+from hibana._wording import tell
 from hibana.errors import InputError
 
 #: A path, a pandas, Arrow, Polars or Hibana table, a mapping of columns, a list of rows, or a
@@ -105,8 +105,3 @@ def _choose(named: Mapping[str, Any], chosen: _native.ml.RatingColumns) -> list[
     fields, notices = _native.ml.find_columns([] if headless else names, heads, chosen)
     tell(notices)
     return [names[field] for field in fields]
-
-
-def tell(notices: list[str]) -> None:
-    for notice in notices:
-        logging.getLogger("hibana").warning("%s", notice)

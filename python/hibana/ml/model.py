@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._wording import worded
 from hibana.context import application
 from hibana.errors import InputError
 from hibana.ml import _questions as ask
@@ -16,7 +17,6 @@ from hibana.ml._options import Method, Reading, StrPath, choice, rating_columns
 from hibana.ml._questions import History, Id, Ids, Items
 from hibana.ml._scratch import Scratch
 from hibana.ml._tables import Kind, Table, columns_of, is_path, source_of
-from hibana.ml._wording import naming_keywords
 from hibana.ml.results import (
     Evaluation,
     Explanation,
@@ -56,7 +56,7 @@ class Model:
         path = os.fspath(folder)
         return Model(_native.ml.Model.open(path), path, user_ids, item_ids)
 
-    @naming_keywords
+    @worded
     def save(self, folder: StrPath, *, overwrite: bool = False) -> None:
         """The folder appears whole or not at all. `overwrite` replaces only a model."""
         self._native.save(os.fspath(folder), overwrite)
@@ -203,7 +203,7 @@ class Model:
         score, base, rows, *terms = self._native.explain(past, ask.spelling(item, "item"), count)
         return Explanation(score, base, self.items[rows], *np.array(terms, np.float32))
 
-    @naming_keywords
+    @worded
     def evaluate(
         self,
         test: Table,

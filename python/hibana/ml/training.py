@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from typing import NamedTuple, Unpack
 
 from hibana import _native
+from hibana._wording import worded
 from hibana.context import application
 from hibana.ml._options import Settings, StrPath, assign
 from hibana.ml._scratch import Scratch
 from hibana.ml._tables import Table, source_of
-from hibana.ml._wording import naming_keywords
 from hibana.ml.model import Model
 from hibana.ml.results import Trial, record
 
@@ -23,7 +23,7 @@ class Tuning(NamedTuple):
     trials: list[Trial]
 
 
-@naming_keywords
+@worded
 def fit(
     ratings: Table,
     folder: StrPath | None = None,
@@ -53,7 +53,7 @@ def fit(
         return Model(fitted, path, users, items, scratch)
 
 
-@naming_keywords
+@worded
 def tune(
     ratings: Table,
     folder: StrPath | None = None,

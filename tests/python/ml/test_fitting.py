@@ -179,5 +179,5 @@ def test_a_script_needs_no_context_and_leaves_no_folder(script, scratch):
         print(model.recommend("ann").item.tolist())
     """)
     assert done.stdout == "[2]\n"
-    assert "taken as ratings (see the option values)" in done.stderr
+    assert "taken as ratings (see values=...)" in done.stderr
     assert not list(scratch.iterdir())

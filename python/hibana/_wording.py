@@ -19,10 +19,16 @@ _ARGUMENTS = {
     "--to": "targets",
     "--all": "equal_cost_routes()",
     "--no-header": "header=False",
+    "--lambda": "lambda_",
+    "--explicit": 'only="explicit"',
+    "--no-biases": "biases=False",
+    "--values": "values=...",
+    "--duplicates": "duplicates=...",
+    "--values ratings": 'values="ratings"',
+    "--confidence damped": 'confidence="damped"',
 }
-_FLAG = re.compile(
-    r'"(?:[^"\\]|\\.)*"|(?<!\S)(?:--weight hops|--by failure|--[a-z]+(?:-[a-z]+)*)(?![\w/]|\.\w)'
-)
+_PHRASES = "|".join(flag for flag in _ARGUMENTS if " " in flag)
+_FLAG = re.compile(rf'"(?:[^"\\]|\\.)*"|(?<!\S)(?:{_PHRASES}|--[a-z]+(?:-[a-z]+)*)(?![\w/]|\.\w)')
 _logger = logging.getLogger("hibana")
 #: The notices of the call that is under way.
 heard: ContextVar[list[str]] = ContextVar("heard")

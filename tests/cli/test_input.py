@@ -76,6 +76,15 @@ def test_a_typed_name_finds_its_other_unicode_form(hibana, write, command):
     assert unicodedata.normalize("NFD", "Köln") in hibana(command, "Köln").stdout
 
 
+def test_lists_and_titles_find_items_in_their_other_unicode_form(hibana, write):
+    write("r", RATINGS)
+    write("allow", unicodedata.normalize("NFD", "Thé\n"))
+    write("titles", unicodedata.normalize("NFD", "item,title\nThé,Tea\n"))
+    hibana("train r --model m")
+    (row,) = hibana("recommend m --user cy --allow allow --titles titles").rows
+    assert (row["item"], row["title"]) == ("Thé", "Tea")
+
+
 def test_a_flag_may_be_for_one_of_several_tables(hibana, write):
     write("g", LINKS)
     write("d", "Menge;Ziel;Start\n1.000;Köln;Ulm\n".encode("latin-1"))

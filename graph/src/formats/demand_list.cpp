@@ -21,7 +21,7 @@ std::vector<ColumnRequest> demand_columns() {
                      .kind = CellKind::number,
                      .names = {"volume", "demand", "traffic", "trips", "flow", "amount", "value"},
                      .strict = true,
-                     .cure = "head one column \"volume\""});
+                     .cure = "choose the column with --volume-column"});
   return columns;
 }
 

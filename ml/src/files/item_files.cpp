@@ -8,15 +8,23 @@
 
 #include "hibana/errors.hpp"
 #include "hibana/io/id_list.hpp"
+#include "hibana/io/spellings.hpp"
 #include "hibana/io/table_rows.hpp"
 #include "ratings/table.hpp"
 
 namespace hibana::ml {
 namespace {
 
-bool knows(const Model& model, std::string_view id) {
-  return model.find_item(IdView(id)).has_value();
+/// The item as the model spells it.
+std::optional<std::string> known_item(const Model& model, std::string_view id) {
+  if (model.find_item(IdView(id))) return std::string(id);
+  for (std::string& other : other_spellings(id)) {
+    if (model.find_item(IdView(other))) return std::move(other);
+  }
+  return std::nullopt;
 }
+
+bool knows(const Model& model, std::string_view id) { return known_item(model, id).has_value(); }
 
 ColumnRequest item_column(bool required) {
   ColumnRequest request{.role = "item",
@@ -92,7 +100,7 @@ std::vector<Id> read_items(const Model& model, const std::string& path,
   read_list(plan, is_item, [&](const ListedId& listed) {
     passed_over |= listed.crowded;
     if (listed.known) {
-      items.emplace_back(listed.id);
+      items.emplace_back(known_item(model, listed.id).value());
     } else if (unknown++ == 0) {
       first_unknown =
           fmt::format("{}:{}: ignoring {}", listed.file.name, listed.line, excerpt(listed.id));
@@ -120,8 +128,9 @@ Titles read_titles(const Model& model, const std::string& path, std::vector<std:
 
   Titles titles;
   const auto add = [&](const LooseRow& row) {
-    if (row.fields.size() > std::max(item, title) && knows(model, row.fields[item])) {
-      titles.try_emplace(std::string(row.fields[item]), as_utf8(std::string(row.fields[title])));
+    if (row.fields.size() <= std::max(item, title)) return true;
+    if (auto id = known_item(model, row.fields[item])) {
+      titles.try_emplace(std::move(*id), as_utf8(std::string(row.fields[title])));
     }
     return true;
   };

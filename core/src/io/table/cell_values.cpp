@@ -111,6 +111,9 @@ bool is_readable(std::string_view cell) {
 }
 
 std::unexpected<std::string> unreadable(std::string_view cell, const TableColumn& column) {
+  if (is_utf8(cell)) {
+    return std::unexpected(column.role + " " + excerpt(cell) + " holds a NUL; remove it");
+  }
   return std::unexpected(column.role + " " + excerpt(cell) +
                          " is not UTF-8 text; save the file as UTF-8, or give --encoding");
 }

@@ -28,6 +28,11 @@ Quote Quoting::after(std::string_view line, bool open) const {
   if (!open) {
     const auto first = std::ranges::find_if_not(line, is_blank);
     if (first == line.end() || comment_marks.contains(*first)) return Quote::closed;
+    // A last quote that is neither doubled nor at a field's start leaves none open.
+    const std::size_t last = line.rfind('"');
+    if (last == std::string_view::npos) return Quote::closed;
+    const std::string_view before = line.substr(0, last);
+    if (!before.ends_with('"') && !starts_field(before, separator)) return Quote::closed;
   }
   bool inherited = open;
   for (std::size_t at = 0; at < line.size(); ++at) {

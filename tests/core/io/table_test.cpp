@@ -51,6 +51,13 @@ TEST_F(Tables, SeparatorsInsideIdsDoNotMislead) {
   EXPECT_THAT(read("\"Al\" Y\t\"x,\"\"y\"\"\"\n"), ElementsAre("\"Al\" Y>x,\"y\""));
 }
 
+TEST_F(Tables, QuotesKeepWhatWouldOtherwiseBeDropped) {
+  EXPECT_THAT(read("from,to\n\"#a\",\"b\"\n"), ElementsAre("#a>b"));
+  EXPECT_THAT(read("from,to\n\"a\",\" b\"\n"), ElementsAre("a> b"));
+  EXPECT_THAT(read("from,to\n\"a \",\"b\"\n"), ElementsAre("a >b"));
+  EXPECT_THAT(read("from,to\na\"1\",\"b\"c\n"), ElementsAre("a\"1\">\"b\"c"));
+}
+
 TEST_F(Tables, IdsThatResembleHeadingsAreRows) {
   EXPECT_THAT(read("source,target,5\n"), ElementsAre("source>target=5"));
   EXPECT_THAT(read("source,a\na,sink\n"), ElementsAre("source>a", "a>sink"));

@@ -63,6 +63,30 @@ bool CellGrid::cut_regular(std::string_view block) {
          holds_only_rows(fields, crlf);
 }
 
+bool CellGrid::cut_needlessly_quoted(std::string_view block) {
+  const Separator kind = plan_.dialect.separator;
+  if (kind == Separator::double_colon || kind == Separator::spaces || !block.contains('"'))
+    return false;
+  const char separator = spelling_of(kind)[0];
+  const auto is_stop = [&](char c) { return c == separator || c == '\n' || c == '\r'; };
+  ensure_size(copies_, block.size() + LineBlocks::padding);
+  char* out = copies_.data();
+  // The block ends with a line ending, so a quote always has a byte after it.
+  for (std::size_t at = 0; at < block.size(); ++at) {
+    if (block[at] != '"') {
+      *out++ = block[at];
+      continue;
+    }
+    if ((at > 0 && !is_stop(block[at - 1])) || is_blank(block[at + 1])) return false;
+    for (++at; block[at] != '"'; ++at) {
+      if (is_stop(block[at])) return false;
+      *out++ = block[at];
+    }
+    if (is_blank(block[at - 1]) || !is_stop(block[at + 1])) return false;
+  }
+  return cut_regular({copies_.data(), out});
+}
+
 bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
   const std::size_t width = plan_.width;
   const std::uint32_t* row = starts_.data();

@@ -41,6 +41,9 @@ class CellGrid {
   /// The fast way, in place. Declines unless every line is a row of equal width with no quotes.
   [[nodiscard]] bool cut_regular(std::string_view block);
 
+  /// The fast way again, on a copy with no quotes. Declines unless they are all needless.
+  [[nodiscard]] bool cut_needlessly_quoted(std::string_view block);
+
   /// The general way, which copies the wanted cells row by row.
   [[nodiscard]] Outcome cut_any(std::string_view block);
 

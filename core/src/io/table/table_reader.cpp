@@ -19,6 +19,7 @@ class BlockParser {
   Outcome parse(std::string_view block) {
     // An empty row passes for regular and fails to convert, so only the general way has a verdict.
     if (grid_.cut_regular(block) && convert()) return {};
+    if (grid_.cut_needlessly_quoted(block) && convert()) return {};
     return grid_.cut_any(block).and_then([this] { return convert(); });
   }
 

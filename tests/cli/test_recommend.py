@@ -182,7 +182,7 @@ def test_allow_and_deny_lists_hold_for_every_kind_of_list(hibana, write, root):
         everything = hibana(f"{line} -n 1000").column(column)
         done = hibana(f"{line} --allow allow.csv --deny deny.txt")
         assert done.column(column) == [item for item in everything if item in passing][:10]
-        assert 'allow.csv:102: ignoring "gone,1"' in done.stderr
+        assert 'allow.csv:102: ignoring "gone"' in done.stderr
     assert set(hibana("recommend m --allow allow.csv --deny deny.txt").column("item")) <= passing
     write("indexed.csv", ",Item ID\n0,i5\n1,i7\n")
     done = hibana("recommend m --user stranger --allow indexed.csv")

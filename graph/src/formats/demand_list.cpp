@@ -21,7 +21,7 @@ std::vector<ColumnRequest> demand_columns() {
                      .kind = CellKind::number,
                      .names = {"volume", "demand", "traffic", "trips", "flow", "amount", "value"},
                      .strict = true,
-                     .cure = "choose the column with --volume-column"});
+                     .cure = "head one column \"volume\", or choose it with --volume-column"});
   return columns;
 }
 

@@ -125,18 +125,16 @@ bool stops_at_negative_cost(const LinkSource& source) {
   if (source.format == LinkFormat::whole) return source.atlas->has_negative_costs;
   struct Found {};
   IdEncoder ids;
-  const auto look = [&](const TableBatch& batch) {
+  // As a check, it also sees the rows above another fault in the same batch.
+  const auto look = [&](const TableBatch& batch) -> std::optional<std::string> {
     if (check_costs(batch)) throw Found();
     ids = IdEncoder();
+    return std::nullopt;
   };
   try {
-    if (source.format == LinkFormat::memory) {
-      read_memory_part(source, 0, 1, ids, look);
-    } else if (is_saved(source.table.source)) {
-      read_saved_part(source, 0, 1, ids, look);
-    } else {
-      read_table(source.table, 0, 1, {{&ids, &ids}}, look);
-    }
+    is_saved(source.table.source)
+        ? read_saved_part(source, 0, 1, ids, look)
+        : read_table(source.table, 0, 1, {{&ids, &ids}, look}, [](const TableBatch&) {});
   } catch (const Found&) {
     return true;
   } catch (const InputError&) {

@@ -73,7 +73,8 @@ TEST_P(Reading, ABadCsvRowIsRefusedByFileLineColumnAndCause) {
            {"Bo,4\n", "the row has 2 fields, not 3"},
            {"Bo,Jr,4,1\n", "the row has 4 fields, not 3"},
            {"\"Bo,4,1\nCy,5,1\n", "a quote opens in this row and is never closed"},
-           {"\"Bo,4,1\n\"Cy\",5,1\n", "column 1: \"Cy\",5,1\" follows the closing quote"},
+           {"\"Bo,4,1\n\"Cy\",5,1\n",
+            "a quote opens in this row and is never closed at the end of a field"},
        }) {
     EXPECT_THAT(refusal("a.csv", head + rows), ::testing::StartsWith("a.csv:4: " + message));
   }

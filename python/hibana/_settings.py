@@ -19,7 +19,12 @@ _EQUIVALENTS = {
     "spark.speculation": ("hibana.speculation", ""),
 }
 # The Python package reads these itself.
-_HEEDED: tuple[str, ...] = ("spark.app.name", "spark.log.level", "spark.submit.pyFiles", ENVIRONMENT_PREFIX)
+_HEEDED: tuple[str, ...] = (
+    "spark.app.name",
+    "spark.log.level",
+    "spark.submit.pyFiles",
+    ENVIRONMENT_PREFIX,
+)
 _HEEDED += ("spark.sql.ansi.enabled", "spark.sql.session.timeZone", "spark.sql.shuffle.partitions")
 _HEEDED += ("spark.sql.autoBroadcastJoinThreshold",)
 

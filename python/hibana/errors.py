@@ -14,6 +14,8 @@ class InputError(HibanaError, ValueError):
 
 class PicklingError(InputError, pickle.PicklingError):
     """A function or value holds something that cannot leave its process."""
+
+
 class AnalysisException(InputError):  # noqa: N818
     """A DataFrame's columns, types or paths do not fit what was asked of it."""
 

@@ -106,7 +106,7 @@ class Channel {
     const int ways = std::max(targets, 1);
     const auto most_bytes = std::clamp<std::size_t>(memory_ / 8 / ways, 1024, chunk_bytes);
     Encoder encoder(ways, most_bytes, pickle_, emit);
-    const nb::object iterator = nb::iter(elements);
+    const nb::iterator iterator = nb::iter(elements);
     while (nb::object element = nb::steal(PyIter_Next(iterator.ptr()))) {
       std::int64_t number = 0;
       if (!place.is_none()) {

@@ -17,7 +17,7 @@ with SparkSession.builder.master("local-cluster[2,1,1024]").getOrCreate() as spa
     pq.write_table(pa.table({"from": ["a", "b"], "to": ["b", "c"], "cost": [1, 2]}), "g.parquet")
     print(spark.read.parquet("g.parquet").count())
     print(graph.read("g.parquet", directed=True).route("a", "c").cost)
-    print(ml.fit(pa.table({"user": [1, 2, 2], "item": [5, 5, 6]})).recommend(1, n=1).items[0])
+    print(ml.fit(pa.table({"user": [1, 2, 2], "item": [5, 5, 6]})).recommend(1, n=1).item[0])
 """
 
 # What every wheel may expect of a system.

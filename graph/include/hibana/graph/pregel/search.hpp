@@ -105,8 +105,9 @@ class Search {
     }
     for (const LocalId v : claimed.first) {
       fetch_label(v);
-      __builtin_prefetch(shard_.arcs.data() + topology.vertices[v].first_edge);
-      __builtin_prefetch(shard_.arcs.data() + topology.vertices[v].first_edge + 3);
+      const std::size_t first = topology.vertices[v].first_edge;
+      __builtin_prefetch(shard_.arcs.data() + first);
+      __builtin_prefetch(shard_.arcs.data() + std::min(first + 3, shard_.arcs.size()));
     }
     return claimed;
   }

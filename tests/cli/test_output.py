@@ -1,6 +1,5 @@
 """Tables: each format, odd ids, files and pipes."""
 
-import csv
 import json
 import random
 import resource
@@ -79,7 +78,13 @@ def test_ids_come_back_as_written_in_csv_and_json(hibana, star):
 
 
 def test_random_ids_come_back_through_csv_json_and_hibanas_own_reader(hibana, star, tmp_path):
-    parts = [*" \t\r\n\"'\\,;|:#%=-+.07ae\x1a\x1b\x85\xa0\ufeff\u202e火🔥", "NA", "null", "//", '""']
+    parts = [
+        *" \t\r\n\"'\\,;|:#%=-+.07ae\x1a\x1b\x85\xa0\ufeff\u202e火🔥",
+        "NA",
+        "null",
+        "//",
+        '""',
+    ]
     choose = random.Random(1)
     ids = {"".join(choose.choices(parts, k=choose.randint(1, 4))) for _ in range(3000)}
     star(sorted(ids))

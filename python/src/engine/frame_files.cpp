@@ -47,7 +47,7 @@ std::tuple<std::uint64_t, std::string, std::string> inspect_text(const std::stri
 }
 
 void bind_files(nb::module_& module) {
-  module.def("list_files", &list_files, "path"_a);
+  module.def("list_files", [](const std::string& path) { return list_files(path); }, "path"_a);
   module.def("inspect_text", &inspect_text, "path"_a, "encoding"_a);
   module.def(
       "escape_for_terminal", [](const std::string& text) { return escape_for_terminal(text); },

@@ -16,6 +16,13 @@ set_target_properties(hibana_cli PROPERTIES INSTALL_RPATH "$ORIGIN/..;$ORIGIN/..
 install(TARGETS ${binaries} RUNTIME_DEPENDENCY_SET needed
         LIBRARY DESTINATION hibana COMPONENT wheel
         RUNTIME DESTINATION hibana/bin COMPONENT wheel)
+# The command loads this one on demand, so no binary lists it.
+find_library(HIBANA_XLSXWRITER xlsxwriter REQUIRED)
+file(REAL_PATH ${HIBANA_XLSXWRITER} xlsxwriter)
+add_library(xlsxwriter MODULE IMPORTED)
+set_target_properties(xlsxwriter PROPERTIES IMPORTED_LOCATION ${xlsxwriter})
+install(IMPORTED_RUNTIME_ARTIFACTS xlsxwriter RUNTIME_DEPENDENCY_SET needed
+        LIBRARY DESTINATION hibana/lib COMPONENT wheel)
 install(RUNTIME_DEPENDENCY_SET needed DESTINATION hibana/lib COMPONENT wheel
         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so"
                             "^lib(arrow|parquet)")

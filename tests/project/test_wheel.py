@@ -82,6 +82,11 @@ def test_the_command_comes_with_it(environment, program, write):
     assert hibana("route g.csv a b --directed").column("cost") == ["2"]
 
 
+def test_arrows_errors_reach_the_user(environment, program, write):
+    write("r.parquet", b"PAR1" + bytes(range(100)) + b"\x40\0\0\0PAR1")
+    assert "r.parquet" in program(environment / "bin" / "hibana")("info r.parquet", status=2).stderr
+
+
 def test_the_shell_opens_the_environments_python(environment, tmp_path):
     typed = "import sys; print(sys.prefix, sc.range(5).sum())\n"
     shell = [environment / "bin" / "hibana", "shell"]
@@ -92,6 +97,7 @@ def test_the_shell_opens_the_environments_python(environment, tmp_path):
 def test_it_carries_the_libraries_that_it_needs(environment, package):
     binaries = [*package.glob("*.so"), package / "bin" / "hibana"]
     assert len(binaries) == 3
+    assert list(package.glob("lib/libxlsxwriter.so.*"))
     for binary in binaries:
         for line in run("ldd", binary, cwd=package).splitlines():
             name, arrow, place = line.strip().partition(" => ")

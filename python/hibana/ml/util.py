@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -84,9 +85,9 @@ class MLWriter:
             if not self._overwrite:
                 raise InputError(f"{path}: already exists; use write().overwrite().save(path)")
             _refuse_other_files(target)
-        _native.ml.write_folder(
-            os.fspath(path), self._overwrite, lambda staging: self._instance._record(Path(staging))
-        )
+        with closing(_native.frames.AtomicFolder(os.fspath(path), self._overwrite)) as folder:
+            self._instance._record(Path(folder.staging))
+            folder.commit()
 
 
 class MLReader[T]:

@@ -146,7 +146,6 @@ void bind_ml(nb::module_ module) {
   bind_options(module);
   bind_results(module);
   bind_model(module);
-  bind_folders(module);
   bind_ml_jobs(module);
 }
 

@@ -11,7 +11,6 @@ namespace hibana::python {
 /// What a model answers by itself, on the calling thread.
 void bind_model(nanobind::module_& module);
 /// Folders that Python fills, and that appear whole.
-void bind_folders(nanobind::module_& module);
 /// Tables of ratings, and what runs on the engine.
 void bind_ml_jobs(nanobind::module_& module);
 

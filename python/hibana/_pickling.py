@@ -12,9 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-import cloudpickle
-
-from hibana import _native
+from hibana import _classes, _native
 from hibana.errors import JobError, PicklingError
 
 _SMALLEST_BUFFER = 1 << 14  # A smaller one costs less inside the pickle than beside it.
@@ -39,7 +37,9 @@ def _find(module: str, name: str) -> Any:
     return getattr(importlib.import_module(module), name)
 
 
-class _CodePickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _CodePickler(_classes.Pickler):
+    holds_code = True
+
     def reducer_override(self, value: Any) -> Any:
         if type(value) is types.CodeType:  # cloudpickle drops the file that tracebacks name.
             return marshal.loads, (marshal.dumps(value),)
@@ -80,7 +80,7 @@ def _pieces(values: list[Any], pickler: type[pickle.Pickler]) -> list[bytes | me
 def pickle_elements(values: list[Any]) -> list[bytes | memoryview]:
     """A pickle, and the large buffers that it refers to. A script's classes go by value."""
     try:
-        return _pieces(values, cloudpickle.Pickler)
+        return _pieces(values, _classes.Pickler)
     except Exception:
         for value in values:
             _refuse_if_unpicklable(value, "a value")

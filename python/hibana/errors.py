@@ -1,7 +1,11 @@
 """The exceptions that Hibana raises. Each keeps its type from executor to driver."""
 
 import pickle
+import re
 from collections.abc import Container
+lazy import linecache
+
+_FRAME_WITHOUT_SOURCE = r'(?m)^  File "(.+)", line (\d+), in .+\n(?!    )'
 
 
 class HibanaError(Exception):
@@ -28,9 +32,15 @@ class TaskError(JobError):
     """A user's function raised an exception. The message ends with its traceback."""
 
     def __init__(self, message: str, type_name: str = "", partition: int = 0) -> None:
-        super().__init__(message)
+        super().__init__(re.sub(_FRAME_WITHOUT_SOURCE, _with_source, message))
         self.type_name = type_name
         self.partition = partition
+
+
+def _with_source(frame: re.Match[str]) -> str:
+    """A notebook's cells are no files, so only the driver has their text."""
+    line = linecache.getline(frame[1], int(frame[2])).strip()
+    return f"{frame[0]}    {line}\n" if line else frame[0]
 
 
 class CancelledError(JobError):

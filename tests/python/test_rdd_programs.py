@@ -145,3 +145,48 @@ def test_added_files_reach_tasks_as_they_were(script, write, master):
         master,
     )
     assert done.stdout == "{(1, 2, 'first')}\n"
+
+
+def test_elements_do_not_put_back_an_earlier_state_of_their_class(script, master):
+    done = script(
+        """
+        import sys
+        from hibana import SparkContext
+
+        class Point:
+            offset = 0
+            def value(self):
+                return scale + self.offset
+
+        scale = 1
+        sc = SparkContext(sys.argv[1])
+        points = sc.range(2).map(lambda _: Point()).cache()
+        points.count()
+        Point.offset = 100
+        [point, _] = points.collect()
+        scale = 2
+        print(point.value(), points.map(lambda point: Point.value(point)).collect())
+        """,
+        master,
+    )
+    assert done.stdout == "102 [102, 102]\n"
+
+
+def test_a_traceback_shows_lines_that_only_the_driver_has(script, master):
+    done = script(
+        """
+        import linecache, sys
+        from hibana import SparkContext, TaskError
+
+        cell = "def invert(x):\\n    return 1 / x\\n"
+        linecache.cache["cell-1.py"] = len(cell), None, cell.splitlines(True), "cell-1.py"
+        exec(compile(cell, "cell-1.py", "exec"))
+        try:
+            SparkContext(sys.argv[1]).range(1).map(lambda x: invert(x)).collect()
+        except TaskError as error:
+            print(error)
+        """,
+        master,
+    )
+    assert "line 2, in invert\n    return 1 / x\nZeroDivisionError" in done.stdout
+    assert done.stdout.count("lambda x: invert(x)") == 1

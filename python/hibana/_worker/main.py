@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Any, NoReturn
 lazy import traceback
 
-from hibana import _native, _pickling
+from hibana import _classes, _native, _pickling
 from hibana._worker import fusion, task
 from hibana._worker.task import Operator, Setting, Task
 from hibana.errors import InputError
@@ -50,6 +50,7 @@ def serve() -> NoReturn:
 def _adopt(setting: Setting) -> None:
     sys.path[:] = setting.path
     importlib.invalidate_caches()
+    _classes.up_to_date.clear()
     with suppress(OSError):
         os.chdir(setting.folder)
 

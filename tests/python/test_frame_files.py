@@ -239,3 +239,35 @@ def test_pandas_duckdb_and_hibana_read_each_others_files(spark, kind):
     getattr(by_pandas, f"to_{kind}")("panda", index=False, **lines)
     for name in ("duck", "panda"):
         assert spark.read.load(name, kind, frame.schema, **options).collect() == rows
+
+
+@on_threads
+@pytest.mark.parametrize("sep", ["::", "|~|", "§"])
+def test_a_separator_may_be_several_bytes(spark, sep):
+    text = 'id;"a;b"\n1;Up: Two\n2;"x;y"\n3;\n4;z:'.replace(";", sep)
+    frame = read_csv(spark, text.encode(), sep=sep)
+    assert frame.columns == ["id", f"a{sep}b"]
+    assert frame.collect() == [(1, "Up: Two"), (2, f"x{sep}y"), (3, None), (4, "z:")]
+    with pytest.raises(InputError, match=r"in\.csv:6: the row has 3 fields"):
+        read_csv(spark, f"{text}\n5{sep}6{sep}7".encode(), sep=sep).collect()
+    with pytest.raises(InputError, match="cannot split text"):
+        read_csv(spark, f"a{sep}b\x1fc".encode(), sep=sep)
+
+
+@on_threads
+@pytest.mark.parametrize("lead", range(4))
+def test_a_long_separator_is_found_across_blocks(spark, lead):
+    rows = (1 << 22) // 4 + 9
+    frame = read_csv(spark, b"a::b" + b"b" * lead + b"\n" + b"::1\n" * rows, sep="::")
+    assert frame.agg(f.count("a"), f.sum(frame.columns[1])).first() == (0, rows)
+
+
+@on_threads
+@pytest.mark.parametrize(("old", "new"), [(["a"], []), ([], ["a"]), (["a", "b"], ["b", "a"])])
+def test_an_append_with_other_folders_is_refused(spark, old, new):
+    frame = spark.createDataFrame([(1, 2, 3)], ["a", "b", "c"])
+    frame.write.partitionBy(old).parquet("out")
+    with pytest.raises(AnalysisException, match="partitionBy"):
+        frame.write.partitionBy(new).mode("append").parquet("out")
+    frame.write.partitionBy(old).mode("append").parquet("out")
+    assert spark.read.parquet("out").select("a", "b", "c").collect() == [(1, 2, 3)] * 2

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from hibana._native import frames
 from hibana.errors import InputError
+from hibana.sql._files import separators
 from hibana.sql._files.listing import File
 from hibana.sql._files.scanning import Split, task_bytes
 
@@ -66,6 +67,8 @@ class Layout:
     escape: str | None = None
     comment: str = ""
     trim: bool = False
+    long_separator: str = ""
+    """What the file has in place of `separator`."""
 
     def _inspect(self, file: File) -> tuple[int, str, str]:
         """Core knows a file's size, compression and encoding, and refuses what is not text."""
@@ -78,7 +81,11 @@ class Layout:
     def open(self, file: File) -> pa.NativeFile:
         _, compression, encoding = self._inspect(file)
         stream = pa.input_stream(file.path, compression or None)
-        return pa.transcoding_input_stream(stream, encoding, "utf-8") if encoding else stream
+        if encoding:
+            stream = pa.transcoding_input_stream(stream, encoding, "utf-8")
+        if self.long_separator:
+            stream = separators.shortened(stream, self.long_separator, file.name)
+        return stream
 
     def cut(
         self, data: bytes | memoryview, at_least: int, whole: bool
@@ -102,7 +109,7 @@ class Layout:
         found = [self._inspect(file) for file in files]
         step, splits = task_bytes(session, sum(size for size, _, _ in found)), []
         for file, (size, compression, encoding) in zip(files, found, strict=True):
-            if whole or compression or encoding or size <= step:
+            if whole or compression or encoding or self.long_separator or size <= step:
                 splits.append(Split(file, 0, _END, size))
             else:
                 ends = [0, *self._row_ends(file, step), size]

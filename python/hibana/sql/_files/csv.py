@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hibana.errors import AnalysisException
 from hibana.sql._compute import kinds
-from hibana.sql._files import scanning
+from hibana.sql._files import scanning, separators
 from hibana.sql._files.blocks import Block, Layout
 from hibana.sql._files.csv_reader import CsvReader
 from hibana.sql._files.fields import FieldSyntax, widest
@@ -25,18 +25,20 @@ _BY_SPARK = re.compile(r"part-\d+-[0-9a-f-]{36}[.-]c\d+\.csv(\.gz)?$")
 def read_csv(
     session: SparkSession, files: list[File], given: list[Attribute] | None, options: Options
 ) -> Plan:
-    separator, quote = options.character("sep", "delimiter"), options.character("quote")
+    separator, quote = options.separator(), options.character("quote")
+    long_separator = separator if separator and len(separator.encode()) > 1 else ""
     escape = options.character("escape")
     if escape is None and all(_BY_SPARK.search(file.name) for file in files):
         escape = "\\"
     trims = [options.flag(f"ignore{side}WhiteSpace") for side in ("Leading", "Trailing")]
     layout = Layout(
         options.text("encoding", "charset"),
-        separator or ",",
+        separators.STAND_IN if long_separator else separator or ",",
         '"' if quote is None else quote,
         escape,
         options.character("comment") or "",
         trims[0],
+        long_separator,
     )
     reader = CsvReader(
         layout,

@@ -58,6 +58,8 @@ class CsvReader:
         end = replace(self.layout, escape="", comment="").cut(data, 0, whole=True)[0] or 0
         row = block._replace(data=data[:end], skipped=count_lines(block.data[:start]))
         for _, fields in self._rows(row):
+            if long := self.layout.long_separator:
+                fields = [field.replace(self.layout.separator, long) for field in fields]
             for trim in self.trims:
                 fields = pc.call_function(trim, [pa.array(fields)]).to_pylist()
             return (
@@ -145,11 +147,13 @@ class CsvReader:
         def tidied(texts: pa.Array) -> pa.Array:
             if texts.type != kinds.STRING:
                 return texts
+            if long := self.layout.long_separator:
+                texts = pc.replace_substring(texts, self.layout.separator, long)
             for trim in self.trims:
                 texts = pc.call_function(trim, [texts])
             return pc.if_else(pc.is_in(texts, pa.array(["", self.null])), None, texts)
 
-        if not nulls and not self.trims:
+        if not (nulls or self.trims or self.layout.long_separator):
             return batch
         return pa.record_batch(list(map(tidied, batch.columns)), names=batch.schema.names)
 

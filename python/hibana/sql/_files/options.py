@@ -55,6 +55,13 @@ class Options:
             raise unsupported(f"{names[0]}={value!r}", "give one ASCII character")
         return value
 
+    def separator(self) -> str | None:
+        """Any text within a line."""
+        value = self.text("sep", "delimiter")
+        if value and set(value) & {"\r", "\n"}:
+            raise unsupported(f"sep={value!r}", "give text without a line break")
+        return value and value.replace(r"\t", "\t").replace("\0", "")
+
     def finish(self) -> None:
         for name, _ in self._left.values():
             raise unsupported(f"the option {name} of {self._purpose}")

@@ -15,7 +15,7 @@ from hibana.errors import InputError
 from hibana.ml._options import StrPath, rating_columns
 from hibana.ml._tables import Columns, Kind, Table, columns_of, is_path
 
-type Id = int | str | np.integer[Any]
+type Id = int | str | np.integer[Any] | float | np.floating[Any]
 #: One id, or a list, array or column of them.
 type Ids = Id | Iterable[Id]
 #: A `pathlib.Path` is a file with an id on each line.
@@ -23,20 +23,31 @@ type Items = Ids | os.PathLike[str]
 #: One user's items, alone or mapped to their values; or a table of anyone's.
 type History = Iterable[Id] | Mapping[Id, float] | StrPath | Table
 
-ONE_ID = (int, str, np.integer)
+# pandas gives floats for the ids in a row that also has a rating.
+ONE_ID = (int, str, np.integer, float, np.floating)
 USUAL_IDS = frozenset({int, str, np.int64, np.int32})
 NO_FILTER = _native.ml.ItemFilter()
 _LONGEST = 2**32 - 1
 
 
 def column(ids: Ids, what: str) -> _columns.Ids:
+    if isinstance(ids, float | np.floating):
+        ids = _whole(ids, what)
     return _columns.ids([ids] if isinstance(ids, ONE_ID) else ids, what)
 
 
 def spelling(one: Id, what: str) -> str:
+    if isinstance(one, float | np.floating):
+        return str(_whole(one, what))
     if not isinstance(one, ONE_ID) or isinstance(one, bool):
         raise TypeError(f"the {what} is {one!r}; use an integer or text")
     return str(one)
+
+
+def _whole(one: float | np.floating[Any], what: str) -> int:
+    if not (float(one).is_integer() and one - 1 != one != one + 1):  # A large one may have lost digits.
+        raise TypeError(f"the {what} is {one}, which is no exact integer; use an integer or text")
+    return int(one)
 
 
 def as_given(ids: _columns.Ids) -> NDArray[Any]:
@@ -82,13 +93,29 @@ def histories(
     if not _is_personal(history):
         columns = columns_of(history, chosen)
     elif isinstance(users, ONE_ID):
-        values = [value for _, value in history.items()] if hasattr(history, "items") else None
-        items = list(history.keys() if hasattr(history, "items") else history)
+        mapped = _maps_items(history)
+        values = [value for _, value in history.items()] if mapped else None
+        items = list(history.keys() if mapped else history)
         columns = Columns.of([users] * len(items), items, values)
     else:
         raise TypeError("a history of items needs one user, who may be new; or pass a table")
     kind = (columns.users if asked is None else asked).kind
     return _native.ml.Histories.in_memory(columns.native(), wanted), kind
+
+
+def _maps_items(history: Any) -> bool:
+    """A pandas Series may be a column of items, whose index only numbers a table's rows."""
+    if isinstance(history, Mapping) or not hasattr(history, "items"):
+        return isinstance(history, Mapping)
+    if all(isinstance(value, str) for value in history):
+        return False
+    index = history.index
+    if not index.is_unique or (index.name is None and index.dtype.kind in "iu"):
+        raise InputError(
+            "the history is a Series, whose items may be its values or its index; "
+            "pass history.tolist() or history.to_dict()"
+        )
+    return True
 
 
 def _is_personal(history: History) -> bool:

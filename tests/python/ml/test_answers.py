@@ -150,3 +150,19 @@ def test_an_opened_model_gives_text_ids_on_request(trained):
 def test_a_bad_question_says_what_is_wrong(model, ask, error, message):
     with pytest.raises(error, match=message):
         ask(model)
+
+
+def test_a_column_of_items_is_not_taken_for_ratings_of_its_row_numbers(model, ratings):
+    for column in (ratings.item[ratings.user == 5], ratings.set_index("user").item.loc[5]):
+        with pytest.raises(InputError, match=r"history\.tolist\(\)"):
+            model.recommend("new", history=column)
+    found = model.recommend("new", history=pd.Series(["4", "9"]))
+    assert found.item.tolist() == model.recommend("new", history=[4, 9]).item.tolist()
+
+
+def test_the_ids_of_a_pandas_row_may_be_floats(model, ratings):
+    user, item, _ = ratings.iloc[0]
+    assert model.predict(user, item) == model.predict(int(user), int(item))
+    assert model.recommend(user).to_pandas().equals(model.recommend(int(user)).to_pandas())
+    with pytest.raises(TypeError, match="no exact integer"):
+        model.predict(1.5, item)

@@ -158,3 +158,17 @@ def test_negative_costs_are_taken_and_a_negative_cycle_is_named(sc):
 def test_a_bad_question_is_refused_in_pythons_words(sc, ask, cause):
     with pytest.raises(InputError, match=cause):
         ask(graph.from_edges([("Oslo", "Bern", 1)] * 2, directed=True))
+
+
+def test_numpy_and_pandas_see_the_values_and_not_the_vertices(sc):
+    ranks = graph.from_edges([(10, 30), (20, 30)], directed=True).pagerank()
+    assert np.sum(ranks) == pytest.approx(1)
+    assert pd.DataFrame({"rank": ranks})["rank"].tolist() == ranks.array.tolist()
+    assert pd.Series(ranks).to_dict() == dict(ranks)
+    assert pd.Series([30]).map(ranks).tolist() == [ranks[30]]
+
+
+def test_the_ends_in_a_pandas_row_may_be_floats(sc):
+    table = pd.DataFrame({"from": [1], "to": [2], "cost": [0.5]})
+    start, end, cost = table.iloc[0]
+    assert graph.from_edges(table, directed=True).route(start, end).cost == cost

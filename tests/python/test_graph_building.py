@@ -218,3 +218,8 @@ def test_a_graph_outlives_the_context_that_built_it(script):
             assert links.components() == expected
         assert links.components() == expected
     """)
+
+
+def test_a_graph_is_made_from_a_hibana_dataframe(spark):
+    frame = spark.createDataFrame(FRAME)
+    assert graph.from_edges(frame, directed=True).route("x", "t").cost == 1.3

@@ -61,6 +61,8 @@ class Spelling:
             return vertex
         if type(vertex) is int or isinstance(vertex, Integral):
             return str(operator.index(vertex))
+        if isinstance(vertex, float) and vertex.is_integer() and abs(vertex) < 2**53:
+            return str(int(vertex))  # pandas gives floats for the ends in a row that has a cost.
         raise TypeError(f"a vertex of this graph is an integer or text, not {vertex!r}")
 
     def column(self, vertices: Iterable[Hashable], what: str) -> _columns.Ids:

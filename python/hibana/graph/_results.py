@@ -90,6 +90,10 @@ class VertexValues[T](Columns, Mapping[Any, T]):
         """The values, whatever their column is called."""
         return next(islice(self.columns.values(), 1, None))
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        """NumPy would otherwise iterate, and so compute on the vertices."""
+        return np.array(self.array, dtype, copy=copy)
+
     @cached_property
     def _dict(self) -> dict[Hashable, T]:
         return dict(zip(self.vertex.tolist(), self.array.tolist(), strict=True))

@@ -27,6 +27,8 @@ class Given:
     @classmethod
     def of(cls, table: Any, source: str, width: int, *, by_heading: bool = False) -> Given:
         """From a pandas, Polars or Arrow table, a dict of columns or pairs, an array, or rows."""
+        if hasattr(type(table), "toArrow"):  # A DataFrame of `hibana.sql`.
+            table = table.toArrow()
         if isinstance(table, Set):  # NetworkX's edges are a mapping too.
             table = list(table)
         elif isinstance(table, Mapping) and all(map(is_pair, table)):

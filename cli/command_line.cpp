@@ -90,6 +90,15 @@ void protect_inputs(const CLI::App& command, const std::string& output) {
   }
 }
 
+/// Their paths may have had a table's name in front, as in `demands=bad.csv`.
+void protect_rejects(const TableChoices& tables, const std::string& output) {
+  for (const auto& [table, options] : tables.by_table) {
+    if (options.rejects.empty() || place_of(options.rejects) != place_of(output)) continue;
+    throw InputError("--output: " + output + " is also the file of --skip-bad-rows; " +
+                     "choose another path");
+  }
+}
+
 CLI::App& declare(CLI::App& app, const Description& description) {
   CLI::App& sub = *app.add_subcommand(description.name, description.summary);
   sub.group("Commands")->footer("Example:\n  " + description.example);
@@ -118,6 +127,7 @@ void declare(CLI::App& app, Command& command, Request& request) {
     if (!request.flags.output) return;
     request.flags.format = format_of(*request.flags.output, plain);
     protect_inputs(sub, *request.flags.output);
+    protect_rejects(request.flags.tables, *request.flags.output);
   });
 }
 

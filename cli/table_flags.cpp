@@ -100,7 +100,7 @@ TableOptions TableChoices::of(const std::string& table) const {
 TableFlags::TableFlags(std::vector<Argument>& arguments) {
   for (Argument& argument : arguments) {
     const bool is_positional = !argument.name.starts_with('-');
-    if (!is_positional && argument.value_name != "FILE") continue;
+    if (!is_positional && argument.value_name != "FILE" && argument.value_name != "DIR") continue;
     const std::string word = word_of(argument);
     // The --test of `split` is written, not read.
     const bool is_table = all_flags()[0].suits(word) && (is_positional || !argument.required);
@@ -147,6 +147,12 @@ std::vector<std::string> TableFlags::targets(Use& use) const {
 void TableFlags::protect_files(const std::string& rejects, const TableChoices& choices) const {
   for (const auto& [word, path] : paths_) {
     refuse_to_replace(path, rejects, "--skip-bad-rows");
+    // A folder that is written, such as a model's, is replaced with all that it holds.
+    const auto folder = std::filesystem::absolute(rejects).parent_path() / "";
+    if (!std::ranges::contains(tables_, word) && is_same_place(path + '/', folder)) {
+      throw InputError("--skip-bad-rows: " + rejects + " is in the folder of --" + word +
+                       "; choose another path");
+    }
     if (!is_same_place(path, rejects)) continue;
     throw InputError("--skip-bad-rows: " + rejects + " is also the " + word +
                      " file; choose another path");

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import unicodedata
+from collections import Counter
 from compression import zstd
 
 import pytest
@@ -120,6 +121,31 @@ def test_a_demand_for_an_unknown_vertex_can_be_skipped(hibana, write, tmp_path):
     assert "would replace" in hibana("traffic g d --skip-bad-rows d", status=2).stderr
 
 
+def test_rejects_replace_only_earlier_rejects(hibana, write, tmp_path):
+    write("g", LINKS + "Ulm,Bonn,\n")
+    other = write("other.csv", LINKS)
+    assert "no list of rejects" in hibana("info --skip-bad-rows other.csv g", status=2).stderr
+    assert other.read_text() == LINKS
+    for earlier in ("", 'file,line,cause,row\n"h",1,"old","x"\n'):
+        write("bad.csv", earlier)
+        hibana("info --skip-bad-rows bad.csv g")
+        assert rejects_in(tmp_path) == [(5, "Ulm,Bonn,")]
+
+
+def test_rejects_go_nowhere_that_a_result_would_replace(hibana, write):
+    write("g", LINKS)
+    write("r", RATINGS)
+    hibana("train r --model m")
+    for line in (
+        ROUTE + "--output o.csv --skip-bad-rows graph=o.csv",
+        "train r --model m/ --overwrite --skip-bad-rows m/bad.csv",
+        "evaluate m r --skip-bad-rows m/model.json",
+        "save g --directed --output s --skip-bad-rows s",
+    ):
+        assert "choose another path" in hibana(line, status=2).stderr
+    hibana("check m")
+
+
 def test_skipped_ratings_are_in_no_count(hibana, write, tmp_path):
     write("r", RATINGS + "di,Ale,\n")
     facts = {r["property"]: r["value"] for r in hibana("info r --skip-bad-rows bad.csv").rows}
@@ -167,8 +193,11 @@ def test_a_day_that_could_be_a_month_is_refused(hibana, write):
         ("filmtrust/ratings.txt", None, False),
         ("lastfm-2k/user_artists.dat", None, True),
         ("ml-100k/u.data", None, False),
+        ("ml-100k/u1.base", None, False),
+        ("ml-100k/u1.test", None, False),
         ("ml-1m/ratings.csv.gz", ",", True),
         ("ml-latest-small/ratings.csv", ",", True),
+        ("movietweetings-10k/ratings.dat", "::", False),
         ("movietweetings-100k/ratings.dat", "::", False),
     ],
 )
@@ -179,3 +208,15 @@ def test_public_ratings_have_the_counts_of_a_plain_split(hibana, data, path, sep
     facts = {row["property"]: row["value"] for row in hibana("info", file).rows}
     counted = [len({row[0] for row in rows}), len({row[1] for row in rows}), len(rows)]
     assert [int(facts[name]) for name in ("users", "items", "ratings")] == counted
+
+
+@pytest.mark.parametrize("name", ["hongloumeng-24264-0.txt", "ulysses-4300-0.txt"])
+def test_public_texts_have_the_counts_of_a_plain_split(program, build, data, tmp_path, name):
+    file = data / "text" / name
+    program(build / "bin" / "word_count")("", file, "out")
+    found = [
+        line for part in tmp_path.glob("out/part-*") for line in part.read_bytes().splitlines()
+    ]
+    words = Counter(file.read_bytes().removeprefix("\ufeff".encode()).split())
+    assert found
+    assert sorted(found) == sorted(b"%b\t%d" % each for each in words.items() if each[1] >= 10)

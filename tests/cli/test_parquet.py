@@ -252,3 +252,11 @@ def test_spark_and_hibana_read_each_others_files(spark, hibana, tmp_path):
         ("1", 2),
         ("2", 2),
     ]
+
+
+@pytest.mark.parametrize(("log", "kind"), [("_delta_log", "Delta Lake"), (".hoodie", "Hudi")])
+def test_a_table_whose_log_hides_old_files_is_refused(hibana, save, tmp_path, log, kind):
+    save("g/old.parquet", LINKS)
+    save("g/new.parquet", LINKS)
+    (tmp_path / "g" / log).mkdir()
+    assert kind in hibana("info g", status=2).stderr

@@ -153,7 +153,7 @@ std::optional<std::size_t> OpenParquet::find(std::string_view name) const {
   const std::string key = heading_key(name);
   for (const bool exact : {true, false}) {
     const auto matches = [&](const Leaf& leaf) {
-      return exact ? leaf.name == name : !key.empty() && heading_key(leaf.name) == key;
+      return exact ? leaf.name == name : !key.empty() && same_heading(leaf.name, name);
     };
     const auto found = std::ranges::find_if(leaves_, matches);
     if (found == leaves_.end()) continue;

@@ -2,13 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <filesystem>
 
 #include "hibana/errors.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "io/input_file.hpp"
 
 namespace hibana {
 namespace {
+
+constexpr std::string_view rejects_header = "file,line,cause,row\n";
 
 void append_quoted(std::string& out, std::string_view text) {
   out += '"';
@@ -22,6 +26,16 @@ void refuse_to_replace_input(const TablePlan& plan) {
       throw InputError(plan.rejects + ": the rejects would replace the input; choose another path");
     }
   }
+}
+
+/// The path may be a slip, as when `--skip-bad-rows *.csv` is taken for a switch.
+void refuse_to_replace_other_data(const std::string& path) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
+  std::array<char, rejects_header.size() - 1> start{};
+  const std::size_t count = InputFile(path, path).read_at(0, start);
+  if (rejects_header.starts_with({start.data(), count})) return;
+  throw InputError(path + ": the rejects would replace a file that is no list of rejects; " +
+                   "choose another path");
 }
 
 }  // namespace
@@ -40,8 +54,9 @@ void throw_first_fault(const TablePlan& plan, const TableReading& reading) {
 void set_bad_rows_aside(TablePlan& plan, const TableReading& reading) {
   if (plan.rejects.empty()) return;
   refuse_to_replace_input(plan);
+  refuse_to_replace_other_data(plan.rejects);
   AtomicFile list(plan.rejects);
-  std::string text = "file,line,cause,row\n";
+  std::string text(rejects_header);
   std::vector<std::vector<Stretch>> skipped(plan.source.files.size());
   std::uint64_t count = 0;
   find_bad_rows(plan, reading, [&](const BadTableRow& row) {

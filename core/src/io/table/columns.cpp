@@ -31,12 +31,12 @@ class ColumnAssigner {
   ColumnAssigner(TablePlan& plan, SampleRows rows) : plan_(plan), rows_(rows) {}
 
   [[nodiscard]] std::uint32_t by_choice(const ColumnRequest& request) const {
-    const auto& headings = plan_.headings;
-    auto found = std::ranges::find(headings, request.chosen);
-    if (found == headings.end()) {
-      found = std::ranges::find(headings, heading_key(request.chosen), heading_key);
+    const Fields fields = headed(request.chosen);
+    if (fields.size() > 1) {
+      fail("each of the columns " + list(fields) + " could be " + excerpt(request.chosen) +
+           "; choose one by its whole heading or by its position");
     }
-    if (found != headings.end()) return static_cast<std::uint32_t>(found - headings.begin());
+    if (!fields.empty()) return fields[0];
     const std::int64_t position = canonical_number(request.chosen).value_or(0);
     if (position < 1 || position > plan_.width) {
       fail("there is no column " + excerpt(request.chosen) + "; the columns are " +
@@ -113,6 +113,19 @@ class ColumnAssigner {
   }
 
  private:
+  /// The columns that fit a chosen heading best: as it is written, with its unit, or without.
+  [[nodiscard]] Fields headed(const std::string& chosen) const {
+    if (plan_.headings.empty()) return {};
+    const auto heading = [&](std::uint32_t field) { return plan_.headings[field]; };
+    Fields exact = fields_where([&](auto field) { return heading(field) == chosen; });
+    if (!exact.empty() || heading_key(chosen).empty()) return exact;
+    const auto is_alike = [&](std::uint32_t field) { return same_heading(heading(field), chosen); };
+    const Fields with_unit = fields_where([&](std::uint32_t field) {
+      return is_alike(field) && heading_unit(heading(field)) == heading_unit(chosen);
+    });
+    return with_unit.empty() ? fields_where(is_alike) : with_unit;
+  }
+
   /// As with `--weight from`.
   void refuse_named_as_number(const ColumnRequest& request) const {
     for (const TableColumn& column : plan_.columns) {

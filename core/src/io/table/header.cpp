@@ -19,6 +19,10 @@ constexpr std::array moments = {"year"sv, "timestamp"sv, "ts"sv, "date"sv, "date
 /// Known names that say nothing alone, since remarks have them too: `# exported from atlas`.
 constexpr std::array everyday_words = {""sv, "from"sv, "to"sv, "no"sv};
 
+bool is_kept_in_key(unsigned char byte) { return byte >= 0x80 || std::isalnum(byte) != 0; }
+
+char lower_case(char c) { return static_cast<char>(std::tolower(static_cast<unsigned char>(c))); }
+
 bool names(const std::string& cell, const ColumnRequest& request) {
   const std::string chosen = looks_numeric(request.chosen) ? "" : heading_key(request.chosen);
   return match_heading(cell, request) || (!chosen.empty() && heading_key(cell) == chosen);
@@ -38,20 +42,50 @@ bool has_known_name(std::span<const std::string> words, Requests requests) {
   return std::ranges::none_of(words, looks_numeric) && std::ranges::any_of(words, is_known);
 }
 
+/// pandas heads columns that have no names `0,1,2`. That is no row if it follows the empty heading
+/// of an index, or stands above ids that are all words.
+bool numbers_columns(SampleRows rows) {
+  const auto cells = std::span(rows[0].cells).subspan(rows[0].cells[0].empty() ? 1 : 0);
+  for (std::size_t field = 0; field < cells.size(); ++field) {
+    if (cells[field] != std::to_string(field)) return false;
+  }
+  const auto holds_words = [&](std::size_t field) {
+    return std::ranges::all_of(rows.subspan(1), [&](const SampleRow& row) {
+      return field < row.cells.size() && !looks_numeric(row.cells[field]);
+    });
+  };
+  return cells.size() > 1 &&
+         (rows[0].cells[0].empty() || (rows.size() > 2 && (holds_words(0) || holds_words(1))));
+}
+
 }  // namespace
 
 std::string heading_key(std::string_view heading) {
   std::string key;
   for (const char c : heading) {
     if ((c == '(' || c == '[') && !key.empty()) break;
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80 || std::isalnum(byte) != 0) key += static_cast<char>(std::tolower(byte));
+    if (is_kept_in_key(c)) key += lower_case(c);
   }
   return key;
 }
 
+std::string heading_unit(std::string_view heading) {
+  const std::string_view rest(std::ranges::find_if(heading, is_kept_in_key), heading.end());
+  std::string unit;
+  for (const char c : rest.substr(std::min(rest.size(), rest.find_first_of("([")))) {
+    if (!"()[] "sv.contains(c)) unit += lower_case(c);
+  }
+  return unit;
+}
+
+bool same_heading(std::string_view one, std::string_view other) {
+  if (heading_key(one) != heading_key(other)) return false;
+  const std::array units = {heading_unit(one), heading_unit(other)};
+  return units[0].empty() || units[1].empty() || units[0] == units[1];
+}
+
 bool same_headings(std::span<const std::string> one, std::span<const std::string> other) {
-  return std::ranges::equal(one, other, {}, heading_key, heading_key);
+  return std::ranges::equal(one, other, same_heading);
 }
 
 bool names_row_number(std::string_view heading) {
@@ -113,6 +147,7 @@ std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests)
 }
 
 bool has_unnamed_header(SampleRows rows, Requests requests) {
+  if (numbers_columns(rows)) return true;
   const auto& first = rows[0].cells;
   if (first.size() < 2 || std::ranges::any_of(first, looks_numeric) || first_row_recurs(rows)) {
     return false;
@@ -128,6 +163,22 @@ bool has_unnamed_header(SampleRows rows, Requests requests) {
   });
 }
 
+std::optional<std::size_t> find_header_below_notes(SampleRows rows, Requests requests) {
+  const std::size_t width = usual_width(rows);
+  for (std::size_t row = 0; row < std::min(rows.size(), most_title_rows + 1); ++row) {
+    const SampleRows rest = rows.subspan(row);
+    if (rest[0].cells.size() >= width) {
+      return has_unnamed_header(rest, requests) ? std::optional(row) : std::nullopt;
+    }
+    if (first_row_recurs(rest)) break;
+  }
+  return std::nullopt;
+}
+
+bool is_rule(std::string_view line) {
+  return line.contains("---") && line.find_first_not_of("-+:|,; \t") == line.npos;
+}
+
 std::vector<std::string> headings_in_comment(std::string_view comment, Separator separator,
                                              std::size_t width, Requests requests) {
   // As in `# format: as0|as1|type`.
@@ -137,7 +188,10 @@ std::vector<std::string> headings_in_comment(std::string_view comment, Separator
   for (const Separator attempt : {separator, Separator::spaces}) {
     for (SampleRow& row : split_lines(line, attempt)) {
       if (row.cells.size() != width) continue;
-      if (names_required(row.cells, requests) || has_known_name(row.cells, requests)) {
+      // In `#,Von,Nach` the mark is itself the heading of the rows' numbers.
+      const bool numbered = attempt != Separator::tab && row.cells[0].empty() &&
+                            std::ranges::none_of(row.cells, looks_numeric);
+      if (numbered || names_required(row.cells, requests) || has_known_name(row.cells, requests)) {
         return row.cells;
       }
     }

@@ -17,6 +17,12 @@ using Requests = std::span<const ColumnRequest>;
 /// A heading without case, punctuation or a unit in brackets: `Cost (ms)` gives `cost`.
 [[nodiscard]] std::string heading_key(std::string_view heading);
 
+/// What follows the key, without case, blanks or brackets: `Cost (ms)` gives `ms`.
+[[nodiscard]] std::string heading_unit(std::string_view heading);
+
+/// Whether the keys are equal, and so are the units if both have one.
+[[nodiscard]] bool same_heading(std::string_view one, std::string_view other);
+
 [[nodiscard]] bool same_headings(std::span<const std::string> one,
                                  std::span<const std::string> other);
 
@@ -43,6 +49,13 @@ using Requests = std::span<const ColumnRequest>;
 
 /// Whether the first row is a header although it does not name every required column.
 [[nodiscard]] bool has_unnamed_header(SampleRows rows, Requests requests);
+
+/// Such a header below shorter rows, like `Exported:,2024-05-31`, whose words are no ids.
+[[nodiscard]] std::optional<std::size_t> find_header_below_notes(SampleRows rows,
+                                                                 Requests requests);
+
+/// Whether a line is like the `----+----` that database clients draw under a header.
+[[nodiscard]] bool is_rule(std::string_view line);
 
 /// The headings in a comment such as `# FromNodeId ToNodeId`, if it has a word for each of `width`
 /// fields and one of them is a known name.

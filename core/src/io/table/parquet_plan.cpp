@@ -36,8 +36,10 @@ void gather_headings(TablePlan& plan, Requests requests) {
     for (const Leaf& leaf : open.leaves()) {
       // A later part may spell a name in another case.
       const std::string key = heading_key(leaf.name);
-      const bool known = (!key.empty() && !keys.contains(key) && seen.contains(key)) ||
-                         std::ranges::contains(plan.headings, leaf.name);
+      const auto is_alike = [&](const std::string& name) { return same_heading(name, leaf.name); };
+      const bool known = std::ranges::contains(plan.headings, leaf.name) ||
+                         (!key.empty() && !keys.contains(key) && seen.contains(key) &&
+                          std::ranges::any_of(plan.headings, is_alike));
       keys.insert(key);
       if (!known && !is_spare_index(leaf.name, requests)) plan.headings.push_back(leaf.name);
       if (plan.headings.size() > most_table_fields) {

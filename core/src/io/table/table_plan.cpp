@@ -90,11 +90,18 @@ void skip_title(TablePlan& plan, const TextFile& file, SampleRows title, const S
   plan.notices.push_back(place_of(file, *header.line) + "skipping the title above this header");
 }
 
-/// A header that lacks the usual names. Only rows of one field can be a title above it.
+/// A header that lacks the usual names.
 std::optional<std::size_t> find_unnamed_header(SampleRows rows, Requests requests, bool stated) {
   const std::size_t title = title_rows(rows);
-  return stated || has_unnamed_header(rows.subspan(title), requests) ? std::optional(title)
-                                                                     : std::nullopt;
+  if (stated || has_unnamed_header(rows.subspan(title), requests)) return title;
+  return find_header_below_notes(rows, requests);
+}
+
+/// Moves past the header, which is the first row, and any rule under it. Returns the other rows.
+SampleRows start_after_header(TextFile& file, SampleRows rows) {
+  const std::size_t last = rows.size() > 1 && is_rule(rows[1].line->text) ? 1 : 0;
+  start_after(file, *rows[last].last_line);
+  return rows.subspan(last + 1);
 }
 
 /// The row that holds the headings. If a comment holds them, it sets them instead.
@@ -120,7 +127,6 @@ SampleRows take_header(TablePlan& plan, TextFile& file, const TableSample& sampl
   const auto header = find_header(plan, file, sample, rows, requests, stated);
   if (header) {
     skip_title(plan, file, rows.first(*header), rows[*header]);
-    start_after(file, *rows[*header].last_line);
     plan.headings = rows[*header].cells;
     if (!stated && plan.headings.size() == 2 && first_row_recurs(rows.subspan(*header))) {
       plan.notices.push_back(place_of(file, *rows[*header].line) +
@@ -133,7 +139,7 @@ SampleRows take_header(TablePlan& plan, TextFile& file, const TableSample& sampl
                      std::to_string(most_table_fields) + " fields");
   }
   plan.width = static_cast<std::uint32_t>(width);
-  return header ? rows.subspan(*header + 1) : rows;
+  return header ? start_after_header(file, rows.subspan(*header)) : rows;
 }
 
 /// The header of a further part: one that would pass in the first, or the same words again.
@@ -162,7 +168,7 @@ void take_repeated_header(TablePlan& plan, TextFile& file, const TableSample& sa
   }
   if (!header) return;
   skip_title(plan, file, SampleRows(rows).first(*header), rows[*header]);
-  start_after(file, *rows[*header].last_line);
+  start_after_header(file, SampleRows(rows).subspan(*header));
 }
 
 }  // namespace

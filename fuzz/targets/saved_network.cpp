@@ -42,8 +42,7 @@ std::vector<std::string> make_seeds() {
   for (const char* text :
        {"from,to\n1,2\n2,3\n3,4\n", "from,to,cost\na,b,5000000000\nb,c,1\nc,7,2\n",
         "from,to,cost\na,b,1e-20\nb,c,1e20\n", "p sp 4 2\na 1 2 3\na 2 1 3\n",
-        "graph [ node [ id 1 label \"a\" x 1 y 2 ] node [ id 2 label \"b\" x 2 y 2 ]\n"
-        "edge [ source 1 target 2 ] ]"}) {
+        "graph [ node [ id 1 label a ] node [ id 2 label b ] edge [ source 1 target 2 ] ]"}) {
     const std::string folder = lay_out({{"links", text}});
     NetworkOptions options{.partitions = 2};
     if (text[0] == 'f') options.direction = Direction::undirected;

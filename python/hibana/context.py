@@ -39,6 +39,7 @@ class SparkContext(Sources):
     _active_spark_context: ClassVar[SparkContext | None] = None
     _lock: ClassVar = threading.RLock()
     version: ClassVar[str] = _native.VERSION
+    pythonVer: ClassVar = f"{sys.version_info.major}.{sys.version_info.minor}"
     uiWebUrl: ClassVar[None] = None
 
     def __init__(

@@ -167,3 +167,8 @@ def test_an_exception_in_a_udf_arrives_with_its_traceback(people):
 def test_mistakes_and_what_is_not_supported_are_named(people, act, error, message):
     with pytest.raises(error, match=message):
         act(people)
+
+
+def test_a_pandas_column_of_mixed_types_is_named(spark):
+    with pytest.raises(InputError, match="column 'zip'"):
+        spark.createDataFrame(pd.DataFrame({"zip": [1, "x"]}), verifySchema=False)

@@ -190,3 +190,7 @@ def test_a_traceback_shows_lines_that_only_the_driver_has(script, master):
     )
     assert "line 2, in invert\n    return 1 / x\nZeroDivisionError" in done.stdout
     assert done.stdout.count("lambda x: invert(x)") == 1
+
+
+def test_the_context_tells_the_version_of_python(sc):
+    assert sys.version.startswith(f"{sc.pythonVer}.")

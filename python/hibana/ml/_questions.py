@@ -45,7 +45,7 @@ def spelling(one: Id, what: str) -> str:
 
 
 def _whole(one: float | np.floating[Any], what: str) -> int:
-    if not (float(one).is_integer() and one - 1 != one != one + 1):  # A large one may have lost digits.
+    if not (float(one).is_integer() and one - 1 != one != one + 1):  # Or it has lost digits.
         raise TypeError(f"the {what} is {one}, which is no exact integer; use an integer or text")
     return int(one)
 

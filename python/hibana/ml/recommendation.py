@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from hibana.errors import InputError
 from hibana.ml import _partitions
 from hibana.ml._conversions import at_least, boolean, integer, one_of, real, text
 from hibana.ml._options import Settings, StrPath
@@ -186,6 +187,10 @@ class ALS(Estimator[ALSModel], _Predicting):
         roles = ["user", "item"] + ["rating"] * bool(self.getRatingCol())
         names = [column_named(dataset, self.getOrDefault(f"{r}Col"), f"{r}Col") for r in roles]
         table = dataset.select(*(dataset[n].alias(r) for n, r in zip(names, roles, strict=True)))
+        if ("rating", "string") in table.dtypes:
+            raise InputError(
+                f'the ratingCol "{names[2]}" is text; cast("float") it, or read with inferSchema'
+            )
         ratings = table.toArrow()
         if not self.getRatingCol():
             ratings = ratings.append_column("rating", [np.ones(len(ratings), np.float32)])

@@ -91,7 +91,11 @@ class SparkSession(NamesTheAbsent):
         return DataFrameReader(self)
 
     def createDataFrame(
-        self, data: Any, schema: loading.Schema = None, samplingRatio: float | None = None
+        self,
+        data: Any,
+        schema: loading.Schema = None,
+        samplingRatio: float | None = None,
+        verifySchema: bool = True,  # Values are always checked, as Arrow must hold them.
     ) -> DataFrame:
         """From rows (tuples, `Row`s, dicts or objects), an RDD of those, pandas, NumPy or Arrow."""
         if isinstance(data, DataFrame):

@@ -179,3 +179,9 @@ def test_mistakes_and_missing_features_are_named(frame):
         ALS(factors=3)
     with pytest.raises(NotImplementedError, match=r"feature\.VectorAssembler is not supported"):
         from hibana.ml.feature import VectorAssembler  # noqa: F401
+
+
+def test_ratings_that_were_read_as_text_are_named(spark):
+    frame = spark.createDataFrame([("1", "2", "3")], ["user", "item", "stars"])
+    with pytest.raises(InputError, match='"stars" is text'):
+        ALS(ratingCol="stars").fit(frame)

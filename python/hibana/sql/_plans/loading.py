@@ -36,7 +36,7 @@ def attributes_of(schema: StructType) -> list[Attribute]:
 def from_data(session: SparkSession, data: Any, schema: Schema, share: float | None) -> Plan:
     """An RDD's types come from its first rows, or from that `share` of all of them."""
     if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
-        columns = [pa.array(data.iloc[:, n], from_pandas=True) for n in range(data.shape[1])]
+        columns = [_of_series(data.iloc[:, n]) for n in range(data.shape[1])]
         data = pa.table(columns, names=list(map(str, data.columns)))
     elif getattr(data, "ndim", None) in (1, 2) and hasattr(data, "dtype"):
         names = ["value"] if data.ndim == 1 else [f"_{n + 1}" for n in range(data.shape[1])]
@@ -61,6 +61,15 @@ def from_data(session: SparkSession, data: Any, schema: Schema, share: float | N
     if is_rdd:
         return Plan(session, attributes, Made(lambda keys: rows.mapPartitions(convert)))
     return _from_batches(session, attributes, list(convert(rows)))
+
+
+def _of_series(series: Any) -> pa.Array:
+    try:
+        return pa.array(series, from_pandas=True)
+    except (pa.ArrowException, OverflowError) as error:
+        raise InputError(
+            f"column {series.name!r}: {error}; give its values one type, as with astype(str)"
+        ) from None
 
 
 def _inferred(rows: Sequence[Any], names: Sequence[str] | None) -> pa.DataType:

@@ -130,7 +130,7 @@ class Graph(Studies):
     def cut_vertices(self) -> NDArray[Any]:
         """The vertices that would."""
         positions: NDArray[np.uint32] = self._whole().weak_points()[1]
-        return self._vertices.array[positions]
+        return self._vertices.array.take(positions)
 
     def pregel[V, M](
         self,

@@ -271,3 +271,11 @@ def test_an_append_with_other_folders_is_refused(spark, old, new):
         frame.write.partitionBy(new).mode("append").parquet("out")
     frame.write.partitionBy(old).mode("append").parquet("out")
     assert spark.read.parquet("out").select("a", "b", "c").collect() == [(1, 2, 3)] * 2
+
+
+@on_threads
+def test_a_partitioned_delta_table_is_refused(spark, tmp_path):
+    pq.write_to_dataset(pa.table({"day": [1, 2], "n": [3, 4]}), tmp_path / "t", ["day"])
+    (tmp_path / "t" / "_delta_log").mkdir()
+    with pytest.raises(AnalysisException, match="Delta Lake"):
+        spark.read.parquet(str(tmp_path / "t"))

@@ -21,14 +21,16 @@ bool is_hidden(const fs::path& path) {
 }
 
 /// Such a table keeps the files of rows that were deleted or changed, and only its log knows which.
-void refuse_table_log(const std::string& folder, const fs::path& entry) {
-  const bool is_delta = entry.filename() == "_delta_log";
-  if (!is_delta && entry.filename() != ".hoodie") return;
+void refuse_table_log(const std::string& folder) {
+  std::error_code ignored;
+  const bool is_delta = fs::exists(fs::path(folder) / "_delta_log", ignored);
+  if (!is_delta && !fs::exists(fs::path(folder) / ".hoodie", ignored)) return;
   throw InputError(folder + ": is a " + (is_delta ? "Delta Lake" : "Hudi") +
                    " table, whose files may hold old rows; export it as plain Parquet");
 }
 
 void add_folder(const std::string& folder, KeyFolders keyed, std::vector<std::string>& files) {
+  refuse_table_log(folder);
   std::error_code error;
   std::vector<std::string> parts;
   for (const auto& entry : fs::directory_iterator(folder, error)) {
@@ -36,7 +38,6 @@ void add_folder(const std::string& folder, KeyFolders keyed, std::vector<std::st
       add_folder(entry.path(), keyed, parts);
       continue;
     }
-    refuse_table_log(folder, entry.path());
     if (is_hidden(entry.path())) continue;
     if (entry.is_directory()) {
       throw InputError(folder + ": holds the folder " + entry.path().filename().string() +

@@ -132,9 +132,13 @@ bool stops_at_negative_cost(const LinkSource& source) {
     return std::nullopt;
   };
   try {
-    is_saved(source.table.source)
-        ? read_saved_part(source, 0, 1, ids, look)
-        : read_table(source.table, 0, 1, {{&ids, &ids}, look}, [](const TableBatch&) {});
+    if (source.format == LinkFormat::memory) {
+      read_memory_part(source, 0, 1, ids, look);
+    } else if (is_saved(source.table.source)) {
+      read_saved_part(source, 0, 1, ids, look);
+    } else {
+      read_table(source.table, 0, 1, {{&ids, &ids}, look}, [](const TableBatch&) {});
+    }
   } catch (const Found&) {
     return true;
   } catch (const InputError&) {

@@ -58,7 +58,8 @@ def list_files(paths: Sequence[PathLike], base: str | None) -> list[File]:
 def _names(path: str) -> Iterator[str]:
     entries = sorted(Path(path).iterdir()) if path and Path(path).is_dir() else []
     inner = {x for x in entries if "=" in x.name and x.name[0] != "." and x.is_dir()}
-    if not inner:
+    # Core refuses a table whose log alone knows which of its rows still stand.
+    if not inner or any(x.name in ("_delta_log", ".hoodie") for x in entries):
         yield from frames.list_files(path)
         return
     for entry in entries:

@@ -26,16 +26,7 @@ install(IMPORTED_RUNTIME_ARTIFACTS xlsxwriter RUNTIME_DEPENDENCY_SET needed
 install(RUNTIME_DEPENDENCY_SET needed DESTINATION hibana/lib COMPONENT wheel
         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so"
                             "^lib(arrow|parquet)")
-# A wheel cannot hold links, so each library takes the name that it is asked for by.
-install(CODE [[
-  file(GLOB libraries "${CMAKE_INSTALL_PREFIX}/hibana/lib/*")
-  foreach(library ${libraries})
-    if(IS_SYMLINK ${library})
-      file(REAL_PATH ${library} file)
-      file(RENAME ${file} ${library})
-    endif()
-  endforeach()
-]] COMPONENT wheel)
+install(SCRIPT private_names.cmake COMPONENT wheel)
 
 install(DIRECTORY ${package}/_native DESTINATION hibana COMPONENT wheel)
 install(PROGRAMS command.py RENAME hibana DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)

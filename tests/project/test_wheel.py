@@ -37,9 +37,10 @@ long_test = pytest.mark.skipif(
 )
 
 
-def run(*command, cwd, **variables):
+def run(*command, cwd):
     env = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
-    env |= {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache", **variables}
+    # Under the name that CMake finds by itself, the compiler shares its cache with the build.
+    env = {"CXX": "c++", "CMAKE_CXX_COMPILER_LAUNCHER": "ccache", **env}
     done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, input="")
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -71,6 +72,13 @@ def package(environment):
 def test_each_part_of_the_package_runs_on_executors(environment, tmp_path):
     printed = run(environment / "bin" / "python", "-c", PROGRAM, cwd=tmp_path)
     assert printed.split() == ["285", "2", "3.0", "6"]
+
+
+def test_its_libraries_do_not_displace_pythons_own(environment, tmp_path):
+    versions = "import ssl, zlib; print(ssl.OPENSSL_VERSION, zlib.ZLIB_RUNTIME_VERSION)"
+    python = environment / "bin" / "python"
+    alone = run(python, "-c", versions, cwd=tmp_path)
+    assert run(python, "-c", f"import hibana._native; {versions}", cwd=tmp_path) == alone
 
 
 def test_the_command_comes_with_it(environment, program, write):

@@ -108,15 +108,24 @@ Variant read_alternative(BinaryReader& in, std::uint64_t index) {
 
 template <class T>
 T read_matrix(BinaryReader& in) {
-  const auto extent = [&](int fixed) {
+  const auto extent = [&](int fixed, int most) {
     const auto stored = static_cast<std::ptrdiff_t>(in.count());
-    if (fixed >= 0 && stored != fixed) in.fail("holds a matrix of another size");
+    if (stored < 0) in.fail();
+    if ((fixed >= 0 && stored != fixed) || (most >= 0 && stored > most)) {
+      in.fail("holds a matrix of another size");
+    }
     return stored;
   };
-  const std::ptrdiff_t rows = extent(T::RowsAtCompileTime);
+  const std::ptrdiff_t rows = extent(T::RowsAtCompileTime, T::MaxRowsAtCompileTime);
+  const std::ptrdiff_t columns = extent(T::ColsAtCompileTime, T::MaxColsAtCompileTime);
+  std::ptrdiff_t size = 0;
+  if (__builtin_mul_overflow(rows, columns, &size)) in.fail();
+  // The elements come first, so that a size that the file only declares takes no memory.
+  std::vector<typename T::Scalar> elements;
+  for (; size > 0; --size) elements.push_back(read_binary<typename T::Scalar>(in));
   T matrix;
-  matrix.resize(rows, extent(T::ColsAtCompileTime));
-  for (auto& element : matrix.reshaped()) element = read_binary<typename T::Scalar>(in);
+  matrix.resize(rows, columns);
+  for (std::size_t at = 0; auto& element : matrix.reshaped()) element = elements[at++];
   return matrix;
 }
 

@@ -129,8 +129,8 @@ class Graph(Studies):
     @worded
     def cut_vertices(self) -> NDArray[Any]:
         """The vertices that would."""
-        positions: NDArray[np.uint32] = self._whole().weak_points()[1]
-        return self._vertices.array.take(positions)
+        vertices: NDArray[Any] = self._vertices.array[self._whole().weak_points()[1]]
+        return vertices
 
     def pregel[V, M](
         self,

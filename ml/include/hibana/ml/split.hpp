@@ -17,15 +17,15 @@ enum class SplitBy : std::uint8_t {
   last,    ///< Each user's latest new items.
 };
 
-/// Whether `01/02/2024` is in February or in January.
-enum class DateOrder : std::uint8_t { day_first, month_first };
+/// Whether `01/02/03` is in February 2003, January 2003 or February 2001.
+enum class DateOrder : std::uint8_t { day_first, month_first, year_first };
 
 struct SplitOptions {
   SplitBy by = SplitBy::random;
   /// About this share goes to the test, at random or by time.
   double fraction = 0.2;
   std::uint64_t seed = 0;
-  /// By time, the first moment of the test, in place of `fraction`: a number or an ISO 8601 date.
+  /// By time, the first moment of the test, in place of `fraction`: a number or a date.
   std::optional<std::string> from = {};
   /// The items held out of each user who has more than that.
   std::uint32_t last = 1;
@@ -44,6 +44,7 @@ struct SplitCounts {
 };
 
 /// Copies each row of a table, as it was written, into one of two files, under the table's header.
+/// Only a value such as `1.250` is respelled, where its own file would not show what it means.
 /// Each file appears whole or not at all, and neither may be an input.
 SplitCounts split(Context& context, const std::string& path, const std::string& train,
                   const std::string& test, const SplitOptions& options = {});

@@ -22,6 +22,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # Its flags stop clang-tidy.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # GCC raises the last warning for the frames of coroutines in headers, where it means nothing.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-subobject-linkage)
+# Left alone, GCC spends a third of a large source's time collecting its garbage.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)

@@ -14,7 +14,7 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(hibana_parquet MODULE ${sources})
 set_target_properties(hibana_parquet PROPERTIES
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-                      INSTALL_RPATH "$ORIGIN;$ORIGIN/../pyarrow")
+                      INSTALL_RPATH $ORIGIN)
 target_include_directories(hibana_parquet PRIVATE ../core/include ../core/src)
 target_include_directories(hibana_parquet SYSTEM PRIVATE ${pyarrow}/include)
 target_link_libraries(hibana_parquet PRIVATE ${arrow})

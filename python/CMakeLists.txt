@@ -8,8 +8,6 @@ nanobind_add_module(hibana_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sourc
 target_include_directories(hibana_python PRIVATE src)
 set_source_files_properties(src/engine/bind.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(src/engine/frame_files.cpp
-                            PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(hibana_python PRIVATE hibana::graph hibana::ml fmt::fmt)
 target_link_options(hibana_python PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/serial/hash.hpp"
 #include "io/input_file.hpp"
-#include "io/paths.hpp"
 
 namespace hibana::detail {
 namespace {

@@ -52,7 +52,7 @@ void CellWriter::begin_cell() {
   }
 }
 
-void CellWriter::missing() {
+void CellWriter::null() {
   begin_cell();
   if (format_.json) buffer_ += "null";
 }

@@ -59,7 +59,7 @@ CellReader GroupCells::as_text() {
   return {{&cell_, 1}, {&name_, 1}};
 }
 
-bool GroupCells::take_null() {
+bool GroupCells::take_missing(bool /*wants_text*/) {
   if (!is_null(level())) return false;
   ++slot_;
   return true;

@@ -14,7 +14,7 @@ class GroupCells final : public ParquetCells {
  public:
   GroupCells(const OpenParquet& file, const RowGroup& group, const std::string& name);
 
-  bool take_null() override;
+  bool take_missing(bool wants_text) override;
   std::string_view text() override;
   std::int64_t integer(std::int64_t least, std::int64_t most) override;
   std::uint64_t natural(std::uint64_t most) override;

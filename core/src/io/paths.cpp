@@ -1,4 +1,4 @@
-#include "io/paths.hpp"
+#include "hibana/io/paths.hpp"
 
 #include <glob.h>
 

@@ -5,10 +5,10 @@
 #include <filesystem>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/paths.hpp"
 #include "io/decoding.hpp"
 #include "io/input_file.hpp"
 #include "io/line_blocks.hpp"
-#include "io/paths.hpp"
 #include "io/unpacking.hpp"
 
 namespace hibana {

@@ -10,9 +10,9 @@
 #include "engine/csv_rows.hpp"
 #include "hibana/io/atomic_output.hpp"
 #include "hibana/io/escape.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/io/text_source.hpp"
 #include "hibana/serial/hash.hpp"
-#include "io/paths.hpp"
 
 namespace hibana::python {
 namespace {

@@ -45,6 +45,10 @@ class CellReader {
   bool boolean();
   /// The number of elements that follow.
   std::size_t list();
+  /// `read` takes one element of the list each time.
+  void for_each_in_list(const auto& read) {
+    for (std::size_t left = list(); left > 0; --left) read();
+  }
 
  private:
   std::string_view take_word(std::string_view wanted);
@@ -73,7 +77,7 @@ class CellWriter {
  public:
   CellWriter(const RowFormat& format, ByteSink sink);
 
-  void missing();
+  void null();
   void text(std::string_view value);
   void integer(std::int64_t value);
   void natural(std::uint64_t value);

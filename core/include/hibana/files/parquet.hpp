@@ -21,7 +21,7 @@ class ParquetCells {
   virtual ~ParquetCells() = default;
 
   /// Takes the next cell or element if it is null.
-  virtual bool take_null() = 0;
+  virtual bool take_missing(bool wants_text) = 0;
   /// Valid until the next call.
   virtual std::string_view text() = 0;
   virtual std::int64_t integer(std::int64_t least, std::int64_t most) = 0;
@@ -29,6 +29,12 @@ class ParquetCells {
   virtual void real(float& value) = 0;
   virtual void real(double& value) = 0;
   virtual bool boolean() = 0;
+  /// `read` takes one element of the list each time.
+  void for_each_in_list(const auto& read) {
+    for (bool more = begin_list(); more; more = continue_list()) read();
+  }
+
+ private:
   /// Each says whether an element follows. The list is over once one has said no.
   virtual bool begin_list() = 0;
   virtual bool continue_list() = 0;
@@ -43,42 +49,6 @@ ParquetRowSource parquet_source(const std::string& path, Columns columns);
 /// `types` has an entry with no name for each of `columns`.
 void save_parquet_parts(const NodePointer& node, const std::string& folder, const Columns& columns,
                         std::vector<ParquetColumn> types, WriteParquetRows write);
-
-template <class T>
-T read_parquet_cell(ParquetCells& in) {
-  using Limits = std::numeric_limits<std::conditional_t<std::integral<T>, T, int>>;
-  if constexpr (StoredAsText<T>) {
-    return T(in.text());
-  } else if constexpr (std::same_as<T, bool>) {
-    return in.boolean();
-  } else if constexpr (std::signed_integral<T>) {
-    return static_cast<T>(in.integer(Limits::min(), Limits::max()));
-  } else if constexpr (std::unsigned_integral<T>) {
-    return static_cast<T>(in.natural(Limits::max()));
-  } else if constexpr (StoredAsReal<T>) {
-    T value = 0;
-    in.real(value);
-    return value;
-  } else if constexpr (is_instance<T, std::optional>) {
-    return in.take_null() ? T() : T(read_parquet_cell<typename T::value_type>(in));
-  } else {
-    static_assert(Container<T>, "Read a list into a container such as std::vector.");
-    T list;
-    for (bool more = in.begin_list(); more; more = in.continue_list()) {
-      list.insert(list.end(), read_parquet_cell<typename T::value_type>(in));
-    }
-    return list;
-  }
-}
-
-template <class T>
-T read_parquet_row(ParquetCells* const*& column) {
-  if constexpr (SpansColumns<T>) {
-    return read_record<T>([&]<class Field> { return read_parquet_row<Field>(column); });
-  } else {
-    return read_parquet_cell<T>(**column++);
-  }
-}
 
 /// Integers take the narrowest of Spark's own types that holds them all, if one does.
 template <class T>
@@ -104,34 +74,11 @@ void add_parquet_types(std::vector<ParquetColumn>& types, int lists = 0) {
 }
 
 template <class T>
-void write_parquet_cells(ParquetWriter& out, const T& value) {
-  if constexpr (StoredAsText<T>) {
-    out.text(text_of(value));
-  } else if constexpr (std::same_as<T, bool>) {
-    out.boolean(value);
-  } else if constexpr (std::integral<T>) {
-    std::numeric_limits<T>::digits < 64 ? out.integer(static_cast<std::int64_t>(value))
-                                        : out.natural(static_cast<std::uint64_t>(value));
-  } else if constexpr (StoredAsReal<T>) {
-    out.real(value);
-  } else if constexpr (is_instance<T, std::optional>) {
-    value ? write_parquet_cells(out, *value) : void(out.null());
-  } else if constexpr (Record<T>) {
-    std::apply([&](const auto&... field) { (write_parquet_cells(out, field), ...); },
-               fields_of(value));
-  } else {
-    out.begin_list();
-    for (const typename T::value_type& element : value) write_parquet_cells(out, element);
-    out.end_list();
-  }
-}
-
-template <class T>
 struct ReadParquet {
   static void operator()(Task& task, Sink sink, const ParquetRowSource& source) {
     Output<T> output(task, sink);
     source(task, [&](ParquetCells* const* columns, bool keep) {
-      T row = read_parquet_row<T>(columns);
+      T row = read_cells<T>([&] -> ParquetCells& { return **columns++; });
       if (keep) output.push(std::move(row));
     });
     output.flush();
@@ -141,7 +88,7 @@ struct ReadParquet {
 template <class T>
 struct WriteParquet {
   static void operator()(Task& task, ParquetWriter& out) {
-    for_each_element<T>(task, 0, [&](const T& row) { write_parquet_cells(out, row); });
+    for_each_element<T>(task, 0, [&](const T& row) { write_cells(out, row); });
   }
 };
 

@@ -49,8 +49,9 @@ std::vector<IfEmpty> columns_of() {
   }
 }
 
+/// `in` is a `CellReader` or `ParquetCells`.
 template <class T>
-T read_cells(CellReader& in) {
+T read_cell(auto& in) {
   using Limits = std::numeric_limits<std::conditional_t<std::integral<T>, T, int>>;
   if constexpr (StoredAsText<T>) {
     return T(in.text());
@@ -66,33 +67,39 @@ T read_cells(CellReader& in) {
     return value;
   } else if constexpr (is_instance<T, std::optional>) {
     using Value = T::value_type;
-    return in.take_missing(StoredAsText<Value>) ? T() : T(read_cells<Value>(in));
-  } else if constexpr (Record<T>) {
-    return read_record<T>([&]<class Field> { return read_cells<Field>(in); });
+    return in.take_missing(StoredAsText<Value>) ? T() : T(read_cell<Value>(in));
   } else {
     static_assert(Container<T>, "Read a list into a container such as std::vector.");
     T list;
-    for (std::size_t left = in.list(); left > 0; --left) {
-      list.insert(list.end(), read_cells<typename T::value_type>(in));
-    }
+    in.for_each_in_list([&] { list.insert(list.end(), read_cell<typename T::value_type>(in)); });
     return list;
   }
 }
 
+/// `next_column` gives the reader of each column in turn.
 template <class T>
-void write_cells(CellWriter& out, const T& value) {
+T read_cells(const auto& next_column) {
+  if constexpr (SpansColumns<T>) {
+    return read_record<T>([&]<class Field> { return read_cells<Field>(next_column); });
+  } else {
+    return read_cell<T>(next_column());
+  }
+}
+
+/// `out` is a `CellWriter` or a `ParquetWriter`.
+template <class T>
+void write_cells(auto& out, const T& value) {
   if constexpr (StoredAsText<T>) {
     out.text(text_of(value));
   } else if constexpr (std::same_as<T, bool>) {
     out.boolean(value);
-  } else if constexpr (std::signed_integral<T>) {
-    out.integer(value);
-  } else if constexpr (std::unsigned_integral<T>) {
-    out.natural(value);
+  } else if constexpr (std::integral<T>) {
+    std::numeric_limits<T>::digits < 64 ? out.integer(static_cast<std::int64_t>(value))
+                                        : out.natural(static_cast<std::uint64_t>(value));
   } else if constexpr (StoredAsReal<T>) {
     out.real(value);
   } else if constexpr (is_instance<T, std::optional>) {
-    value ? write_cells(out, *value) : out.missing();
+    value ? write_cells(out, *value) : void(out.null());
   } else if constexpr (Record<T>) {
     std::apply([&](const auto&... field) { (write_cells(out, field), ...); }, fields_of(value));
   } else {

@@ -46,7 +46,7 @@ struct ReadRows {
   static void operator()(Task& task, Sink sink, const RowSource& source) {
     Output<T> output(task, sink);
     source(task, [&](CellReader& cells, bool keep) {
-      T row = read_cells<T>(cells);
+      T row = read_cells<T>([&] -> CellReader& { return cells; });
       if (keep) output.push(std::move(row));
     });
     output.flush();

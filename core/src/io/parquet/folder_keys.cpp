@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "io/paths.hpp"
+#include "hibana/io/paths.hpp"
 
 namespace hibana::detail {
 namespace {

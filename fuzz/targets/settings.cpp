@@ -18,7 +18,7 @@ void run(std::string_view input) {
   }
   expect(all.partitions >= 0 && all.task_attempts >= 0 && all.task_attempts <= 1000);
   expect(all.checkpoint_interval >= 0 && all.heartbeat_timeout >= 0.1);
-  const detail::Master master = detail::parse_master(all.master);
+  const detail::Master master = detail::master_of(all);
   expect(master.cores > 0 && master.attempts > 0 && (master.processes > 0) == (master.memory > 0));
   use.finish();
 }

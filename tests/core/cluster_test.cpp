@@ -130,6 +130,15 @@ TEST(Frames, EarlyOnesWaitAndStaleOnesAreDropped) {
   EXPECT_TRUE(mailbox->collect(1, {}).empty());
 }
 
+TEST(Settings, SizeTheExecutorsOfAPlainLocalCluster) {
+  Settings settings{.master = "local-cluster"};
+  settings.set("hibana.executor.instances=3");
+  settings.set("hibana.executor.cores=2");
+  const Context context(settings);
+  EXPECT_EQ(context.executors(), 3);
+  EXPECT_EQ(context.cores(), 6);
+}
+
 TEST(Settings, TakeUnitsAndNameTheNearestKey) {
   Settings settings;
   settings.set("hibana.executor.memory=1.5G");

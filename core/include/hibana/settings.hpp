@@ -8,11 +8,13 @@ namespace hibana {
 
 /// How an application runs. Each field has a key for `--conf KEY=VALUE`.
 struct Settings {
-  /// `hibana.master`: `local[N]`, `local[*]` or `local-cluster[EXECUTORS,CORES,MB]`.
+  /// `hibana.master`: where executors run, such as `local[N]`, `local[*]` or
+  /// `local-cluster[EXECUTORS,CORES,MB]`.
   std::string master = "local[*]";
   /// `hibana.partitions`: the partition count where none is given; 0 lets each job choose.
   int partitions = 0;
-  /// `hibana.executor.memory`: bytes for the executor of `local[N]`; 0 is all that the machine has.
+  /// `hibana.executor.memory`: bytes for each executor, unless the master's URL gives them; 0 lets
+  /// the master choose, and `local[N]` then takes all that the machine has.
   std::uint64_t executor_memory = 0;
   /// `hibana.checkpoint.dir`: where checkpoints go. A loop's outlive the driver there, and the same
   /// program resumes from them. Empty is the temporary folder, and then none outlives the driver.
@@ -31,6 +33,24 @@ struct Settings {
   double heartbeat_timeout = 30;
   /// `hibana.speculation`: whether a task that lags far behind gets a copy on another executor.
   bool speculation = false;
+  /// `hibana.executor.instances` and `hibana.executor.cores`: how many executors there are, and the
+  /// cores of each, unless the master's URL gives them; 0 lets the master choose.
+  int executors = 0;
+  int executor_cores = 0;
+
+  // The rest matter only where a resource manager starts the executors.
+
+  /// `hibana.app.name`: what the resource manager calls the application.
+  std::string name;
+  /// `hibana.queue`: its queue; empty is the default one.
+  std::string queue;
+  /// `hibana.driver.host`: the name or address at which executors reach the driver; empty is this
+  /// machine's name.
+  std::string driver_host;
+  /// `hibana.staging.dir`: a folder that all nodes share, for the application's temporary files.
+  std::string staging_dir;
+  /// `hibana.slurm.options`: more flags for Slurm, between spaces.
+  std::string slurm_options;
 
   /// Sets a field from text. Sizes are binary (`512m`); times take `ms`, `s`, `m` or `h`. An
   /// unknown key is an `InputError` that names the nearest known one.

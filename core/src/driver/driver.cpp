@@ -22,7 +22,7 @@ Policy policy_of(const Settings& settings) {
     throw InputError("task_attempts cannot be negative, nor heartbeat_timeout under 0.1 seconds");
   }
   const int attempts =
-      settings.task_attempts > 0 ? settings.task_attempts : parse_master(settings.master).attempts;
+      settings.task_attempts > 0 ? settings.task_attempts : master_of(settings).attempts;
   return {.attempts = std::min(attempts, 1000),
           .heartbeat_timeout = settings.heartbeat_timeout,
           .speculation = settings.speculation,
@@ -34,7 +34,7 @@ Policy policy_of(const Settings& settings) {
 Driver::Driver(const Settings& settings, Listener listener) : scheduler_(policy_of(settings)) {
   const Policy& policy = scheduler_.policy();
   if (listener) first_listener_ = events_.subscribe(std::move(listener));
-  const Master master = parse_master(settings.master);
+  const Master master = master_of(settings);
   const std::uint64_t memory = master.processes > 0 ? master.memory : settings.executor_memory;
   config_ = {.cores = master.cores,
              .memory = memory > 0 ? memory : machine_memory(),

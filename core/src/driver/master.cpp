@@ -29,10 +29,11 @@ std::vector<int> numbers_in(std::string_view url, std::string_view opening) {
 
 }  // namespace
 
-Master parse_master(std::string_view url) {
+Master master_of(const Settings& settings) {
   constexpr int most_cores = 1024;
   constexpr int most_processes = 128;
-  std::string compact(url);
+  const std::string& url = settings.master;
+  std::string compact = url;
   std::erase(compact, ' ');
 
   if (compact == "local") return {.cores = 1};
@@ -47,6 +48,11 @@ Master parse_master(std::string_view url) {
     master = {.processes = cluster[0],
               .cores = cluster[1],
               .memory = std::uint64_t{1 << 20} * cluster[2],
+              .attempts = 4};
+  } else if (compact == "local-cluster") {
+    master = {.processes = settings.executors > 0 ? settings.executors : 2,
+              .cores = std::max(settings.executor_cores, 1),
+              .memory = settings.executor_memory > 0 ? settings.executor_memory : 1U << 30U,
               .attempts = 4};
   } else {
     throw InputError(

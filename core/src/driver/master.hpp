@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+
+#include "hibana/settings.hpp"
 
 namespace hibana::detail {
 
-/// What a master URL asks for.
+/// What the settings ask of their master.
 struct Master {
   int processes = 0;  ///< 0 for one executor inside the driver.
   int cores = 0;      ///< For each executor, as is `memory`.
@@ -13,6 +14,6 @@ struct Master {
   int attempts = 1;  ///< For each task, unless a setting says otherwise.
 };
 
-Master parse_master(std::string_view url);
+Master master_of(const Settings& settings);
 
 }  // namespace hibana::detail

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 #include <utility>
 
@@ -43,6 +44,18 @@ std::optional<double> seconds_in(std::string_view text) {
   return quantity(text, {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}});
 }
 
+template <std::string Settings::* Field>
+bool set_text(Settings& settings, std::string_view value) {
+  return !(settings.*Field = value).empty();
+}
+
+template <int Settings::* Field, int Most = std::numeric_limits<int>::max()>
+bool set_count(Settings& settings, std::string_view value) {
+  int& count = settings.*Field;
+  const auto [end, error] = std::from_chars(value.begin(), value.end(), count);
+  return error == std::errc() && end == value.end() && count > 0 && count <= Most;
+}
+
 struct Key {
   std::string_view name;
   std::string_view form;
@@ -50,44 +63,26 @@ struct Key {
 };
 
 constexpr std::array keys{
-    Key{"hibana.master", "a URL",
-        [](Settings& settings, std::string_view value) {
-          return !(settings.master = value).empty();
-        }},
-    Key{"hibana.partitions", "a whole number from 1 up",
-        [](Settings& settings, std::string_view value) {
-          const auto [end, error] =
-              std::from_chars(value.begin(), value.end(), settings.partitions);
-          return error == std::errc() && end == value.end() && settings.partitions > 0;
-        }},
+    Key{"hibana.master", "a URL", set_text<&Settings::master>},
+    Key{"hibana.partitions", "a whole number from 1 up", set_count<&Settings::partitions>},
     Key{"hibana.executor.memory", "a size such as 512m or 4g",
         [](Settings& settings, std::string_view value) {
           return (settings.executor_memory = bytes_of(value)) > 0;
         }},
-    Key{"hibana.checkpoint.dir", "a folder",
-        [](Settings& settings, std::string_view value) {
-          return !(settings.checkpoint_dir = value).empty();
-        }},
+    Key{"hibana.checkpoint.dir", "a folder", set_text<&Settings::checkpoint_dir>},
     Key{"hibana.checkpoint.interval", "a time such as 500ms, 30s or 5m",
         [](Settings& settings, std::string_view value) {
           const auto seconds = seconds_in(value);
           settings.checkpoint_interval = seconds.value_or(0);
           return seconds.has_value();
         }},
-    Key{"hibana.local.dir", "a folder",
-        [](Settings& settings, std::string_view value) {
-          return !(settings.local_dir = value).empty();
-        }},
+    Key{"hibana.local.dir", "a folder", set_text<&Settings::local_dir>},
     Key{"hibana.result.limit", "a size such as 512m or 4g",
         [](Settings& settings, std::string_view value) {
           return (settings.result_limit = bytes_of(value)) > 0;
         }},
     Key{"hibana.task.attempts", "a whole number from 1 to 1000",
-        [](Settings& settings, std::string_view value) {
-          int& attempts = settings.task_attempts;
-          const auto [end, error] = std::from_chars(value.begin(), value.end(), attempts);
-          return error == std::errc() && end == value.end() && attempts > 0 && attempts <= 1000;
-        }},
+        set_count<&Settings::task_attempts, 1000>},
     Key{"hibana.heartbeat.timeout", "a time from 100ms up, such as 10s or 2m",
         [](Settings& settings, std::string_view value) {
           settings.heartbeat_timeout = seconds_in(value).value_or(0);
@@ -98,6 +93,8 @@ constexpr std::array keys{
           settings.speculation = value == "true";
           return settings.speculation || value == "false";
         }},
+    Key{"hibana.executor.instances", "a whole number from 1 up", set_count<&Settings::executors>},
+    Key{"hibana.executor.cores", "a whole number from 1 up", set_count<&Settings::executor_cores>},
 };
 
 }  // namespace

@@ -151,3 +151,18 @@ def test_xml_is_in_the_encoding_of_its_mark_or_else_of_its_declaration(
 ):
     write("g", (f"<?xml version='1.0' encoding='{declared}'?>\n" + graphml()).encode(real))
     assert_is_the_triangle(hibana)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_graphml_key_for_nodes_and_one_for_edges_may_share_an_id(hibana, write, step):
+    keys = [
+        '<key id="k" for="node" attr.name="label"/>',
+        '<key id="k" for="edge" attr.name="cost"/>',
+    ]
+    write(
+        "g",
+        f'<graphml>{"".join(keys[::step])}<graph edgedefault="directed">'
+        '<node id="1"><data key="k">Ulm</data></node><node id="2"><data key="k">Kiel</data></node>'
+        '<edge source="1" target="2"><data key="k">7</data></edge></graph></graphml>',
+    )
+    assert hibana("route g Ulm Kiel").column("cost") == ["7"]

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <ranges>
-#include <set>
 
 namespace hibana::graph {
 namespace {
@@ -85,9 +85,12 @@ void AttributedGraph::add_link(const Place& place, std::string_view from, std::s
   file_.draft.from.push_back(mention(place, from));
   file_.draft.to.push_back(mention(place, to));
   for (auto& [name, value] : attributes) {
-    auto column = columns_.find(name);
-    if (column == columns_.end()) column = columns_.emplace(name, Column()).first;
-    if (!value.empty()) column->second.emplace_back(link, std::move(value));
+    auto known = by_name_.find(name);
+    if (known == by_name_.end()) {
+      Attribute& fresh = attributes_.emplace_back(std::string(name), name_key(name));
+      known = by_name_.emplace(fresh.name, &fresh).first;
+    }
+    if (!value.empty()) known->second->values.emplace_back(link, std::move(value));
   }
   links_.push_back(place);
 }
@@ -95,22 +98,20 @@ void AttributedGraph::add_link(const Place& place, std::string_view from, std::s
 const AttributedGraph::Column* AttributedGraph::column(
     const std::vector<std::string>& names) const {
   for (const std::string& wanted : names) {
-    for (const auto& [name, values] : columns_) {
-      if (!values.empty() && name_key(name) == wanted) return &values;
+    for (const auto& [name, key, values] : attributes_) {
+      if (key == wanted && !values.empty()) return &values;
     }
   }
   return nullptr;
 }
 
-std::optional<std::size_t> AttributedGraph::usual_cost(const std::vector<std::string>& names,
-                                                       bool guess) const {
+std::optional<std::size_t> AttributedGraph::usual_cost(bool guess) const {
   const auto usual = usual_names(LinkSource::cost);
   const auto is_number = [](const auto& cell) { return parse_decimal(cell.second).has_value(); };
   std::vector<std::size_t> named;
   std::vector<std::size_t> numeric;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::string key = name_key(names[i]);
-    const Column& values = columns_.at(names[i]);
+  for (std::size_t i = 0; i < attributes_.size(); ++i) {
+    const auto& [name, key, values] = attributes_[i];
     if (std::ranges::contains(usual, key)) named.push_back(i);
     if (guess && std::cmp_greater(2 * std::ranges::count_if(values, is_number), links_.size()) &&
         !is_never_cost(key)) {
@@ -121,7 +122,7 @@ std::optional<std::size_t> AttributedGraph::usual_cost(const std::vector<std::st
   if (named.empty() && numeric.empty()) return std::nullopt;
   std::string choices;
   for (const std::size_t i : (named.empty() ? numeric : named) | std::views::take(20)) {
-    choices += (choices.empty() ? "" : " or ") + excerpt(names[i]);
+    choices += (choices.empty() ? "" : " or ") + excerpt(attributes_[i].name);
   }
   file_.place().fail(
       "the attribute " + choices +
@@ -129,12 +130,13 @@ std::optional<std::size_t> AttributedGraph::usual_cost(const std::vector<std::st
 }
 
 void AttributedGraph::take_costs(bool guess) {
-  const auto names = columns_ | std::views::keys | std::ranges::to<std::vector>();
-  const auto usual = file_.options.weight.empty() ? usual_cost(names, guess) : std::nullopt;
+  const auto names =
+      attributes_ | std::views::transform(&Attribute::name) | std::ranges::to<std::vector>();
+  const auto usual = file_.options.weight.empty() ? usual_cost(guess) : std::nullopt;
   const auto chosen = file_.cost_column(names, usual);
   if (!chosen) return;
   auto& costs = file_.draft.costs;
-  for (const auto& [link, text] : columns_.at(names[*chosen])) {
+  for (const auto& [link, text] : attributes_[*chosen].values) {
     if (link < costs.size())
       links_[link].fail("the link has " + excerpt(names[*chosen]) + " twice");
     if (link > costs.size()) break;
@@ -148,7 +150,8 @@ void AttributedGraph::take_costs(bool guess) {
 void AttributedGraph::take_names() {
   const Column* names = column(usual_names(LinkSource::name));
   if (const Column* ids = column({"id"}); names == nullptr && ids != nullptr) {
-    const auto distinct = *ids | std::views::values | std::ranges::to<std::set<std::string_view>>();
+    boost::unordered_flat_set<std::string_view> distinct(ids->size());
+    for (const auto& [link, id] : *ids) distinct.insert(id);
     if (distinct.size() == links_.size()) names = ids;
   }
   if (names == nullptr) return;

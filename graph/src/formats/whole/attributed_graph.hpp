@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -41,11 +43,15 @@ class AttributedGraph {
   };
   /// The links that have an attribute, ascending, with their values.
   using Column = std::vector<std::pair<LinkId, std::string>>;
+  struct Attribute {
+    std::string name;
+    std::string key;  // Its `name_key`.
+    Column values = {};
+  };
 
   std::uint32_t mention(const Place& place, std::string_view id);
   [[nodiscard]] const Column* column(const std::vector<std::string>& names) const;
-  [[nodiscard]] std::optional<std::size_t> usual_cost(const std::vector<std::string>& names,
-                                                      bool guess) const;
+  [[nodiscard]] std::optional<std::size_t> usual_cost(bool guess) const;
   void take_direction();
   void take_vertices();
   void take_costs(bool guess);
@@ -55,7 +61,8 @@ class AttributedGraph {
   IdEncoder ids_;
   std::vector<Vertex> vertices_;
   std::vector<Place> links_;
-  std::map<std::string, Column, std::less<>> columns_;
+  std::deque<Attribute> attributes_;  // Of links, in the order in which they came up.
+  boost::unordered_flat_map<std::string_view, Attribute*> by_name_;
   /// The first link that gives each direction, and the first that gives none.
   std::map<std::optional<Direction>, LinkId> directions_;
 };

@@ -2,6 +2,7 @@
 // yEd keeps labels inside its drawing, and groups as graphs inside nodes.
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 
 #include "formats/whole/attributed_graph.hpp"
@@ -28,11 +29,16 @@ class Keys {
  public:
   explicit Keys(const XmlElement& root) {
     std::size_t default_bytes = 0;
+    by_id_.reserve(root.children.size());
     for (const XmlElement& key : root.all("key")) {
       const std::string_view id = key.attribute("id");
       const std::string_view name =
           key.attribute("attr.name").empty() ? id : key.attribute("attr.name");
-      names_[{key.attribute("for"), id}] = names_[{"", id}] = name;
+      const Key fresh{key.attribute("for"), name};
+      if (const auto [known, is_new] = by_id_.try_emplace(id, fresh); !is_new) {
+        const Key earlier = std::exchange(known->second, fresh);
+        overruled_[{earlier.domain, id}] = earlier.name;
+      }
       if (const std::string& value = key.child("default").text; !value.empty()) {
         if (defaults_.size() == most_defaults)
           key.place.fail("the keys with defaults are past the limit of 100");
@@ -63,6 +69,10 @@ class Keys {
   }
 
  private:
+  struct Key {
+    std::string_view domain;
+    std::string_view name;
+  };
   struct Default {
     std::string_view domain;
     std::string_view name;
@@ -71,15 +81,18 @@ class Keys {
 
   [[nodiscard]] std::string_view name_of(const XmlElement& data, std::string_view domain) const {
     const std::string_view id = data.attribute("key");
-    if (names_.empty()) return id;  // Neo4j's exports may declare no keys at all.
-    auto name = names_.find({domain, id});
-    if (name == names_.end()) name = names_.find({"", id});
-    if (name == names_.end()) data.place.fail("no key has the id " + excerpt(id));
-    return name->second;
+    if (by_id_.empty()) return id;  // Neo4j's exports may declare no keys at all.
+    const auto key = by_id_.find(id);
+    if (key == by_id_.end()) data.place.fail("no key has the id " + excerpt(id));
+    if (key->second.domain == domain) return key->second.name;
+    const auto earlier = overruled_.find({domain, id});
+    return earlier == overruled_.end() ? key->second.name : earlier->second;
   }
 
-  /// By domain and id, and with an empty domain by id alone.
-  std::map<std::pair<std::string_view, std::string_view>, std::string_view> names_;
+  boost::unordered_flat_map<std::string_view, Key> by_id_;
+  /// Names by domain and id, where a later key has the id too, as one for nodes and one for edges
+  /// may.
+  std::map<std::pair<std::string_view, std::string_view>, std::string_view> overruled_;
   std::vector<Default> defaults_;
 };
 

@@ -11,6 +11,7 @@ import csv
 import io
 import os
 import pty
+import resource
 import shlex
 import signal
 import subprocess
@@ -53,10 +54,14 @@ class Program:
         words = [*shlex.split(line), *map(str, words)]
         return [str(self.path), *words, *([] if "--master" in words else ["--master", self.master])]
 
-    def __call__(self, line="", *words, status=0):
+    def __call__(self, line="", *words, status=0, **options):
         """Runs in the test's folder, and checks the exit status."""
         done = subprocess.run(
-            self.command(line, *words), cwd=self.folder, capture_output=True, timeout=TIMEOUT
+            self.command(line, *words),
+            cwd=self.folder,
+            capture_output=True,
+            timeout=TIMEOUT,
+            **options,
         )
         output = Output(*(s.decode(errors="surrogateescape") for s in (done.stdout, done.stderr)))
         assert done.returncode == status, output.stderr
@@ -135,6 +140,17 @@ def program(master, tmp_path):
 @pytest.fixture
 def hibana(program, build):
     return program(build / "bin" / "hibana")
+
+
+@pytest.fixture
+def refusal_under_a_memory_cap(build, tmp_path):
+    """Runs the command on threads with 256 MiB, and gives what it says of its bad input."""
+    hibana = Program(build / "bin" / "hibana", MASTERS["threads"], tmp_path)
+
+    def cap_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (256 << 20, 256 << 20))
+
+    return lambda *words: hibana(*words, status=2, preexec_fn=cap_memory).stderr
 
 
 @pytest.fixture

@@ -1,12 +1,8 @@
 """Graph files that are past a limit are refused before they cost memory."""
 
 import gzip
-import resource
-import subprocess
 
 import pytest
-
-MEMORY_CAP = 256 << 20
 
 
 def endless(start, line):
@@ -69,18 +65,11 @@ PAST_A_LIMIT = {
 }
 
 
-@pytest.mark.parametrize("command", ["distances g --from 1", "matrix g"])
+@pytest.mark.parametrize("command", ["distances --from=1", "matrix"])
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
-def test_input_past_a_limit_is_refused_under_a_memory_cap(build, write, tmp_path, name, command):
+def test_input_past_a_limit_is_refused_under_a_memory_cap(
+    refusal_under_a_memory_cap, write, name, command
+):
     content, message = PAST_A_LIMIT[name]
     file = write("g.metis" if name.startswith("METIS") else "g", content)
-    words = [file.name if word == "g" else word for word in command.split()]
-    done = subprocess.run(
-        [build / "bin" / "hibana", *words, "--master", "local[2]"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP)),
-    )
-    assert done.returncode == 2, done.stderr
-    assert message in done.stderr
+    assert message in refusal_under_a_memory_cap(command, file.name)

@@ -1,13 +1,10 @@
 """Input past a limit is refused while the process is still small."""
 
 import gzip
-import resource
-import subprocess
 from compression import zstd
 
 import pytest
 
-MEMORY = 256 << 20
 ROWS = b"1 2\n" * (1 << 22)
 
 
@@ -29,15 +26,7 @@ PAST_A_LIMIT = {
 
 
 @pytest.mark.parametrize("limit", PAST_A_LIMIT)
-def test_input_past_a_limit_is_refused_under_a_memory_cap(build, write, tmp_path, limit):
+def test_input_past_a_limit_is_refused_under_a_memory_cap(refusal_under_a_memory_cap, write, limit):
     make, message = PAST_A_LIMIT[limit]
     write("t", make())
-    done = subprocess.run(
-        [build / "bin/hibana", "distances", "t", "--from=1", "--directed", "--master=local[2]"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY)),
-    )
-    assert done.returncode == 2, done.stderr
-    assert message in done.stderr
+    assert message in refusal_under_a_memory_cap("distances t --from=1 --directed")

@@ -116,10 +116,11 @@ class Explain : public Command {
     for (const ml::History& history : histories) {
       for (const Id& item : items_for(model, history, filter)) {
         const ml::Explanation found = model.explain(history, item, reasons_);
+        const Id as_trained = model.item(model.find_item(item.view()).value());
         for (const auto& [because, value, contribution] : found.reasons) {
           rows.id(history.user).id(item).real(found.score);
           rows.id(because).real(value).real(contribution);
-          add_title(rows, titles, item);
+          add_title(rows, titles, as_trained);
           add_title(rows, titles, because);
         }
       }

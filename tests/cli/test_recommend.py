@@ -4,6 +4,7 @@ import math
 import random
 from collections import Counter, defaultdict
 from statistics import fmean
+from unicodedata import normalize
 
 import pytest
 
@@ -289,3 +290,35 @@ def test_a_question_that_has_no_answer_is_refused(hibana, write):
         done = hibana(line, status=2)
         assert '"q"' in done.stderr
         assert done.stdout == ""
+
+
+@pytest.mark.parametrize(("trained", "asked"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_name_in_its_other_unicode_form_gets_the_same_answers(hibana, write, trained, asked):
+    write("r", normalize(trained, "user,item,rating\nZoë,Thé,5\nZoë,b,2\nAl,Thé,4\nAl,Café,5\n"))
+    write("titles", normalize(trained, "item,title\nCafé,Coffee\n"))
+    write("new", normalize(trained, "user,item,rating\nZoë,b,5\nRené,Thé,5\n"))
+    hibana("train r --model m")
+
+    def answers(form):
+        write("test", normalize(form, "user,item,rating\nZoë,Café,5\n"))
+        lines = [
+            "predict m test",
+            "evaluate m test",
+            "recommend m --user Zoë --user René --history new",
+            "explain m --user Zoë --item Café --titles titles",
+            "similar m --item Thé",
+        ]
+        return [hibana(normalize(form, line)).stdout for line in lines]
+
+    expected, found = answers(trained), answers(asked)
+    assert [normalize(trained, text) for text in found] == expected
+    assert "fallback" not in "".join(expected)
+    assert normalize(asked, "\nZoë,Café,") in found[0]
+    assert normalize(asked, "\nZoë,1,") + normalize(trained, "Café,") in found[2]
+
+
+def test_two_forms_of_a_name_that_were_both_trained_stay_apart(hibana, write):
+    forms = [normalize(form, "Zoë") for form in ("NFC", "NFD")]
+    write("r", f"user,item\n{forms[0]},a\n{forms[1]},b\n")
+    hibana("train r --model m")
+    assert hibana("recommend m --user", forms[0], "--user", forms[1]).column("item") == ["b", "a"]

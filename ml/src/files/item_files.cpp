@@ -8,7 +8,6 @@
 
 #include "hibana/errors.hpp"
 #include "hibana/io/id_list.hpp"
-#include "hibana/io/spellings.hpp"
 #include "hibana/io/table_rows.hpp"
 #include "ratings/table.hpp"
 
@@ -17,11 +16,7 @@ namespace {
 
 /// The item as the model spells it.
 std::optional<std::string> known_item(const Model& model, std::string_view id) {
-  if (model.find_item(IdView(id))) return std::string(id);
-  for (std::string& other : other_spellings(id)) {
-    if (model.find_item(IdView(other))) return std::move(other);
-  }
-  return std::nullopt;
+  return model.find_item(IdView(id)).transform([&](auto row) { return model.item(row).str(); });
 }
 
 bool knows(const Model& model, std::string_view id) { return known_item(model, id).has_value(); }

@@ -2,6 +2,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <ranges>
 
+#include "model/spelling.hpp"
 #include "model/stored_model.hpp"
 
 namespace hibana::ml::detail {
@@ -16,10 +17,12 @@ struct StoredIds::Index {
 
 std::optional<std::uint32_t> StoredIds::find(IdView id) const {
   const auto rows = std::views::iota(std::uint32_t{0}, size());
-  const auto found =
-      std::ranges::partition_point(rows, [&](auto row) { return (*this)[row] < id; });
-  if (found == rows.end() || (*this)[*found] != id) return std::nullopt;
-  return *found;
+  return find_in_any_spelling(id, [&](IdView spelled) -> std::optional<std::uint32_t> {
+    const auto found =
+        std::ranges::partition_point(rows, [&](auto row) { return (*this)[row] < spelled; });
+    if (found == rows.end() || (*this)[*found] != spelled) return std::nullopt;
+    return *found;
+  });
 }
 
 std::optional<std::uint32_t> StoredIds::find_of_many(IdView id) const {
@@ -30,8 +33,10 @@ std::optional<std::uint32_t> StoredIds::find_of_many(IdView id) const {
     return made;
   };
   const auto& rows = index.get(build)->rows;
-  const auto found = rows.find(id);
-  return found == rows.end() ? std::nullopt : std::optional(found->second);
+  return find_in_any_spelling(id, [&](IdView spelled) {
+    const auto found = rows.find(spelled);
+    return found == rows.end() ? std::nullopt : std::optional(found->second);
+  });
 }
 
 }  // namespace hibana::ml::detail

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
+#include "hibana/io/spellings.hpp"
 #include "hibana/io/table_reader.hpp"
 #include "hibana/ml/batch.hpp"
 #include "model/stored_model.hpp"
 #include "query/census.hpp"
+#include "query/chosen_histories.hpp"
 #include "ratings/table.hpp"
 
 namespace hibana::ml {
@@ -90,14 +91,9 @@ Dataset<History> read_histories(Context& context, const Model& model, const std:
 
 std::vector<History> histories_of(const Dataset<History>& histories, const std::vector<Id>& users) {
   std::vector<Id> sorted = users;
+  for (const Id& user : users) sorted.append_range(other_spellings(user.str()));
   std::ranges::sort(sorted);
-  std::map<Id, std::vector<Rated>> found;
-  for (History& history : histories.filter(fn<is_among>, sorted).collect()) {
-    found[history.user] = std::move(history.items);
-  }
-  std::vector<History> chosen;
-  for (const Id& user : users) chosen.push_back({user, found[user]});
-  return chosen;
+  return detail::chosen_histories(histories.filter(fn<is_among>, sorted).collect(), users);
 }
 
 Dataset<Recommendation> recommend(const Model& model, const Dataset<History>& histories,

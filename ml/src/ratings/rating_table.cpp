@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "hibana/io/table_reader.hpp"
+#include "query/chosen_histories.hpp"
 #include "ratings/sparse_rows.hpp"
 #include "ratings/table.hpp"
 
@@ -68,11 +69,8 @@ std::vector<History> histories_in(const RatingArrays& arrays,
          arrays.values ? std::optional(batch.values[row]) : std::nullopt});
   }
   std::vector<History> histories;
-  if (users) {
-    for (const Id& user : *users) histories.push_back({user, by_user[user.view()]});
-  } else {
-    for (auto& [user, items] : by_user) histories.push_back({user, std::move(items)});
-  }
+  for (auto& [user, items] : by_user) histories.push_back({user, std::move(items)});
+  if (users) return detail::chosen_histories(histories, *users);
   return histories;
 }
 

@@ -21,7 +21,7 @@ endif()
 # Sources that read no input and are slow to compile.
 set(unfuzzed algorithms/[^r] components/ "network/(breadth|pagerank|structure|survey)" routes/[dm]
              traffic/ "als/(train|tune)" files/export "query/(batch|evaluate|histories)"
-             "split/(fates|split)")
+             "split/(copying|fates|split)")
 list(JOIN unfuzzed | unfuzzed)
 foreach(library core graph ml)
   get_target_property(sources hibana_${library} SOURCES)

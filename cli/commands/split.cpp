@@ -18,7 +18,7 @@ class Split : public Command {
         .name = "split",
         .summary = "Divide ratings into a training file and a test file that share no pair",
         .example = "hibana split ratings.csv --train train.csv --test test.csv --by time",
-        .arguments = with_pair_columns(
+        .arguments = with_rating_columns(
             options_.columns,
             {positional("RATINGS", path_, "A table of user, item and, optionally, value and time"),
              required(option("--train", "FILE", train_, "The file to write for `train`")),
@@ -34,8 +34,9 @@ class Split : public Command {
                     "By heading or position, or none for the order of the rows"),
              choice("--dates", options_.date_order,
                     {{"day-first", ml::DateOrder::day_first},
-                     {"month-first", ml::DateOrder::month_first}},
-                    "How to read 01/02/2024, if no date of the table shows it")})};
+                     {"month-first", ml::DateOrder::month_first},
+                     {"year-first", ml::DateOrder::year_first}},
+                    "How to read 01/02/03, if the table's dates do not show it")})};
   }
 
   void run(Invocation& invocation) override {

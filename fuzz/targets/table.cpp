@@ -2,7 +2,6 @@
 // `titles` or `items` in that name, it is read as such a list for a model.
 
 #include <charconv>
-#include <cmath>
 
 #include "hibana/io/table_reader.hpp"
 #include "hibana/ml/item_files.hpp"
@@ -26,9 +25,7 @@ TableOptions options_in(const std::string& name, const std::string& folder) {
 
 /// The library's reading of a number is the oracle for ours.
 void check_cell(std::string_view text) {
-  const auto moment = ml::detail::parse_moment(text, ml::detail::order_shown_by(text));
-  expect(!moment || !std::isnan(*moment));
-  (void)ml::detail::has_order(text);
+  (void)ml::detail::parse_moment(text, {});
   const auto ours = parse_decimal(text);
   double theirs = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), theirs);

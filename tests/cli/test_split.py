@@ -108,3 +108,43 @@ def test_a_refused_split_writes_nothing(hibana, write, tmp_path):
     }.items():
         assert says in hibana(f"split {line}", status=2).stderr
         assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("separator", "early", "late", "written", "extent"),
+    [
+        ("\t", "2.000,5", ["1.250", "3.500"], ["1250", "3500"], ["1250", "3500"]),
+        (",", '"2.000,5"', ["1.250", '"1,250"'], ["1250", '"1,2500"'], ["1.25", "1250"]),
+        (",", '"2,000.5"', ['"1,250"', "1.250"], ['"1250"', "1.250"], ["1.25", "1250"]),
+        (";", "2,5", ["1,250", "3"], ["1,2500", "3"], ["1.25", "3"]),
+        (";", "2,5", ["1,250", "3,5"], ["1,250", "3,5"], ["1.25", "3.5"]),
+        (";", "2.5", ["1.250", "3"], ["1.2500", "3"], ["1.25", "3"]),
+        ("\t", "2.5", ["1.250", "950"], ["1.2500", "950"], ["1.25", "950"]),
+        ("\t", "2.5", ["1.250", "3.125"], ["1.250", "3.125"], ["1.25", "3.125"]),
+    ],
+)
+def test_a_value_means_the_same_without_the_row_that_shows_its_mark(
+    hibana, write, tmp_path, separator, early, late, written, extent
+):
+    def table(values, first):
+        rows = [["1.250", f"i{n}", value, str(n)] for n, value in enumerate(values, first)]
+        return "".join(separator.join(row) + "\n" for row in [HEADER.split(","), *rows])
+
+    write("r", table([early, *late], 0))
+    hibana("split r --train a --test b --from 1")
+    assert (tmp_path / "a").read_text() == table([early], 0)
+    assert (tmp_path / "b").read_text() == table(written, 1)
+    facts = {row["property"]: row["value"] for row in hibana("info b").rows}
+    assert [facts["lowest value"], facts["highest value"]] == extent
+
+
+@pytest.mark.parametrize("first", ["2,5", "950"])
+def test_a_value_that_the_whole_table_leaves_in_doubt_is_refused(hibana, write, tmp_path, first):
+    top = "user\titem\tplays\n"
+    write("r", top + f"a\tx\t{first}\n" * 300 + "a\ty\t1.250\n")
+    line = "split r --train a --test b --last 1 --time-column none"
+    message = hibana(line, status=2).stderr
+    assert 'r:302: value "1.250" could have a thousands separator' in message
+    for flags, value in [("--decimal comma", "1250"), ("--value-column none", "1.250")]:
+        hibana(f"{line} {flags}")
+        assert (tmp_path / "b").read_text() == f"{top}a\ty\t{value}\n"

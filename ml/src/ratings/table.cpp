@@ -81,8 +81,14 @@ Heading heading_of_values(const std::string& label) {
   return std::ranges::any_of(count_names, begins) ? Heading::count : Heading::silent;
 }
 
-TablePlan plan_pairs(const std::string& path, const RatingColumns& columns) {
+TablePlan plan_unread_values(const std::string& path, const RatingColumns& columns) {
   TablePlan plan = plan_table(path, requests_for(columns, CellKind::unread), columns.table);
+  if (columns.value == "none") plan.columns[value_column].field.reset();
+  return plan;
+}
+
+TablePlan plan_pairs(const std::string& path, const RatingColumns& columns) {
+  TablePlan plan = plan_unread_values(path, columns);
   plan.columns[value_column].field.reset();
   return plan;
 }

@@ -27,7 +27,10 @@ enum class Heading : std::uint8_t { silent, rating, count };
 [[nodiscard]] Heading heading_of_values(const TablePlan& plan);
 [[nodiscard]] Heading heading_of_values(const std::string& label);
 
-/// A plan that reads only the users and the items.
+/// A plan that reads only the users and the items, and knows where any values are.
+[[nodiscard]] TablePlan plan_unread_values(const std::string& path, const RatingColumns& columns);
+
+/// The same, as if there were no values.
 [[nodiscard]] TablePlan plan_pairs(const std::string& path, const RatingColumns& columns);
 
 /// Sets bad rows aside, if that was asked for, and publishes the plan's notices.

@@ -7,7 +7,6 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -22,55 +21,66 @@
 namespace hibana::ml::detail {
 namespace {
 
-/// A partition's rows. Times are integers in the order of the moments.
+/// In the order of the moments.
+using Time = unsigned __int128;
+
+Time ordinal(Moment moment) { return static_cast<Time>(moment) ^ (Time{1} << 127); }
+
+/// A `Time` that needs no padding in a struct.
+struct PackedTime {
+  std::uint64_t high;
+  std::uint64_t low;
+
+  static PackedTime of(Time time) {
+    return {static_cast<std::uint64_t>(time >> 64), static_cast<std::uint64_t>(time)};
+  }
+  [[nodiscard]] Time whole() const { return (Time{high} << 64) | low; }
+};
+
+/// A partition's rows.
 struct Columns {
   IdEncoder user_ids;
   IdEncoder item_ids;
   Array<std::uint32_t> users;
   Array<std::uint32_t> items;
-  Array<std::uint64_t> times;
+  Array<Time> times;
 };
 
 struct Visit {
-  std::uint64_t time;
+  PackedTime time;
   std::uint32_t user;
   std::uint32_t item;
 };
 
-std::uint64_t ordinal(double moment) {
-  constexpr std::uint64_t sign = std::uint64_t{1} << 63;
-  const auto bits = std::bit_cast<std::uint64_t>(moment);
-  return bits >= sign ? ~bits : bits | sign;
-}
-
 Columns read_columns(const Peer& peer, const TablePlan& plan, const SplitRule& rule) {
   Columns rows;
-  TimeReader times{rule.date_order};
+  TimeReader times{rule.style};
   const auto append = [&](const TableBatch& batch) {
     rows.users.append_range(batch.columns[user_column].ids);
     rows.items.append_range(batch.columns[item_column].ids);
-    for (const double moment : times.moments) rows.times.push_back(ordinal(moment));
+    for (const Moment moment : times.moments) rows.times.push_back(ordinal(moment));
   };
   read_table(plan, peer.index(), peer.count(),
              {.encoders = {&rows.user_ids, &rows.item_ids}, .check = std::ref(times)}, append);
   if (!plan.has(times_column)) {
     rows.times.resize(rows.users.size());
-    std::ranges::iota(rows.times, static_cast<std::uint64_t>(peer.index()) << 40);
+    std::ranges::iota(rows.times, static_cast<Time>(peer.index()) << 64);
   }
   return rows;
 }
 
 /// The time from which the rows are nearest to `fraction` of all, found a bit in each round.
-Rounds<std::uint64_t> find_cut(Peer& peer, Array<std::uint64_t> times, double fraction) {
-  hwy::Sorter()(times.data(), times.size(), hwy::SortAscending{});
-  const auto before = [&](std::uint64_t time) -> std::uint64_t {
+Rounds<Time> find_cut(Peer& peer, Array<Time> times, double fraction) {
+  hwy::Sorter()(reinterpret_cast<hwy::uint128_t*>(times.data()), times.size(),
+                hwy::SortAscending{});
+  const auto before = [&](Time time) -> std::uint64_t {
     return std::ranges::lower_bound(times, time) - times.begin();
   };
   const std::uint64_t total = co_await peer.sum(std::uint64_t{times.size()});
   const auto rounded = static_cast<std::uint64_t>(std::llround((1 - fraction) * double(total)));
   const std::uint64_t wanted = std::min(rounded, total - 1);
-  std::uint64_t cut = 0;
-  for (std::uint64_t bit = std::uint64_t{1} << 63; bit != 0; bit >>= 1) {
+  Time cut = 0;
+  for (Time bit = Time{1} << 127; bit != 0; bit >>= 1) {
     const std::uint64_t earlier = co_await peer.sum(before(cut | bit));
     if (earlier <= wanted) cut |= bit;
   }
@@ -84,17 +94,17 @@ Rounds<std::uint64_t> find_cut(Peer& peer, Array<std::uint64_t> times, double fr
 class Judge {
  public:
   struct Row {
-    std::uint64_t time;
+    PackedTime time;
     std::uint32_t place;
     std::uint32_t item;
   };
 
-  Judge(const SplitRule& rule, std::uint64_t cut, std::size_t items)
+  Judge(const SplitRule& rule, Time cut, std::size_t items)
       : rule_(rule), cut_(cut), marks_(items) {}
 
   /// The rows come in the table's order.
   void operator()(std::span<Row> rows, std::span<Fate> fates) {
-    const auto is_early = [&](const Row& row) { return row.time < cut_; };
+    const auto is_early = [&](const Row& row) { return row.time.whole() < cut_; };
     const auto early = rule_.by == SplitBy::time
                            ? std::ranges::partition(rows, is_early).begin() - rows.begin()
                            : sort_and_cut(rows);
@@ -110,7 +120,8 @@ class Judge {
 
  private:
   std::ptrdiff_t sort_and_cut(std::span<Row> rows) {
-    std::ranges::sort(rows, {}, [](const Row& row) { return std::pair(row.time, row.place); });
+    std::ranges::sort(rows, {},
+                      [](const Row& row) { return std::pair(row.time.whole(), row.place); });
     ++mark_;
     firsts_.clear();
     for (std::ptrdiff_t i = 0; i < std::ssize(rows); ++i) {
@@ -120,7 +131,7 @@ class Judge {
   }
 
   SplitRule rule_;
-  std::uint64_t cut_;
+  Time cut_;
   std::vector<std::uint64_t> marks_;  // For each item, the last pass that met it.
   std::uint64_t mark_ = 0;
   std::vector<std::ptrdiff_t> firsts_;
@@ -155,12 +166,12 @@ std::vector<Array<Fate>> judge_letters(std::vector<Array<Visit>> letters, std::s
 }
 
 Rounds<Array<Fate>> cut_in_time(Peer& peer, const TablePlan& plan, const SplitRule& rule) {
-  constexpr std::uint64_t peak_bytes_a_row = 40;
+  constexpr std::uint64_t peak_bytes_a_row = 56;
   Columns rows = read_columns(peer, plan, rule);
   peer.require_memory(rows.users.size() * peak_bytes_a_row, "splitting the ratings");
   const IdDirectory users = co_await number_ids(peer, rows.user_ids, IdColumns(1, rows.users));
   const IdDirectory items = co_await number_ids(peer, rows.item_ids, IdColumns(1, rows.items));
-  std::uint64_t cut = ordinal(rule.from.value_or(0));
+  Time cut = ordinal(rule.from.value_or(0));
   if (rule.by == SplitBy::time && !rule.from) {
     cut = co_await find_cut(peer, rows.times, rule.fraction);
   }
@@ -170,7 +181,8 @@ Rounds<Array<Fate>> cut_in_time(Peer& peer, const TablePlan& plan, const SplitRu
   for (auto& letter : letters) letter.reserve(rows.users.size() / count * 9 / 8);
   for (std::size_t row = 0; row < rows.users.size(); ++row) {
     const std::uint32_t user = rows.users[row];
-    letters[user % count].push_back({rows.times[row], user / count, rows.items[row]});
+    letters[user % count].push_back(
+        {PackedTime::of(rows.times[row]), user / count, rows.items[row]});
   }
   release(rows.times);
   release(rows.items);

@@ -9,6 +9,7 @@
 #include "hibana/array.hpp"
 #include "hibana/context.hpp"
 #include "hibana/ml/split.hpp"
+#include "split/moment.hpp"
 
 namespace hibana::ml::detail {
 
@@ -18,9 +19,9 @@ struct SplitRule {
   SplitBy by = SplitBy::random;
   double fraction = 0;
   std::uint64_t seed = 0;
-  std::optional<double> from;
+  std::optional<Moment> from;
   std::uint32_t last = 0;
-  std::optional<DateOrder> date_order;
+  TimeStyle style;
 };
 
 [[nodiscard]] bool is_drawn_for_test(IdView user, IdView item, double fraction, std::uint64_t seed);

@@ -1,222 +1,142 @@
 #include "split/moment.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <array>
-#include <cctype>
-#include <charconv>
-#include <chrono>
-#include <span>
+#include <cmath>
 
 #include "hibana/io/decimal.hpp"
+#include "split/written_date.hpp"
+#include "split/zones.hpp"
 
 namespace hibana::ml::detail {
 namespace {
 
-constexpr std::array<std::string_view, 12> months = {
-    "january", "february", "march",     "april",   "may",      "june",
-    "july",    "august",   "september", "october", "november", "december"};
-constexpr std::array<std::string_view, 7> weekdays = {"monday", "tuesday",  "wednesday", "thursday",
-                                                      "friday", "saturday", "sunday"};
+namespace chrono = std::chrono;
+using Parsed = std::expected<Moment, std::string>;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr int places = 15;
+constexpr Moment one = powers_of_ten[places];
 
-struct Date {
-  unsigned year = 0;
-  unsigned month = 0;
-  unsigned day = 0;
-};
-
-/// Takes numbers, words and marks from the front of some text, and remembers if one was not there.
-struct Scanner {
-  std::string_view text;
-  DateOrder order;
-  bool good = true;
-
-  bool takes(std::string_view marks) {
-    if (text.empty() || !marks.contains(text[0])) return false;
-    text.remove_prefix(1);
-    return true;
-  }
-
-  void skip(std::string_view marks) {
-    while (takes(marks)) {
-    }
-  }
-
-  bool takes_word(std::string_view word) {
-    const auto lower = [](char c) {
-      return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    };
-    const bool found = std::ranges::equal(text.substr(0, word.size()), word, {}, lower);
-    if (found) text.remove_prefix(word.size());
-    return found;
-  }
-
-  /// The position, from 1, of the name that comes next, whole or cut to three letters or more.
-  unsigned name(std::span<const std::string_view> names) {
-    const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
-    const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
-    for (unsigned index = 0; word.size() >= 3 && index < names.size(); ++index) {
-      if (word.size() <= names[index].size() && takes_word(names[index].substr(0, word.size())))
-        return index + 1;
-    }
-    return 0;
-  }
-
-  [[nodiscard]] std::size_t digits() const {
-    return static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
-  }
-
-  unsigned number(std::size_t fewest, std::size_t most_digits, unsigned most) {
-    const std::size_t length = std::min(digits(), most_digits);
-    unsigned value = 0;
-    std::from_chars(text.data(), text.data() + length, value);
-    good &= length >= fewest && value <= most;
-    text.remove_prefix(length);
-    return value;
-  }
-
-  /// Two digits mean a year from 1969 to 2068, as in POSIX.
-  unsigned year() {
-    if (digits() != 2) return number(4, 4, 9999);
-    const unsigned short_year = number(2, 2, 99);
-    return short_year + (short_year < 69 ? 2000 : 1900);
-  }
-
-  unsigned day() {
-    const unsigned value = number(1, 2, 31);
-    for (const char* ending : {"st", "nd", "rd", "th"}) {
-      if (takes_word(ending)) break;
-    }
-    return value;
-  }
-
-  void gap() {
-    good &= takes("-/., ");
-    skip(" ");
-  }
-
-  Date year_first() {
-    Date date{.year = year()};
-    gap();
-    date.month = name(months);
-    if (date.month == 0) date.month = number(1, 2, 12);
-    gap();
-    date.day = number(1, 2, 31);
-    return date;
-  }
-
-  /// All but the year.
-  Date day_and_month() {
-    Date date{.month = name(months)};
-    if (date.month != 0) {
-      gap();
-      date.day = day();
-      return date;
-    }
-    date.day = day();
-    // Nobody who writes dates with points puts the month first.
-    const bool dotted = text.starts_with('.');
-    gap();
-    date.month = name(months);
-    if (date.month != 0) return date;
-    date.month = number(1, 2, 31);
-    if (!dotted && order == DateOrder::month_first) std::swap(date.day, date.month);
-    return date;
-  }
-
-  double time_of_day() {
-    unsigned hours = number(1, 2, 24);
-    good &= takes(":");
-    double seconds = 60.0 * number(2, 2, 59);
-    if (takes(":")) seconds += number(2, 2, 60);
-    if (takes(".,")) {
-      for (double unit = 0.1; digits() > 0; unit /= 10) seconds += unit * number(1, 1, 9);
-    }
-    if (!takes(" ")) takes_word("\u202F");
-    if (const bool morning = takes_word("am"); morning || takes_word("pm")) {
-      good &= hours >= 1 && hours <= 12;
-      hours = (hours % 12) + (morning ? 0 : 12);
-    }
-    return seconds + (3600.0 * hours) - zone();
-  }
-
-  double zone() {
-    skip(" ");
-    if (!takes("Z") && !takes_word("utc")) takes_word("gmt");
-    const double sign = text.starts_with('-') ? -1 : 1;
-    if (!takes("+-")) return 0;
-    double seconds = 3600.0 * number(2, 2, 23);
-    if (takes(":") || digits() > 0) seconds += 60.0 * number(2, 2, 59);
-    return sign * seconds;
-  }
-};
-
-std::optional<double> parse_date(std::string_view text, DateOrder order) {
-  namespace chrono = std::chrono;
-  Scanner scan{text, order};
-  if (scan.name(weekdays) != 0) scan.skip(", ");
-  const bool year_first = scan.digits() == 4;
-  Date date = year_first ? scan.year_first() : scan.day_and_month();
-  std::optional<double> time;
-  if (!year_first) {
-    scan.gap();
-    // As in `Fri May 31 09:30:00 2024`.
-    if (scan.text.substr(scan.digits()).starts_with(':')) time = scan.time_of_day();
-    scan.skip(" ");
-    date.year = scan.year();
-  }
-  if (!time && scan.takes("T ,")) {
-    scan.skip(" ");
-    time = scan.time_of_day();
-  }
-  const chrono::year_month_day day{chrono::year(static_cast<int>(date.year)),
-                                   chrono::month(date.month), chrono::day(date.day)};
-  if (!scan.good || !scan.text.empty() || !day.ok()) return std::nullopt;
-  return (86400.0 * static_cast<double>(chrono::sys_days(day).time_since_epoch().count())) +
-         time.value_or(0);
+std::unexpected<std::string> refuse(std::string_view text, const std::string& reason) {
+  return std::unexpected(excerpt(text) + ' ' + reason);
 }
 
-/// A spreadsheet's serial day may have a decimal comma, but `45,123` may be a whole number.
-std::optional<double> parse_number(std::string_view text) {
-  auto number = parse_decimal(text);
-  if (const std::size_t comma = text.find(',');
-      comma != text.npos && (comma > 3 || text.size() - comma != 4)) {
-    number = parse_decimal(std::string(text).replace(comma, 1, "."));
+std::optional<Moment> parse_with_point(std::string_view text) {
+  const auto number = parse_decimal(text);
+  if (!number || !(std::abs(number->to_double()) < 1e23)) return std::nullopt;
+  Moment digits = number->mantissa;
+  int scale = number->scale;
+  if (number->rounded && text.find_first_of("eE") == text.npos) {
+    digits = scale = 0;
+    for (bool past_point = false; const char c : text) {
+      past_point |= c == '.';
+      if (c < '0' || scale == places) continue;
+      digits = (digits * 10) + (text[0] == '-' ? '0' - c : c - '0');
+      scale += past_point ? 1 : 0;
+    }
   }
-  return number.transform(
-      [](const Decimal& value) { return value.to_double() + 0.0; });  // -0 is 0.
+  for (; digits != 0 && scale < 0; ++scale) digits *= 10;
+  for (; digits != 0 && scale > places; --scale) digits /= 10;
+  return digits == 0 ? 0 : digits * powers_of_ten[static_cast<std::size_t>(places - scale)];
+}
+
+/// The orders in words, joined by "or".
+std::string list_orders(Orders orders, fmt::format_string<const char* const&> form) {
+  constexpr std::array leaders = {"day", "month", "year"};
+  std::string list;
+  for (unsigned order = 0; order < leaders.size(); ++order) {
+    if ((orders & (1U << order)) == 0) continue;
+    list += (list.empty() ? "" : " or ") + fmt::format(form, leaders[order]);
+  }
+  return list;
+}
+
+std::expected<chrono::local_days, std::string> day_in(std::string_view text,
+                                                      const WrittenDate& date, Orders orders) {
+  // `31-May-24` is far more usual than `24-May-31`.
+  if (date.names_month && orders != only(DateOrder::year_first)) {
+    orders = only(DateOrder::day_first);
+  }
+  std::optional<chrono::local_days> day;
+  Orders possible = 0;
+  bool differs = false;
+  for (unsigned order = 0; order < date.days.size(); ++order) {
+    if ((orders & (1U << order)) == 0 || !date.days[order]) continue;
+    differs |= day && day != date.days[order];
+    day = date.days[order];
+    possible |= 1U << order;
+  }
+  if (!day) {
+    return refuse(text, "does not have " + list_orders(orders, "its {}") +
+                            " first, as the table's dates do; write all dates one way");
+  }
+  if (!differs) return *day;
+  if (!date.month_may_lead) possible &= ~only(DateOrder::month_first);
+  return refuse(text, "could have " + list_orders(possible, "its {}") + " first; give " +
+                          list_orders(possible, "--dates {}-first"));
+}
+
+Parsed moment_of(std::string_view text, const WrittenDate& date, const TimeStyle& style) {
+  const auto day = day_in(text, date, style.orders);
+  if (!day) return std::unexpected(day.error());
+  const auto local = *day + chrono::floor<chrono::seconds>(date.time_of_day);
+  std::optional<chrono::seconds> offset = date.offset.value_or(chrono::minutes(0));
+  if (!date.offset && date.zone != style.sole_zone) {
+    offset = offset_of(date.zone, local, style.in_america);
+  }
+  if (!offset) {
+    return refuse(text, "has a zone that is unknown or in doubt; write an offset such as +05:30");
+  }
+  return ((local - *offset).time_since_epoch().count() * one) +
+         (Moment{(date.time_of_day % chrono::seconds(1)).count()} * powers_of_ten[places - 9]);
 }
 
 }  // namespace
 
-bool has_order(std::string_view text) {
-  return parse_date(text, DateOrder::day_first) != parse_date(text, DateOrder::month_first);
+std::optional<Moment> parse_number(std::string_view text) {
+  // A spreadsheet's serial day may have a decimal comma, but `45,123` may be a whole number.
+  const std::size_t comma = text.find(',');
+  if (comma == text.npos || (comma <= 3 && text.size() - comma == 4)) return parse_with_point(text);
+  return parse_with_point(std::string(text).replace(comma, 1, "."));
 }
 
-std::optional<DateOrder> order_shown_by(std::string_view text) {
-  const bool day_first = parse_date(text, DateOrder::day_first).has_value();
-  if (day_first == parse_date(text, DateOrder::month_first).has_value()) return std::nullopt;
-  return day_first ? DateOrder::day_first : DateOrder::month_first;
+std::optional<std::int64_t> ticks_a_second(Moment number) {
+  constexpr Moment earliest = 315'532'800 * one;
+  constexpr Moment latest = 4'102'444'800 * one;
+  for (const std::int64_t ticks : {1, 1000, 1'000'000, 1'000'000'000}) {
+    if (number >= earliest * ticks && number < latest * ticks) return ticks;
+  }
+  return std::nullopt;
 }
 
-std::expected<double, std::string> parse_moment(std::string_view text,
-                                                std::optional<DateOrder> order) {
-  if (const auto number = parse_number(text)) return *number;
-  const auto date = parse_date(text, order.value_or(DateOrder::day_first));
-  const bool year_first = Scanner{text, {}}.digits() == 4;
-  if (date && (order || year_first || !has_order(text))) return *date;
-  if (!has_order(text)) {
-    return std::unexpected(excerpt(text) + " is no number and no date such as 2024-05-31");
+Parsed parse_moment(std::string_view text, const TimeStyle& style) {
+  using enum TimeStyle::Kind;
+  const auto number = parse_number(text);
+  if (number && style.kind == counts) return *number;
+  const auto ticks = number.and_then(ticks_a_second);
+  const auto date = ticks ? std::nullopt : scan_date(text);
+  if (!number && !date) {
+    return refuse(text,
+                  "is no number and no date such as 2024-05-31; correct it, or choose the column "
+                  "with --time-column");
   }
-  if (!order) {
-    return std::unexpected(
-        excerpt(text) +
-        " could have its day or its month first; give --dates day-first or --dates month-first");
+  if (!style.sole_zone.empty() && (!date || date->offset || date->zone != style.sole_zone)) {
+    return refuse(text, "cannot be compared with times in the zone " + excerpt(style.sole_zone) +
+                            ", whose offset is in doubt; write it with a time in that zone too");
   }
-  return std::unexpected(excerpt(text) + " does not have its " +
-                         (order == DateOrder::day_first ? "day" : "month") +
-                         " first, as the table's dates do; write all dates one way");
+  if (style.kind == counts) {
+    return refuse(text,
+                  "is a date, but the table's times are numbers of an unknown unit, such as a "
+                  "spreadsheet's serial days; write all times one way");
+  }
+  if (date) return moment_of(text, *date, style);
+  if (ticks || style.kind == epochs || number == 0) {
+    return number.value() / ticks.value_or(style.ticks_a_second);
+  }
+  return refuse(text,
+                "is a number of an unknown unit, such as a spreadsheet's serial day, but the "
+                "table's times are dates; write all times one way");
 }
 
 }  // namespace hibana::ml::detail

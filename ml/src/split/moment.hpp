@@ -1,26 +1,50 @@
 #pragma once
 
+#include <cstdint>
 #include <expected>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "hibana/ml/split.hpp"
 
 namespace hibana::ml::detail {
 
-/// A number as it is, or a date as seconds since 1970; else the cause and the cure. With no zone, a
-/// date is in UTC. With no `order`, a date whose day and month could change places is refused.
-///
-///     2024-05-31T09:30:00.5+02:00    31.05.2024 9:30    5/31/24 9:30 PM
-///     31-May-24                      May 31, 2024       Fri, 31 May 2024 09:30:00 GMT
-[[nodiscard]] std::expected<double, std::string> parse_moment(std::string_view text,
-                                                              std::optional<DateOrder> order);
+/// A number, or the seconds since 1970, times 10^15. A double would tie times in nanoseconds.
+using Moment = __int128;
 
-/// The one order in which `text` is a date, as for `31/05/2024`.
-[[nodiscard]] std::optional<DateOrder> order_shown_by(std::string_view text);
+/// A set of `DateOrder`s.
+using Orders = std::uint8_t;
+inline constexpr Orders all_orders = 0b111;
+[[nodiscard]] constexpr Orders only(DateOrder order) {
+  return static_cast<Orders>(1U << std::to_underlying(order));
+}
 
-/// Whether `text` could be a date whose order matters.
-[[nodiscard]] bool has_order(std::string_view text);
+/// What one time cannot say for itself, and the other times of its table show.
+struct TimeStyle {
+  enum class Kind : std::uint8_t {
+    counts,  ///< Numbers of no known unit, with which no date compares.
+    epochs,  ///< Numbers since 1970.
+    dates,
+  };
+  Kind kind = Kind::dates;
+  /// For epochs whose own size does not tell.
+  std::int64_t ticks_a_second = 1;
+  /// Those that the dates leave open.
+  Orders orders = all_orders;
+  bool in_america = false;
+  /// A zone of unknown offset that every time is in, so that its offset does not matter.
+  std::string sole_zone = {};
+};
+
+[[nodiscard]] std::optional<Moment> parse_number(std::string_view text);
+
+/// The unit, from seconds to nanoseconds, in which a number lies between the years 1980 and 2100.
+[[nodiscard]] std::optional<std::int64_t> ticks_a_second(Moment number);
+
+/// Fails with the cause and the cure. With no zone, a date is in UTC.
+[[nodiscard]] std::expected<Moment, std::string> parse_moment(std::string_view text,
+                                                              const TimeStyle& style);
 
 }  // namespace hibana::ml::detail

@@ -4,14 +4,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "als/folders.hpp"
-#include "hibana/io/atomic_output.hpp"
-#include "hibana/io/parquet_divider.hpp"
-#include "hibana/io/table_rows.hpp"
+#include "hibana/io/number_keeper.hpp"
 #include "ratings/table.hpp"
+#include "split/copying.hpp"
 #include "split/fates.hpp"
 #include "split/times.hpp"
 
@@ -19,7 +17,6 @@ namespace hibana::ml {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::Fate;
 
 void check_fraction(double fraction) {
   if (fraction > 0 && fraction < 1) return;
@@ -34,11 +31,11 @@ void check_options(const SplitOptions& options) {
 }
 
 detail::SplitRule rule_of(const SplitOptions& options, const TablePlan& plan) {
-  detail::SplitRule rule{options.by, options.fraction, options.seed,
-                         {},         options.last,     options.date_order};
-  if (!rule.date_order) rule.date_order = detail::find_date_order(plan);
+  detail::SplitRule rule{options.by,   options.fraction,
+                         options.seed, {},
+                         options.last, detail::survey_times(plan, options.date_order)};
   if (options.from) {
-    const auto from = detail::parse_moment(*options.from, rule.date_order);
+    const auto from = detail::parse_moment(*options.from, rule.style);
     if (!from) throw InputError("--from: " + from.error());
     rule.from = *from;
   }
@@ -63,8 +60,23 @@ std::optional<std::uint32_t> chosen_field(const std::string& path, const TablePl
   return plan.columns.back().field;
 }
 
+/// Values are read only where a mark may group thousands. One that the table leaves in doubt is
+/// then refused as in training, since it might pass for another number in its own file.
+void plan_values(TablePlan& plan) {
+  TableColumn& values = plan.columns[detail::value_column];
+  if (plan.source.is_parquet() || values.field == plan.columns[detail::times_column].field) {
+    values.field.reset();
+  }
+  if (!values.field) return;
+  values.kind = CellKind::number_or_zero;
+  plan.dialect = settled_dialect(plan);
+  if (plan.dialect.decimal == DecimalMark::point && !plan.dialect.grouped) {
+    values.kind = CellKind::unread;
+  }
+}
+
 TablePlan plan_split(const std::string& path, const SplitOptions& options) {
-  TablePlan plan = detail::plan_pairs(path, options.columns);
+  TablePlan plan = detail::plan_unread_values(path, options.columns);
   TableColumn& times = plan.columns.at(detail::times_column);
   times.kind = CellKind::text;
   const std::string& chosen = options.time_column;
@@ -76,6 +88,7 @@ TablePlan plan_split(const std::string& path, const SplitOptions& options) {
     throw InputError(path + ": there is no column of times; choose one with --time-column, or " +
                      "give it \"none\" if the rows are in the order of their times");
   }
+  plan_values(plan);
   return plan;
 }
 
@@ -100,102 +113,6 @@ void check_outputs(const TablePlan& plan, const std::string& train, const std::s
   }
 }
 
-/// All that lies above the table's first row, and how its lines end.
-struct Top {
-  std::string text;
-  std::string_view line_end = "\n";
-};
-
-Top top_of(const TablePlan& plan) {
-  const auto& files = plan.source.files;
-  auto leader = std::ranges::find_if(files, &TextFile::lines_before);
-  if (leader == files.end()) leader = std::ranges::find_if(files, &TextFile::size);
-  TextSource source{.name = plan.source.name, .files = {*leader}};
-  if (leader->lines_before > 0) source.files[0].start = source.files[0].lines_before = 0;
-  Top top;
-  // The rows are written as UTF-8, and a byte-order mark outranks the --encoding that they needed.
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
-  read_head(source, 0, [&](const NumberedLine& line) {
-    if (line.number == 1 && line.end == source.files[0].start + line.text.size() + 2) {
-      top.line_end = "\r\n";
-    }
-    if (line.number > leader->lines_before && is_table_row(plan, line.text)) return false;
-    (top.text += line.text) += top.line_end;
-    return true;
-  });
-  const auto is_decoded = [](const TextFile& file) { return !file.encoding.empty(); };
-  if (std::ranges::any_of(files, is_decoded) && !top.text.starts_with(mark))
-    top.text.insert(0, mark);
-  return top;
-}
-
-class Side {
- public:
-  Side(const std::string& path, const Top& top)
-      : file_(path), buffer_(top.text), line_end_(top.line_end) {}
-
-  void add(std::string_view line) {
-    (buffer_ += line) += line_end_;
-    ++rows_;
-    if (buffer_.size() >= 1 << 18) flush();
-  }
-  /// For a file that is not made of lines.
-  void add_bytes(std::string_view bytes) { file_.write(bytes); }
-  void count(std::uint64_t rows) { rows_ += rows; }
-  void flush() {
-    file_.write(buffer_);
-    buffer_.clear();
-  }
-  void commit() { file_.commit(); }
-  [[nodiscard]] std::uint64_t rows() const { return rows_; }
-
- private:
-  AtomicFile file_;
-  std::string buffer_;
-  std::string_view line_end_;
-  std::uint64_t rows_ = 0;
-};
-
-/// This and the next return how many rows were dropped.
-std::uint64_t copy_lines(const TablePlan& plan, const Dataset<Array<Fate>>& decided,
-                         std::array<Side, 2>& sides) {
-  std::uint64_t dropped = 0;
-  int part = 0;
-  decided.for_each_partition([&](const std::vector<Array<Fate>>& only) {
-    const Array<Fate>& fates = only.at(0);
-    std::size_t row = 0;
-    read_written_rows(plan, part++, decided.partitions(), [&](std::string_view line) {
-      if (++row > fates.size()) return;
-      if (fates[row - 1] == Fate::dropped) {
-        ++dropped;
-      } else {
-        sides[std::to_underlying(fates[row - 1])].add(line);
-      }
-    });
-    if (row != fates.size())
-      throw JobError(plan.source.name + ": changed while it was being split; try again");
-  });
-  return dropped;
-}
-
-std::uint64_t copy_parquet(const TablePlan& plan, const Dataset<Array<Fate>>& decided,
-                           std::array<Side, 2>& sides) {
-  ParquetDivider divider(plan.source, {std::bind_front(&Side::add_bytes, sides.data()),
-                                       std::bind_front(&Side::add_bytes, &sides[1])});
-  std::uint64_t dropped = 0;
-  int part = 0;
-  decided.for_each_partition([&](const std::vector<Array<Fate>>& only) {
-    const Array<Fate>& fates = only.at(0);
-    divider.add(part++, decided.partitions(),
-                {reinterpret_cast<const std::uint8_t*>(fates.data()), fates.size()});
-    sides[0].count(std::ranges::count(fates, Fate::train));
-    sides[1].count(std::ranges::count(fates, Fate::test));
-    dropped += std::ranges::count(fates, Fate::dropped);
-  });
-  divider.finish();
-  return dropped;
-}
-
 bool is_on_side(const Rating& row, bool test, double fraction, std::uint64_t seed) {
   return detail::is_drawn_for_test(row.user.view(), row.item.view(), fraction, seed) == test;
 }
@@ -209,26 +126,10 @@ SplitCounts split(Context& context, const std::string& path, const std::string& 
   const detail::SplitRule rule = rule_of(options, plan);
   check_outputs(plan, train, test);
   IdEncoder ids;
-  detail::TimeReader times{rule.date_order};
+  detail::TimeReader times{rule.style};
   set_bad_rows_aside(plan, {.encoders = {&ids, &ids}, .check = std::ref(times)});
   plan = detail::ready_to_read(context, std::move(plan));
-  const Top top = plan.source.is_parquet() ? Top() : top_of(plan);
-  std::array sides{Side(train, top), Side(test, top)};
-
-  const Dataset<Array<Fate>> decided = detail::decide_fates(context, plan, rule);
-  const std::uint64_t dropped =
-      (plan.source.is_parquet() ? copy_parquet : copy_lines)(plan, decided, sides);
-
-  for (const auto& [side, name] : {std::pair(&sides[0], "training"), {&sides[1], "the test"}}) {
-    if (side->rows() == 0) {
-      throw InputError(path + ": this split leaves no row for " + name + "; choose another");
-    }
-    side->flush();
-  }
-  // An old test file beside the new training file would leak, if the process died in between.
-  if (fs::is_regular_file(test)) fs::remove(fs::canonical(test));
-  for (Side& side : sides) side.commit();
-  return {.train = sides[0].rows(), .test = sides[1].rows(), .dropped = dropped};
+  return detail::copy_rows(plan, detail::decide_fates(context, plan, rule), train, test);
 }
 
 Split split_at_random(const Dataset<Rating>& rows, double fraction, std::uint64_t seed) {

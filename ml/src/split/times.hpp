@@ -13,13 +13,13 @@ namespace hibana::ml::detail {
 /// The column of a plan of ratings that holds the times.
 inline constexpr std::size_t times_column = 3;
 
-/// The order that the table's first telling date shows, if its first dates need one.
-[[nodiscard]] std::optional<DateOrder> find_date_order(const TablePlan& plan);
+/// Reads the table's first times, and further ones for as long as those leave something open.
+[[nodiscard]] TimeStyle survey_times(const TablePlan& plan, std::optional<DateOrder> stated);
 
 /// The check of a `TableReading`, which keeps the moments of the latest batch.
 struct TimeReader {
-  std::optional<DateOrder> order;
-  std::vector<double> moments = {};
+  TimeStyle style;
+  std::vector<Moment> moments = {};
 
   std::optional<std::string> operator()(const TableBatch& batch);
 };

@@ -44,6 +44,25 @@ void repeat_key(const FolderKey& key, std::int64_t rows, parquet::ColumnWriter& 
   }
 }
 
+bool holds_index(const parquet::ColumnDescriptor& column, const RangeIndex& index) {
+  return column.name() == index.name && column.physical_type() == parquet::Type::INT64 &&
+         column.max_definition_level() == 1;
+}
+
+void copy_index(ChunkReader& from, parquet::ColumnWriter& to, std::span<const std::uint8_t> sides,
+                std::uint8_t side) {
+  const std::vector<std::int16_t> definitions(slots_a_chunk, 1);
+  std::size_t row = 0;
+  for (Chunk chunk = from.next(); chunk.slots > 0; chunk = from.next()) {
+    std::vector<std::int64_t> kept;
+    for (const std::int64_t value : std::span(chunk.integers, chunk.values)) {
+      if (sides[row++] == side) kept.push_back(value);
+    }
+    static_cast<parquet::Int64Writer&>(to).WriteBatch(std::ssize(kept), definitions.data(), nullptr,
+                                                      kept.data());
+  }
+}
+
 class ArrowCopier final : public FileCopier {
  public:
   ArrowCopier(const ArrowFile& pattern, std::span<const FolderKey> keys, std::string& out) {
@@ -52,16 +71,21 @@ class ArrowCopier final : public FileCopier {
     parquet::schema::NodeVector fields;
     fields.reserve(static_cast<std::size_t>(root.field_count()) + keys.size());
     for (int field = 0; field < root.field_count(); ++field) fields.push_back(root.field(field));
-    for (const FolderKey& key : keys) fields.push_back(field_for({key.name}));
-    // The metadata holds time zones and pandas' types, but its list of columns lacks the keys.
-    file_ = start_file(fields, out, keys.empty() ? footer.key_value_metadata() : nullptr);
+    std::vector<ParquetColumn> added;
+    if (pattern.index()) added.push_back({pattern.index()->name, ParquetType::int64});
+    for (const FolderKey& key : keys) added.push_back({key.name});
+    for (const ParquetColumn& column : added) fields.push_back(field_for(column));
+    file_ = start_file(fields, out, notes_for_copy(footer, added));
   }
 
   bool copy(FileReader& file, int group, std::span<const FolderKey> keys,
             std::span<const std::uint8_t> sides, std::uint8_t side) override {
     parquet::ParquetFileReader& reader = static_cast<ArrowFile&>(file).reader();
     const std::vector<int> leaves = match(*reader.metadata()->schema());
-    if (std::cmp_not_equal(leaves.size() + keys.size(), file_->num_columns())) return false;
+    const auto& index = static_cast<ArrowFile&>(file).index();
+    const int own = static_cast<int>(leaves.size());
+    if (own + (index ? 1 : 0) + std::ssize(keys) != file_->num_columns()) return false;
+    if (index && !holds_index(*file_->descr(own), *index)) return false;
     const std::int64_t rows = std::ranges::count(sides, side);
     if (rows == 0) return true;
     parquet::RowGroupWriter& to = *file_->AppendRowGroup();
@@ -71,6 +95,7 @@ class ArrowCopier final : public FileCopier {
         copy_column<Type>(*from, *to.NextColumn(), sides, side);
       });
     }
+    if (index) copy_index(*file.read(group, own), *to.NextColumn(), sides, side);
     for (const FolderKey& key : keys) repeat_key(key, rows, *to.NextColumn());
     to.Close();
     return true;

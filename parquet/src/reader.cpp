@@ -135,6 +135,27 @@ class TypedChunks final : public ChunkReader {
   std::vector<std::string_view> texts_;
 };
 
+class RangeChunks final : public ChunkReader {
+ public:
+  RangeChunks(const RangeIndex& index, const parquet::FileMetaData& footer, int group)
+      : index_(index), left_(static_cast<std::size_t>(footer.RowGroup(group)->num_rows())) {
+    while (group > 0) row_ += static_cast<std::uint64_t>(footer.RowGroup(--group)->num_rows());
+  }
+
+  Chunk next() override {
+    values_.resize(std::min(left_, slots_a_chunk));
+    left_ -= values_.size();
+    for (std::int64_t& value : values_) value = index_.at(row_++);
+    return {.slots = values_.size(), .values = values_.size(), .integers = values_.data()};
+  }
+
+ private:
+  const RangeIndex& index_;
+  std::size_t left_;
+  std::uint64_t row_ = 0;
+  std::vector<std::int64_t> values_;
+};
+
 }  // namespace
 
 ArrowFile::ArrowFile(const std::string& path) {
@@ -146,16 +167,13 @@ ArrowFile::ArrowFile(const std::string& path) {
   properties.set_schema_depth_limit(deepest_parquet_schema);
   PARQUET_ASSIGN_OR_THROW(auto file, arrow::io::ReadableFile::Open(path, limited_pool()));
   reader_ = parquet::ParquetFileReader::Open(file, properties);
-}
-
-std::vector<Leaf> ArrowFile::leaves() const {
-  const parquet::SchemaDescriptor& schema = *reader_->metadata()->schema();
-  std::vector<Leaf> all;
-  all.reserve(static_cast<std::size_t>(schema.num_columns()));
-  for (int leaf = 0; leaf < schema.num_columns(); ++leaf) {
-    all.push_back(describe(*schema.Column(leaf)));
+  const parquet::FileMetaData& footer = *reader_->metadata();
+  for (int leaf = 0; leaf < footer.num_columns(); ++leaf) {
+    leaves_.push_back(describe(*footer.schema()->Column(leaf)));
   }
-  return all;
+  mark_durations(footer, leaves_);
+  index_ = named_range_index(footer);
+  if (index_) leaves_.push_back({index_->name, Stored::integer, 0, 0, {}});
 }
 
 std::vector<std::int64_t> ArrowFile::group_rows() const {
@@ -166,12 +184,15 @@ std::vector<std::int64_t> ArrowFile::group_rows() const {
 }
 
 std::unique_ptr<ChunkReader> ArrowFile::read(int group, int leaf) {
-  const parquet::ColumnDescriptor& column = *reader_->metadata()->schema()->Column(leaf);
-  return with_physical_type(column.physical_type(),
-                            [&]<class Type> -> std::unique_ptr<ChunkReader> {
-                              return std::make_unique<TypedChunks<Type>>(
-                                  *reader_->RowGroup(group), leaf, describe(column).stored);
-                            });
+  const parquet::FileMetaData& footer = *reader_->metadata();
+  if (leaf == footer.num_columns())
+    return std::make_unique<RangeChunks>(index_.value(), footer, group);
+  const parquet::ColumnDescriptor& column = *footer.schema()->Column(leaf);
+  const Stored stored = leaves_.at(static_cast<std::size_t>(leaf)).stored;
+  return with_physical_type(
+      column.physical_type(), [&]<class Type> -> std::unique_ptr<ChunkReader> {
+        return std::make_unique<TypedChunks<Type>>(*reader_->RowGroup(group), leaf, stored);
+      });
 }
 
 }  // namespace hibana::detail

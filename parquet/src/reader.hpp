@@ -6,6 +6,7 @@
 #include <array>
 
 #include "io/parquet/module.hpp"
+#include "notes.hpp"
 
 namespace hibana::detail {
 
@@ -13,14 +14,18 @@ class ArrowFile final : public FileReader {
  public:
   explicit ArrowFile(const std::string& path);
 
-  [[nodiscard]] std::vector<Leaf> leaves() const override;
+  [[nodiscard]] std::vector<Leaf> leaves() const override { return leaves_; }
   [[nodiscard]] std::vector<std::int64_t> group_rows() const override;
   std::unique_ptr<ChunkReader> read(int group, int leaf) override;
 
   [[nodiscard]] parquet::ParquetFileReader& reader() const { return *reader_; }
+  /// It is the last leaf, after those of the schema.
+  [[nodiscard]] const std::optional<RangeIndex>& index() const { return index_; }
 
  private:
   std::unique_ptr<parquet::ParquetFileReader> reader_;
+  std::optional<RangeIndex> index_;
+  std::vector<Leaf> leaves_;
 };
 
 [[nodiscard]] Leaf describe(const parquet::ColumnDescriptor& column);

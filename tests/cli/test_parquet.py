@@ -254,9 +254,46 @@ def test_spark_and_hibana_read_each_others_files(spark, hibana, tmp_path):
     ]
 
 
-@pytest.mark.parametrize(("log", "kind"), [("_delta_log", "Delta Lake"), (".hoodie", "Hudi")])
-def test_a_table_whose_log_hides_old_files_is_refused(hibana, save, tmp_path, log, kind):
-    save("g/old.parquet", LINKS)
-    save("g/new.parquet", LINKS)
-    (tmp_path / "g" / log).mkdir()
-    assert kind in hibana("info g", status=2).stderr
+@pytest.mark.parametrize(
+    ("log", "kind"),
+    [
+        ("_delta_log/0.json", "Delta Lake"),
+        (".hoodie/a", "Hudi"),
+        ("metadata/v1.metadata.json", "Iceberg"),
+    ],
+)
+def test_a_table_whose_log_hides_old_files_is_refused(hibana, save, write, log, kind):
+    save("g/data/day=1/old.parquet", LINKS)
+    save("g/data/day=1/new.parquet", LINKS)
+    write(f"g/{log}", "")
+    for path in ("g/data", "g/data/day=1", "g/*/*/*.parquet"):
+        assert kind in hibana("info", path, status=2).stderr
+    hibana("info g/data/day=1/new.parquet")
+
+
+def test_durations_are_seconds_whatever_their_unit(save, costs):
+    for row, (unit, ticks) in enumerate([("ms", 100), ("ns", 200_000_000), ("s", 7)]):
+        part = {name: values[row : row + 1] for name, values in LINKS.items()}
+        save(f"g/{unit}.parquet", part | {"cost": pa.array([ticks], pa.duration(unit))})
+    assert costs("g") == EXPECTED
+    note = '{"fields":[{"name":"cost","type":"interval day to second"}]}'
+    table = pa.table(LINKS | {"cost": [100_000, 200_000, 7_000_000]})
+    save(
+        "spark.parquet",
+        table.replace_schema_metadata({"org.apache.spark.sql.parquet.row.metadata": note}),
+    )
+    assert costs("spark.parquet") == EXPECTED
+
+
+def test_a_named_range_index_is_a_column(hibana, costs, tmp_path):
+    index = pd.RangeIndex(1, 7, 2, name="from")
+    frame = pd.DataFrame({"to": [3, 5, 7], "cost": pd.to_timedelta([1, 2, 4], "min")}, index)
+    frame.to_parquet(tmp_path / "g.parquet", row_group_size=2)
+    assert costs("g.parquet") == {"1": "0", "3": "60", "5": "180", "7": "420"}
+
+    index = pd.RangeIndex(5000, 0, -1, name="item")
+    frame = pd.DataFrame({"user": index % 7, "spent": pd.to_timedelta(index, "s")}, index)
+    frame.to_parquet(tmp_path / "r.parquet", row_group_size=3000)
+    hibana("split r.parquet --train a.parquet --test b.parquet --last 9 --time-column none")
+    halves = pd.concat(pd.read_parquet(tmp_path / f"{half}.parquet") for half in "ab")
+    assert halves.set_index("item").sort_index(ascending=False).equals(frame)

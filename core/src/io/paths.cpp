@@ -7,6 +7,7 @@
 #include <memory>
 #include <ranges>
 #include <span>
+#include <utility>
 
 #include "hibana/errors.hpp"
 
@@ -20,17 +21,31 @@ bool is_hidden(const fs::path& path) {
   return name.starts_with('_') || name.starts_with('.');
 }
 
-/// Such a table keeps the files of rows that were deleted or changed, and only its log knows which.
-void refuse_table_log(const std::string& folder) {
+/// The kind of table, if any, that keeps a log of which files under `folder` are current.
+std::string_view logged_table(const fs::path& folder) {
   std::error_code ignored;
-  const bool is_delta = fs::exists(fs::path(folder) / "_delta_log", ignored);
-  if (!is_delta && !fs::exists(fs::path(folder) / ".hoodie", ignored)) return;
-  throw InputError(folder + ": is a " + (is_delta ? "Delta Lake" : "Hudi") +
-                   " table, whose files may hold old rows; export it as plain Parquet");
+  if (fs::exists(folder / "_delta_log", ignored)) return "Delta Lake";
+  if (fs::exists(folder / ".hoodie", ignored)) return "Hudi";
+  if (folder.filename() != "data") return {};
+  for (const auto& entry : fs::directory_iterator(folder.parent_path() / "metadata", ignored)) {
+    if (entry.path().string().ends_with(".metadata.json")) return "Iceberg";
+  }
+  return {};
+}
+
+/// Such a table keeps the files of rows that were deleted or changed, and only its log knows which.
+void refuse_table_log(const std::string& given, const fs::path& inside) {
+  std::error_code ignored;
+  for (fs::path folder = fs::canonical(inside, ignored); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (const std::string_view kind = logged_table(folder); !kind.empty()) {
+      throw InputError(given + ": the " + std::string(kind) + " table in " + folder.string() +
+                       " may hold old rows among its files; export it as plain Parquet");
+    }
+  }
 }
 
 void add_folder(const std::string& folder, KeyFolders keyed, std::vector<std::string>& files) {
-  refuse_table_log(folder);
   std::error_code error;
   std::vector<std::string> parts;
   for (const auto& entry : fs::directory_iterator(folder, error)) {
@@ -71,8 +86,15 @@ bool add_matches(const std::string& pattern, KeyFolders keyed, std::vector<std::
   const bool present = fs::status(pattern, error).type() != fs::file_type::not_found &&
                        error != std::errc::filename_too_long;
   const auto matches = present ? std::vector{pattern} : expand(pattern);
+  fs::path checked;
   for (const std::string& match : matches) {
-    if (fs::is_directory(match, error)) {
+    const bool is_folder = fs::is_directory(match, error);
+    // Whoever names one file of such a table gets what that file holds.
+    const fs::path folder = is_folder ? fs::path(match) : fs::absolute(match).parent_path();
+    if ((is_folder || !present) && std::exchange(checked, folder) != folder) {
+      refuse_table_log(pattern, folder);
+    }
+    if (is_folder) {
       add_folder(match, keyed, files);
     } else {
       files.push_back(match);

@@ -42,22 +42,15 @@ void read_memory_part(const LinkSource& source, std::size_t part, std::size_t pa
   const LinkTable& links = *source.links;
   adopt_codes(links, ids);
   Array<Decimal> costs;
-  std::vector<std::string> names;
   const std::size_t end = links.from.size() * (part + 1) / parts;
   for (std::size_t first = links.from.size() * part / parts; first < end; first += batch_rows) {
     const std::size_t rows = std::min(batch_rows, end - first);
     costs.resize(source.reads(LinkSource::cost) ? rows : 0);
     read_costs(links, first, costs);
-    names.resize(source.reads(LinkSource::name) ? rows : 0);
-    for (std::size_t i = 0; i < names.size(); ++i) names[i] = links.names[first + i].str();
-    const std::vector<std::string_view> texts(names.begin(), names.end());
-
-    TableBatch batch{rows, std::vector<TableBatch::Column>(source.table.columns.size())};
-    batch.columns[LinkSource::start].ids = std::span(links.from).subspan(first, rows);
-    batch.columns[LinkSource::end].ids = std::span(links.to).subspan(first, rows);
-    batch.columns[LinkSource::cost].numbers = costs;
-    batch.columns[LinkSource::name].texts = texts;
-    visit(batch);
+    visit_links(
+        source, std::span(links.from).subspan(first, rows),
+        std::span(links.to).subspan(first, rows), costs,
+        [&](std::size_t row) { return links.names[first + row].str(); }, visit);
   }
 }
 

@@ -58,17 +58,11 @@ void visit_batches(const LinkSource& source, const AtlasDraft& draft,
   constexpr std::size_t batch_rows = 4096;
   for (std::size_t first = 0; first < draft.from.size(); first += batch_rows) {
     const std::size_t rows = std::min(batch_rows, draft.from.size() - first);
-    TableBatch batch{rows, std::vector<TableBatch::Column>(source.table.columns.size())};
-    batch.columns[LinkSource::start].ids = std::span(draft.from).subspan(first, rows);
-    batch.columns[LinkSource::end].ids = std::span(draft.to).subspan(first, rows);
-    if (source.reads(LinkSource::cost))
-      batch.columns[LinkSource::cost].numbers = std::span(draft.costs).subspan(first, rows);
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < rows && source.reads(LinkSource::name); ++i)
-      names.push_back(draft.link_names[first + i].str());
-    const std::vector<std::string_view> texts(names.begin(), names.end());
-    batch.columns[LinkSource::name].texts = texts;
-    visit(batch);
+    const auto own = [&](const auto& column) { return std::span(column).subspan(first, rows); };
+    visit_links(
+        source, own(draft.from), own(draft.to),
+        source.reads(LinkSource::cost) ? own(draft.costs) : std::span<const Decimal>(),
+        [&](std::size_t row) { return draft.link_names[first + row].str(); }, visit);
   }
 }
 

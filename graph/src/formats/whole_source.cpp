@@ -53,7 +53,6 @@ void read_whole_part(const LinkSource& source, std::size_t part, std::size_t par
     std::vector<std::uint32_t> from;
     std::vector<std::uint32_t> to;
     std::vector<Decimal> costs;
-    std::vector<std::string> names;
     for (auto link = static_cast<LinkId>(first); link < std::min(end, first + batch_rows); ++link) {
       const AtlasArc& arc = atlas.arcs[atlas.links[link].arc];
       // A link that is barred becomes a loop, so that the others keep their positions.
@@ -61,16 +60,27 @@ void read_whole_part(const LinkSource& source, std::size_t part, std::size_t par
       from.push_back(ids.encode(atlas.name(arc.from)));
       to.push_back(ids.encode(atlas.name(barred ? arc.from : arc.to)));
       costs.push_back(atlas.decimal(arc.cost));
-      if (source.reads(LinkSource::name)) names.push_back(atlas.link_name(link));
     }
-    const std::vector<std::string_view> texts(names.begin(), names.end());
-    TableBatch batch{from.size(), std::vector<TableBatch::Column>(source.table.columns.size())};
-    batch.columns[LinkSource::start].ids = from;
-    batch.columns[LinkSource::end].ids = to;
-    batch.columns[LinkSource::cost].numbers = costs;
-    batch.columns[LinkSource::name].texts = texts;
-    visit(batch);
+    const auto name = [&](std::size_t row) {
+      return atlas.link_name(static_cast<LinkId>(first + row));
+    };
+    visit_links(source, from, to, costs, name, visit);
   }
+}
+
+void visit_links(const LinkSource& source, std::span<const std::uint32_t> from,
+                 std::span<const std::uint32_t> to, std::span<const Decimal> costs,
+                 const std::function<std::string(std::size_t)>& name,
+                 const std::function<void(const TableBatch&)>& visit) {
+  std::vector<std::string> names(source.reads(LinkSource::name) ? from.size() : 0);
+  for (std::size_t row = 0; row < names.size(); ++row) names[row] = name(row);
+  const std::vector<std::string_view> texts(names.begin(), names.end());
+  TableBatch batch{from.size(), std::vector<TableBatch::Column>(source.table.columns.size())};
+  batch.columns[LinkSource::start].ids = from;
+  batch.columns[LinkSource::end].ids = to;
+  batch.columns[LinkSource::cost].numbers = costs;
+  batch.columns[LinkSource::name].texts = texts;
+  visit(batch);
 }
 
 }  // namespace hibana::graph

@@ -22,4 +22,10 @@ void pass_for_table(const NetworkFile& file, bool has_costs, bool has_names, Tab
 void read_whole_part(const LinkSource& source, std::size_t part, std::size_t parts, IdEncoder& ids,
                      const std::function<void(const TableBatch&)>& visit);
 
+/// Links that no table holds, as a batch of one. `name` gives that of a row, if names are read.
+void visit_links(const LinkSource& source, std::span<const std::uint32_t> from,
+                 std::span<const std::uint32_t> to, std::span<const Decimal> costs,
+                 const std::function<std::string(std::size_t)>& name,
+                 const std::function<void(const TableBatch&)>& visit);
+
 }  // namespace hibana::graph

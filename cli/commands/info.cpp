@@ -72,11 +72,11 @@ void write_ratings(RowWriter& rows, const TablePlan& layout, const ml::RatingSum
   rows.text("highest value").real(static_cast<float>(ratings.highest));
 }
 
-/// What `read` gives, or nothing if the file cannot be read that way.
-template <class Read>
-auto if_readable(Read read) -> std::optional<decltype(read())> {
+/// The layout of a table of ratings, whatever its values are like, if the file could be one.
+std::optional<TablePlan> plan_pairs(const std::string& path, ml::RatingColumns columns) {
+  columns.value = "none";
   try {
-    return read();
+    return ml::plan_ratings(path, columns);
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -100,14 +100,16 @@ class Info : public Command {
     RowWriter rows(invocation.table({"property", "value"}));
     columns_.table = invocation.reading();
     const auto plan_ratings = [&] { return ml::plan_ratings(path_, columns_); };
-    const auto summarise_ratings = [&] {
-      return ml::Ratings::load(context, path_, {.columns = columns_}).summary();
+    const auto add_ratings = [&](const TablePlan& layout) {
+      write_ratings(rows, layout,
+                    ml::Ratings::load(context, path_, {.columns = columns_}).summary());
     };
     const bool chosen = !(columns_.user + columns_.item + columns_.value).empty();
-    const auto as_ratings = chosen ? plan_ratings() : if_readable(plan_ratings);
-    if (as_ratings && (chosen || as_ratings->names_columns)) {
-      write_format(rows, "table", *as_ratings);
-      write_ratings(rows, *as_ratings, summarise_ratings());
+    const auto pairs = plan_pairs(path_, columns_);
+    if (chosen || (pairs && pairs->names_columns)) {
+      const TablePlan layout = plan_ratings();
+      write_format(rows, "table", layout);
+      add_ratings(layout);
       return invocation.write(rows);
     }
 
@@ -121,10 +123,14 @@ class Info : public Command {
     }
     write_links(rows, links);
     // With no header to say what it holds, a table could be either.
-    if (as_ratings && links.format == "table" && !links.layout.names_columns &&
+    if (pairs && links.format == "table" && !links.layout.names_columns &&
         columns_.table.rejects.empty()) {
-      if (const auto ratings = if_readable(summarise_ratings))
-        write_ratings(rows, *as_ratings, *ratings);
+      try {
+        add_ratings(plan_ratings());
+      } catch (const InputError& error) {
+        if (links.layout.headings.empty())
+          invocation.notice(std::string("not read as ratings: ") + error.what());
+      }
     }
     if (list_ && links.shape) list_weak_points(rows, *links.shape);
     invocation.write(rows);

@@ -45,10 +45,23 @@ def test_parquet_parts_must_agree_in_their_units(hibana, write):
         "Exported:,2024-05-31,\nVon,Nach,Kosten\na,b,1\nb,c,2\n",
         ",Plan,,\n,,,\n,Von,Nach,cost\n,a,b,1\n,b,c,2\n",
         "from,to\n----,--\na,b\nb,c\n",
-        " from | to\n------+----\n a | b\n b | c\n",
+        " from | to\n------+----\n a | b\n b | c\n(2 rows)\n",
         "| from | to |\n|:---|---|\n| a | b |\n| b | c |\n",
+        '"V1" "V2"\n"1" "a" "b"\n"2" "b" "c"\n',
+        "Links\na,b\nb,c\n",
     ],
-    ids=["pandas", "indexed", "numbered", "note", "indented", "sqlcmd", "psql", "markdown"],
+    ids=[
+        "pandas",
+        "indexed",
+        "numbered",
+        "note",
+        "indented",
+        "sqlcmd",
+        "psql",
+        "markdown",
+        "R",
+        "title",
+    ],
 )
 def test_nothing_above_the_rows_becomes_a_link(hibana, write, content):
     write("g/1.csv", content)
@@ -63,3 +76,24 @@ def test_nothing_above_the_rows_becomes_a_link(hibana, write, content):
 def test_rows_that_resemble_a_header_or_a_note_stay_rows(hibana, write, content, vertices):
     write("g", content)
     assert hibana("components g --directed").column("vertex") == vertices
+
+
+def test_a_header_in_the_middle_is_no_link(hibana, write):
+    write("g", "from,to,cost\na,b,1\nFROM,To,Cost\nb,c,2\n")
+    assert hibana("components g --directed").column("vertex") == ["a", "b", "c"]
+    write("g", "from,to,cost\na,b,1\ncost,to,from\n2,c,b\n")
+    assert "g:3: this line repeats" in hibana("components g --directed", status=2).stderr
+
+
+def test_split_passes_over_what_is_no_row(hibana, write, tmp_path):
+    write("r", "user|item\n----+----\nann|a\n(1 row)\nUSER|Item\n----+----\nann|b\n(1 row)\n")
+    hibana("split r --train a --test b --last 1 --time-column none")
+    assert (tmp_path / "b").read_text() == "user|item\n----+----\nann|b\n"
+
+
+@pytest.mark.parametrize(
+    "header", ["# as1|as2|relationship|source", "AS1|AS2|rel|source", "# as0|as1|type|x"]
+)
+def test_as_relationships_may_be_headed_either_way(hibana, write, header):
+    write("g", header + "\n1|2|-1|bgp\n2|3|0|mlp\n")
+    assert hibana("distances g --from 1 --directed").column("cost") == ["0", "1", "2"]

@@ -153,6 +153,23 @@ def test_skipped_ratings_are_in_no_count(hibana, write, tmp_path):
     assert rejects_in(tmp_path) == [(7, "di,Ale,")]
 
 
+def test_info_says_why_ratings_cannot_be_read(hibana, write):
+    write("r", "user;item;rating\nann;Rum;1.250\n")
+    assert "--decimal" in hibana("info r", status=2).stderr
+    write("r", "1;2;1.250\n")
+    assert "--decimal" in hibana("info r --weight hops").stderr
+
+
+def test_ditto_marks_hide_no_title(hibana, write):
+    write("r", RATINGS)
+    write("titles", 'item,title,shop\nGin,Dry gin,"\nThé,Tea,"\n')
+    hibana("train r --model m")
+    assert set(hibana("recommend m --user cy --titles titles").column("title")) == {
+        "Dry gin",
+        "Tea",
+    }
+
+
 def test_a_network_with_units_in_its_capacities_is_saved_for_routes(hibana, write):
     write("links", "from,to,cost,capacity\nUlm,Kiel,2.5,10G\n")
     write("d", "from,to,volume\nUlm,Kiel,1\n")

@@ -12,8 +12,6 @@
 namespace hibana::detail {
 namespace {
 
-constexpr int most_title_rows = 20;
-
 /// One row, split at one separator, taken for the header.
 struct Candidate {
   CsvLayout layout;
@@ -77,9 +75,9 @@ void match_columns(Candidate& header, std::span<const Cell> headings,
 std::optional<Candidate> find_header(const TextFile& file, const std::vector<std::string>& names,
                                      char separator) {
   std::optional<Candidate> best;
-  RowLines lines({.file = &file}, {std::string{separator}});
+  RowLines lines({.file = &file}, csv_quoting(file, separator));
   CsvSplitter splitter(separator);
-  for (int titles = 0; titles <= most_title_rows && lines.begin_row();) {
+  for (std::size_t titles = 0; titles <= most_title_rows && lines.begin_row();) {
     if (trim_blanks(lines.line()).empty()) continue;
     Candidate row{.layout = {.separator = separator}};
     bool is_title = false;

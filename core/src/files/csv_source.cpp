@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "files/csv_header.hpp"
 #include "files/csv_syntax.hpp"
@@ -57,7 +58,9 @@ void read_csv(const Task& task, RowVisitor visit, const CsvPlan& plan) {
     }
   };
   std::vector<Quoting> quotings;
-  for (const CsvLayout& layout : plan.layouts) quotings.push_back({std::string{layout.separator}});
+  for (const auto& [file, layout] : std::views::zip(plan.source.files, plan.layouts)) {
+    quotings.push_back(csv_quoting(file, layout.separator));
+  }
   read_rows(task, plan.source, plan.columns, read_slice, visit, quotings);
 }
 

@@ -9,17 +9,20 @@
 namespace hibana::detail {
 namespace {
 
-bool is_padding(char c, char separator) { return is_blank(c) && c != separator; }
-
 std::string_view after_padding(std::string_view text, char separator) {
-  while (!text.empty() && is_padding(text.front(), separator)) text.remove_prefix(1);
+  while (!text.empty() && is_padding(text.front(), {&separator, 1})) text.remove_prefix(1);
   return text;
 }
 
 }  // namespace
 
-std::string_view CsvSplitter::take_quoted(std::string_view& rest) {
-  const std::size_t close = closing_quote(rest);
+Quoting csv_quoting(const TextFile& file, char separator) {
+  return {.separator = {separator}, .escape = escape_in(file, Escape::doubled)};
+}
+
+std::string_view CsvSplitter::take_quoted(std::string_view& rest, const Quoting& quoting,
+                                          bool backslash) {
+  const std::size_t close = Quoting::closing_quote(rest, backslash);
   if (close == std::string_view::npos) throw BadRow{"a quote is never closed; close it"};
   const std::string_view inside = rest.substr(1, close - 1);
   rest = after_padding(rest.substr(close + 1), separator_);
@@ -29,7 +32,7 @@ std::string_view CsvSplitter::take_quoted(std::string_view& rest) {
                     "double the quotes in it",
                     fields_.size() + 1, excerpt(rest))};
   }
-  return unescape_quotes(inside, unescaped_);
+  return quoting.unescape(inside, backslash, unescaped_);
 }
 
 std::span<const Cell> CsvSplitter::split(const RowLines& lines, bool trim) {
@@ -39,6 +42,7 @@ std::span<const Cell> CsvSplitter::split(const RowLines& lines, bool trim) {
         "16 MiB; close it"};
   }
   std::string_view rest = lines.line();
+  const bool backslash = lines.quoting().uses_backslash(rest);
   fields_.clear();
   unescaped_.clear();
   // Fields point into this buffer, so it must not move.
@@ -46,7 +50,8 @@ std::span<const Cell> CsvSplitter::split(const RowLines& lines, bool trim) {
   for (;; rest.remove_prefix(1)) {
     if (const auto start = after_padding(rest, separator_); start.starts_with('"')) {
       rest = start;
-      fields_.push_back({.kind = Cell::Kind::text, .text = take_quoted(rest)});
+      fields_.push_back(
+          {.kind = Cell::Kind::text, .text = take_quoted(rest, lines.quoting(), backslash)});
     } else {
       std::string_view text(rest.begin(), std::ranges::find(rest, separator_));
       rest.remove_prefix(text.size());

@@ -12,6 +12,8 @@
 
 namespace hibana::detail {
 
+[[nodiscard]] Quoting csv_quoting(const TextFile& file, char separator);
+
 class CsvSplitter {
  public:
   explicit CsvSplitter(char separator) : separator_(separator) {}
@@ -21,7 +23,7 @@ class CsvSplitter {
   std::span<const Cell> split(const RowLines& lines, bool trim);
 
  private:
-  std::string_view take_quoted(std::string_view& rest);
+  std::string_view take_quoted(std::string_view& rest, const Quoting& quoting, bool backslash);
 
   char separator_;
   std::vector<Cell> fields_;

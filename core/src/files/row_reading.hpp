@@ -39,6 +39,7 @@ class RowLines {
   /// The row, which is one line unless quotes join several.
   [[nodiscard]] std::string_view line() const { return row_; }
   [[nodiscard]] bool leaves_quote_open() const { return cursor_.quote() != Quote::closed; }
+  [[nodiscard]] const Quoting& quoting() const { return blocks_.quoting(); }
   /// The offset of the next row.
   [[nodiscard]] std::uint64_t end() const { return blocks_.offset() + cursor_.position(); }
   /// The number of the row's last line. Only a slice from a file's start knows it, or the place.

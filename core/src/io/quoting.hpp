@@ -13,6 +13,11 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 [[nodiscard]] inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
+/// A blank that may lie around a field, since it is not the separator.
+[[nodiscard]] inline bool is_padding(char c, std::string_view separator) {
+  return is_blank(c) && separator != std::string_view(&c, 1);
+}
+
 /// How a line leaves its row.
 enum class Quote : std::uint8_t {
   closed,
@@ -21,6 +26,18 @@ enum class Quote : std::uint8_t {
   stray,
 };
 
+/// How a quote is written inside quotes.
+enum class Escape : std::uint8_t {
+  doubled,
+  /// Doubled, but `\"` in a line that makes more sense that way.
+  either,
+  /// As Spark does: `\"`, and `\\` for a backslash. Doubled in a line that makes no sense that way.
+  backslash,
+};
+
+/// `backslash` for a file that is named as Spark names its parts.
+[[nodiscard]] Escape escape_in(const TextFile& file, Escape otherwise);
+
 /// Which line breaks lie inside fields. A quote opens only at a field's start: in `5" nail` it is
 /// text.
 struct Quoting {
@@ -28,11 +45,20 @@ struct Quoting {
   std::string separator = {};
   /// A line that starts with one of these opens no quote.
   std::string comment_marks = {};
+  Escape escape = Escape::doubled;
 
   [[nodiscard]] bool may_join(std::string_view lines) const {
     return !separator.empty() && lines.contains('"');
   }
   [[nodiscard]] Quote after(std::string_view line, bool open) const;
+  /// Of a line, or of a whole row.
+  [[nodiscard]] bool uses_backslash(std::string_view line, bool open = false) const;
+
+  /// The position of the quote that closes the one at the start of `text`, or `npos`.
+  [[nodiscard]] static std::size_t closing_quote(std::string_view text, bool backslash);
+  /// The inside of a quoted field without its escapes, appended to `buffer` if it has any.
+  [[nodiscard]] std::string_view unescape(std::string_view quoted, bool backslash,
+                                          std::string& buffer) const;
 };
 
 /// Hands out the rows of a block one at a time, without their last line endings. A row whose quote

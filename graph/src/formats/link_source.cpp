@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/lines.hpp"
 #include "formats/recognise.hpp"
 #include "hibana/errors.hpp"
 
@@ -23,6 +24,17 @@ bool holds_as_relationships(const TablePlan& table) {
     return only_relationships && ++rows < 10'000;
   });
   return has_customers && only_relationships;
+}
+
+/// CAIDA's ends are headed `as0|as1` or `as1|as2`, and its `source` is where a row came from. These
+/// are no usual names, since `AS1,AS2` may well be a link.
+bool counts_as_from_one(const TextSource& text) {
+  bool found = false;
+  read_head(text, 0, [&](const NumberedLine& line) {
+    found = name_key(line.text).contains("as1as2rel");
+    return !found && (line.text.empty() || line.text.starts_with('#'));
+  });
+  return found;
 }
 
 }  // namespace
@@ -73,13 +85,19 @@ void check_declared_vertices(const std::string& place, std::uint64_t vertices,
 
 LinkSource plan_links(TextSource text, const std::string& weight, const TableOptions& options) {
   text.longest_line = longest_table_line;
+  std::vector<ColumnRequest> requests = link_columns(weight);
   if (!text.files.empty() && !text.is_parquet()) {
     if (auto dimacs = plan_dimacs(text, weight)) {
       require_no_table_options(text, options);
       return std::move(*dimacs);
     }
+    if (counts_as_from_one(text)) {
+      requests[LinkSource::start].names = {"as1", "from"};
+      requests[LinkSource::end].names = {"as2", "to"};
+      requests[LinkSource::relationship].names.emplace_back("rel");
+    }
   }
-  LinkSource source{.table = plan_table(std::move(text), link_columns(weight), options)};
+  LinkSource source{.table = plan_table(std::move(text), requests, options)};
   auto& columns = source.table.columns;
   if (weight.empty() && !options.columns.contains("cost") && holds_as_relationships(source.table)) {
     std::swap(columns[LinkSource::cost].field, columns[LinkSource::relationship].field);

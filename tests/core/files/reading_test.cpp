@@ -42,6 +42,17 @@ TEST_P(Reading, CsvAsPeopleSaveItGivesTheCleanFilesRows) {
   }
 }
 
+TEST_P(Reading, CsvInSparksPartsHasItsEscapes) {
+  const std::string path = folder.write("part-00000-1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed-c000.csv",
+                                        R"(name,age,height
+"5\", \\",1,
+a\b,2,
+"c ""d""",3,
+)");
+  EXPECT_EQ(read(path, 3),
+            (std::vector<Person>{{R"(5", \)", 1, {}}, {R"(a\b)", 2, {}}, {R"(c "d")", 3, {}}}));
+}
+
 TEST_P(Reading, CsvTakesAnEncodingADecimalCommaAndASeparatorLine) {
   const std::string path = folder.write("a.csv", "sep=:\nname:age\nZo\xEB, 1.5:1.234,5\n");
   using Row = std::tuple<std::string, double>;

@@ -15,7 +15,8 @@ namespace {
 
 class RandomTable {
  public:
-  RandomTable(unsigned seed, int count) : random_(seed) {
+  RandomTable(unsigned seed, int count, bool by_spark = false)
+      : random_(seed), by_spark_(by_spark) {
     if (one_in(2)) text += "\xEF\xBB\xBF";
     if (separator_.size() == 1 && one_in(4)) text += "sep=" + separator_ + ending_;
     if (one_in(4)) text += "Links" + ending_ + ending_;
@@ -47,7 +48,8 @@ class RandomTable {
   std::string words() {
     std::string made;
     for (auto left = random_() % 6; left > 0; --left) {
-      made += pick({"a", "7", "é", "北", "😀", " ", "\"", "\"", "#", "\n", ending_, separator_});
+      made += pick({"a", "7", "é", "北", "😀", " ", "\"", "\"", by_spark_ ? "\\" : "#", "\n",
+                    ending_, separator_});
     }
     return made;
   }
@@ -58,19 +60,24 @@ class RandomTable {
     for (const std::string& field : fields) {
       if (&field != fields.data()) text += separator_;
       const bool needs_quotes = field.find_first_of("\r\n " + separator_) != std::string::npos ||
-                                field.starts_with('"') || (field.empty() && separator_ == " ");
+                                field.starts_with('"') || (by_spark_ && field.contains('"')) ||
+                                (field.empty() && separator_ == " ");
       if (!needs_quotes && !always_quoted_) {
         text += field;
         continue;
       }
       text += '"';
-      for (const char c : field) text.append(c == '"' ? 2 : 1, c);
+      for (const char c : field) {
+        if (c == '"' || c == '\\') text += by_spark_ ? '\\' : '"';
+        text += c;
+      }
       text += '"';
     }
     text += ending_;
   }
 
   std::mt19937 random_;
+  bool by_spark_;
   std::string separator_ = pick({",", "\t", ";", "|", "::", " "});
   std::string ending_ = pick({"\n", "\r\n", "\r"});
   std::string mark_ = pick({".", ","});
@@ -94,6 +101,16 @@ TEST_F(Tables, SmallRandomTablesReadBackFromEveryCut) {
     const RandomTable table(seed, 12);
     ASSERT_EQ(read(table.text, table.text.size()), table.rows) << "seed " << seed << "\n"
                                                                << table.text;
+  }
+}
+
+TEST_F(Tables, RandomTablesWithSparksEscapesReadBackFromEveryCut) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    const RandomTable table(seed, 12, true);
+    const std::string path =
+        folder.write("part-00000-1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed-c000.csv", table.text);
+    ASSERT_EQ(read_path(path, table.text.size()), table.rows) << "seed " << seed << "\n"
+                                                              << table.text;
   }
 }
 
@@ -123,7 +140,7 @@ TEST_F(Tables, AFieldFullOfRowsStaysOneFieldWhereverItIsCut) {
 
 TEST_F(Tables, QuotesThatCouldAllOpenOrCloseAreTracedToTheStart) {
   std::string text = "from,to,cost,note\n";
-  for (int row = 0; row < 100'000; ++row) text += "a,b,1,\"\nx,y,9,\"\n";
+  for (int row = 0; row < 100'000; ++row) text += "a,b,1,\"\nx,\"\n";
   EXPECT_TRUE(read(text, 7) == Rows(100'000, "a>b=1"));
 }
 

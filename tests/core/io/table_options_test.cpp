@@ -96,6 +96,36 @@ TEST_F(Tables, BadRowsAreSkippedAndListedOnRequest) {
   EXPECT_THAT(listed, HasSubstr(",\"d,e,x,\"\"two\nlines\"\"\"\n"));
 }
 
+TEST_F(Tables, RowsThatStartLikeCommentsAreAmongTheRejects) {
+  EXPECT_THAT(read("from,to,cost\n#N/A,b,1\n# remark\na,b,1\n#REF!,#N/A,#N/A\n#tag,b,2\n", 1,
+                   {.rejects = folder.path("bad.csv")}),
+              ElementsAre("a>b=1"));
+  const std::string listed = folder.read("bad.csv");
+  for (const char* row : {"#N/A,b,1", "#REF!,#N/A,#N/A", "#tag,b,2"}) {
+    EXPECT_THAT(listed, HasSubstr(row));
+  }
+  EXPECT_EQ(std::ranges::count(listed, '\n'), 4);
+}
+
+TEST_F(Tables, FaultsThatPutOtherRowsInDoubtAreNeverSkipped) {
+  for (const auto& [text, message] :
+       {std::pair{"from,to\na,b\nTo,From\nc,b\n", "t.csv:3: this line repeats the header"},
+        {"from,to,cost\na,b,1\ncost,from,to\n1,2,3\n", "t.csv:3: this line repeats the header"},
+        {"from,to,cost (s)\na,b,1\nfrom,to,cost (ms)\nb,c,9\n", "t.csv:3: this line repeats"},
+        {"from,to,note\na,b,x\nb,c,\"\nc,d,\"\n", "t.csv:3: a lone quote"},
+        {"from,to,note\nb,c,\"\nc,d,x\nd,e,12\"\n", "t.csv:2: a lone quote"},
+        {"site,from,to\nx,a,b\n\",b,c\n\",c,d\n", "t.csv:3: a lone quote"},
+        {"from,to,cost\na,b,1\nb,K\xF6ln,1\n", "--encoding"}}) {
+    EXPECT_THAT(error_in(text), HasSubstr(message)) << text;
+    EXPECT_THAT(
+        testing::input_error_of([&] { read(text, 2, {.rejects = folder.path("bad.csv")}); }),
+        HasSubstr(message))
+        << text;
+  }
+  EXPECT_THAT(read("from,to,note\na,b,\"\nHello, world\"\nb,c,\"\nbye\n\"\n"),
+              ElementsAre("a>b", "b>c"));
+}
+
 TEST_F(Tables, RejectsAreAbsentIfTheReadFails) {
   const std::string text = "a,b,x\na,b,1\n" + std::string(longest_table_line + 9, 'a');
   std::string rows;

@@ -35,6 +35,16 @@ TEST_F(Tables, EveryOrdinarySpellingGivesTheSameRows) {
            "# to from cost\nB A 1.5\nC B 2\n",
            "from,to,cost\nA,B,1.5\nfrom,to,cost\nB,C,2\n",
            "here,there,cost\nA,B,1.5\nB,C,2\n",
+           "Source ID,to,cost\nA,B,1.5\n\xEF\xBB\xBF\"source_id\",TO,Cost (ms)\nB,C,2\n",
+           " from | to | cost\n------+----+------\n A | B | 1.5\n B | C | 2\n(2 rows)\n\n",
+           "from to cost\n---- -- ----\nA B 1.5\nB C 2\n\n(2 rows affected)\n",
+           "+------+\n| from | to | cost |\n+------+\n| A | B | 1.5 |\n| B | C | 2 |\n+------+\n",
+           "\"from\" \"to\" \"cost\"\n\"7\" \"A\" \"B\" 1.5\n\"2\" \"B\" \"C\" 2\n",
+           "from\tto\tcost\n1\tA\tB\t1.5\n3\tB\tC\t2\n",
+           "```csv\nfrom,to,cost\nA,B,1.5\nB,C,2\n```\n",
+           "Backbone links,,\n,,\nA,B,1.5\nB,C,2\n",
+           "Backbone links\n\n#,from,to,cost\n1,A,B,1.5\n2,B,C,2\n",
+           "Backbone links\n# to\tfrom\tcost\nB\tA\t1.5\nC\tB\t2\n",
        }) {
     for (const std::size_t parts : {1U, 2U, 50U}) {
       EXPECT_THAT(read(text, parts), ElementsAre("A>B=1.5", "B>C=2")) << text;
@@ -58,7 +68,27 @@ TEST_F(Tables, QuotesKeepWhatWouldOtherwiseBeDropped) {
   EXPECT_THAT(read("from,to\na\"1\",\"b\"c\n"), ElementsAre("a\"1\">\"b\"c"));
 }
 
+TEST_F(Tables, AQuoteMayBeEscapedByABackslash) {
+  for (const auto& [written, meant] : {std::pair{R"("5\" nail")", R"(5" nail)"},
+                                       {R"("12\"")", R"(12")"},
+                                       {R"("5\", long")", R"(5", long)"},
+                                       {R"("\"a\\b\"")", R"("a\b")"},
+                                       {"\"a\\\"b\nc\\\"\"", "a\"b\nc\""},
+                                       {R"("C:\dir\")", R"(C:\dir\)"},
+                                       {R"("\\host\a,b")", R"(\\host\a,b)"},
+                                       {R"("{""k"":""\""v\""""}")", R"({"k":"\"v\""})"}}) {
+    const std::string id = written;
+    const std::string text = "from,to\n" + id + ",b\na," + id + "\n" + id + "," + id + "\n";
+    const std::string back = meant;
+    for (const std::size_t parts : {1UZ, text.size()}) {
+      EXPECT_THAT(read(text, parts), ElementsAre(back + ">b", "a>" + back, back + ">" + back));
+    }
+  }
+}
+
 TEST_F(Tables, IdsThatResembleHeadingsAreRows) {
+  EXPECT_THAT(read("u,v\nv,u\nU,V\n", 1, {.header = true}), ElementsAre("v>u", "U>V"));
+  EXPECT_THAT(read("from,to\nto,from_1\nFrom,a\n"), ElementsAre("to>from_1", "From>a"));
   EXPECT_THAT(read("source,target,5\n"), ElementsAre("source>target=5"));
   EXPECT_THAT(read("source,a\na,sink\n"), ElementsAre("source>a", "a>sink"));
   EXPECT_THAT(read("007,7\n-7,00\n"), ElementsAre("007>7", "-7>00"));
@@ -69,6 +99,8 @@ TEST_F(Tables, GuessesComeWithANotice) {
            std::pair{"source,target\nsource,a\n", "t.csv:1: taking this line as the header"},
            {"from,to\na,b\n#tag,b\n", "t.csv:3: skipping lines that start with #"},
            {"Links\nfrom,to\na,b\n", "t.csv:2: skipping the title"},
+           {"Links as of May 2024\n1 2 3\n2 3 4\n", "t.csv:2: skipping the title"},
+           {"from to\n1 a b\n", "t.csv:1: taking the first column"},
            {"from,there\na,b\n", "taking the column \"there\" as the end"},
        }) {
     EXPECT_THAT(plan_table(folder.write("t.csv", text), link_columns()).notices,
@@ -97,7 +129,13 @@ TEST_F(Tables, BadInputGetsItsPlaceAndCause) {
            {"1 2 3\n1  3\n", "t.csv:2: the row has 2 fields, not 3"},
            {"u1,Toy Story,good\n", "t.csv:1: cost \"good\""},
            {"a, b, 1\nb, c 2\nc, d, 3\n", "t.csv:2: the cost is missing"},
-           {"Links\n1,2,3\n2,3,4\n", "t.csv:1: the row has 1 field, not 3"},
+           {"9\n1,2,3\n2,3,4\n", "t.csv:1: the row has 1 field, not 3"},
+           {"a;c;1\na,b,3\nb,c,4\n", "t.csv:1: the row has 1 field, not 3"},
+           {"from to\n1 2 5\n2 3 7\n", "t.csv:1: the rows have one field more than this header"},
+           {"from,to,cost\n1,a,1,5\n2,b,2,5\n", "t.csv:1: the rows have one field more"},
+           {"from,to,cost\na,b,1\n#N/A,#N/A,#N/A\n",
+            "t.csv:3: the row starts with the spreadsheet"},
+           {"from,to,x,y,cost,z\na,b,p,q,1,r\na,b,\",\",5,7\n", "t.csv:3: a lone quote"},
            {"a,b,1e40\n", "past the limit"},
            {"from,to,note\na,b,\"x\nb,c,y\n", "t.csv:2: a quote is not closed"},
            {"from,to,note\na,b,\"x\nb,c,\"y\"\n", "t.csv:2: a quote is not closed"},

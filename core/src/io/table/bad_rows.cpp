@@ -8,6 +8,8 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/atomic_output.hpp"
 #include "io/input_file.hpp"
+#include "io/table/cell_values.hpp"
+#include "io/utf8.hpp"
 
 namespace hibana {
 namespace {
@@ -38,6 +40,18 @@ void refuse_to_replace_other_data(const std::string& path) {
                    "choose another path");
 }
 
+[[noreturn]] void refuse(const TablePlan& plan, const BadTableRow& row, std::string_view cause) {
+  throw InputError(fmt::format("{}:{}{}: {}", plan.source.files[row.file].name,
+                               plan.source.is_parquet() ? " row " : "", row.line, cause));
+}
+
+/// Skipping would lose good rows, or misread those that follow.
+void refuse_wider_fault(const TablePlan& plan, const BadTableRow& row) {
+  if (row.cause == changed_header || row.cause == ditto_marks) refuse(plan, row, row.cause);
+  if (plan.source.is_parquet() || is_utf8(row.text)) return;
+  refuse(plan, row, excerpt(row.text) + std::string(not_utf8));
+}
+
 }  // namespace
 
 void reset_encoders(const TableReading& reading) {
@@ -45,10 +59,7 @@ void reset_encoders(const TableReading& reading) {
 }
 
 void throw_first_fault(const TablePlan& plan, const TableReading& reading) {
-  find_bad_rows(plan, reading, [&](const BadTableRow& row) {
-    throw InputError(fmt::format("{}:{}{}: {}", plan.source.files[row.file].name,
-                                 plan.source.is_parquet() ? " row " : "", row.line, row.cause));
-  });
+  find_bad_rows(plan, reading, [&](const BadTableRow& row) { refuse(plan, row, row.cause); });
 }
 
 void set_bad_rows_aside(TablePlan& plan, const TableReading& reading) {
@@ -60,6 +71,7 @@ void set_bad_rows_aside(TablePlan& plan, const TableReading& reading) {
   std::vector<std::vector<Stretch>> skipped(plan.source.files.size());
   std::uint64_t count = 0;
   find_bad_rows(plan, reading, [&](const BadTableRow& row) {
+    refuse_wider_fault(plan, row);
     ++count;
     auto& stretches = skipped[row.file];
     if (stretches.empty() || stretches.back().end != row.extent.begin)

@@ -12,6 +12,14 @@
 
 namespace hibana {
 
+// These causes put other rows in doubt too, so they are never skipped.
+inline constexpr std::string_view changed_header =
+    "this line repeats the header in another order or unit; give all rows the same columns, or "
+    "rename the headings if it is a row";
+inline constexpr std::string_view ditto_marks =
+    "a lone quote, as for a ditto mark, joins what follows it into one field; write out what it "
+    "stands for";
+
 struct BadTableRow {
   std::size_t file = 0;    ///< Among the plan's.
   std::uint64_t line = 0;  ///< From 1.

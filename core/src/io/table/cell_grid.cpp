@@ -1,11 +1,13 @@
 #include "io/table/cell_grid.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "io/line_blocks.hpp"
+#include "io/table/bad_rows.hpp"
 #include "io/table/field_scan.hpp"
+#include "io/table/header.hpp"
 #include "io/table/hidden_rows.hpp"
+#include "io/table/non_rows.hpp"
 
 namespace hibana {
 namespace {
@@ -20,7 +22,7 @@ void ensure_size(Array<T>& array, std::size_t size) {
 }  // namespace
 
 CellGrid::CellGrid(const TablePlan& plan)
-    : plan_(plan), quoting_(quoting_of(plan.dialect)), splitter_(plan.dialect.separator) {
+    : plan_(plan), quoting_(quoting_of(plan)), splitter_(plan) {
   for (const TableColumn& column : plan.columns) {
     slots_.push_back(wanted_.size());
     if (!is_read(column)) continue;
@@ -28,11 +30,13 @@ CellGrid::CellGrid(const TablePlan& plan)
     fields_read_ = std::max<std::size_t>(fields_read_, *column.field + 1);
   }
   std::string suspects = plan.dialect.comment_marks + " \t" + start_of_byte_order_mark;
-  if (!plan.headings.empty()) {
-    suspects +=
-        plan.headings[0].empty() ? spelling_of(plan.dialect.separator)[0] : plan.headings[0][0];
+  for (const std::string& heading : plan.headings) suspects += heading_key(heading).substr(0, 1);
+  for (std::size_t byte = 0; byte < suspect_.size(); ++byte) {
+    const auto c = static_cast<char>(byte);
+    suspect_[byte] =
+        suspects.contains(c) ||
+        (!plan.headings.empty() && (!is_kept_in_key(c) || suspects.contains(lower_case(c))));
   }
-  for (const char c : suspects) suspect_[static_cast<unsigned char>(c)] = true;
 }
 
 bool CellGrid::cut_regular(std::string_view block) {
@@ -67,6 +71,7 @@ bool CellGrid::cut_needlessly_quoted(std::string_view block) {
   const Separator kind = plan_.dialect.separator;
   if (kind == Separator::double_colon || kind == Separator::spaces || !block.contains('"'))
     return false;
+  if (quoting_.escape == Escape::backslash && block.contains('\\')) return false;
   const char separator = spelling_of(kind)[0];
   const auto is_stop = [&](char c) { return c == separator || c == '\n' || c == '\r'; };
   ensure_size(copies_, block.size() + LineBlocks::padding);
@@ -97,9 +102,9 @@ bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
     // Separators may trail a row, but no text may.
     if (fields > width && row[fields] - row[width] != fields - width) return false;
     if (suspect_[static_cast<unsigned char>(*line)]) [[unlikely]] {
-      const std::string_view text(line, next);
+      const std::string_view text(line, next - (crlf ? 2 : 1));
       if (is_blank(*line) || *line == start_of_byte_order_mark || is_comment(text, plan_.dialect) ||
-          starts_like_header(text)) {
+          may_be_no_row(text)) {
         return false;
       }
     }
@@ -107,10 +112,9 @@ bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
   return true;
 }
 
-bool CellGrid::starts_like_header(std::string_view line) const {
-  const std::string& first = plan_.headings[0];
-  return line.starts_with(first) &&
-         std::isalnum(static_cast<unsigned char>(line[first.size()])) == 0;
+bool CellGrid::may_be_no_row(std::string_view line) const {
+  const auto leads = [&](const std::string& heading) { return starts_with_heading(line, heading); };
+  return !plan_.headings.empty() && (is_frame(line) || std::ranges::any_of(plan_.headings, leads));
 }
 
 Outcome CellGrid::cut_any(std::string_view block) {
@@ -121,6 +125,7 @@ Outcome CellGrid::cut_any(std::string_view block) {
   starts_[0] = 0;
   std::size_t used = 0;
   for (RowCursor rows(block, quoting_); !rows.done();) {
+    const std::uint64_t lines_before = rows.lines();
     const std::string_view line = rows.next();
     if (is_comment(line, plan_.dialect)) {
       if (const auto fault = hidden_row_fault(plan_, line)) return std::unexpected(*fault);
@@ -132,7 +137,16 @@ Outcome CellGrid::cut_any(std::string_view block) {
           "whole field and double the quotes in it");
     }
     const auto fields = splitter_.fields();
-    if (fields.empty() || std::ranges::equal(fields, plan_.headings)) continue;
+    if (fields.empty()) continue;
+    if (!plan_.headings.empty() && suspect_[static_cast<unsigned char>(line[0])]) {
+      const Repeat repeat = repeat_of(plan_.headings, fields);
+      if (repeat == Repeat::changed) return std::unexpected(std::string(changed_header));
+      if (repeat == Repeat::same || is_frame(line)) continue;
+    }
+    if ((rows.lines() > lines_before + 1 && joins_rows_by_dittos(plan_, line)) ||
+        joins_fields_by_dittos()) {
+      return std::unexpected(std::string(ditto_marks));
+    }
     if (auto fits = check_width(fields.size()); !fits) return fits;
 
     ensure_size(starts_, ((rows_ + 1) * stride_) + 1);
@@ -145,6 +159,14 @@ Outcome CellGrid::cut_any(std::string_view block) {
   }
   text_ = {copies_.data(), used};
   return {};
+}
+
+/// Two of them side by side, as in `",",`, shift the fields after them.
+bool CellGrid::joins_fields_by_dittos() const {
+  const auto fields = splitter_.fields();
+  return fields.size() < plan_.width && splitter_.written() < plan_.width &&
+         std::ranges::contains(fields.first(std::min(fields.size(), fields_read_)),
+                               quoting_.separator);
 }
 
 Outcome CellGrid::check_width(std::size_t fields) const {

@@ -53,7 +53,8 @@ class CellGrid {
 
  private:
   [[nodiscard]] bool holds_only_rows(std::size_t fields, bool crlf) const;
-  [[nodiscard]] bool starts_like_header(std::string_view line) const;
+  [[nodiscard]] bool may_be_no_row(std::string_view line) const;
+  [[nodiscard]] bool joins_fields_by_dittos() const;
   [[nodiscard]] Outcome check_width(std::size_t fields) const;
 
   const TablePlan& plan_;
@@ -63,7 +64,8 @@ class CellGrid {
   std::vector<std::uint32_t> wanted_;
   std::vector<std::size_t> slots_;
   std::size_t fields_read_ = 0;
-  /// First bytes that need a closer look: comment marks, blanks, the start of the header.
+  /// First bytes that need a closer look: comment marks and blanks, and under a header
+  /// all punctuation and the start of each heading.
   std::array<bool, 256> suspect_{};
 
   std::string_view text_;

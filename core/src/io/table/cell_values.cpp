@@ -114,8 +114,7 @@ std::unexpected<std::string> unreadable(std::string_view cell, const TableColumn
   if (is_utf8(cell)) {
     return std::unexpected(column.role + " " + excerpt(cell) + " holds a NUL; remove it");
   }
-  return std::unexpected(column.role + " " + excerpt(cell) +
-                         " is not UTF-8 text; save the file as UTF-8, or give --encoding");
+  return std::unexpected(column.role + " " + excerpt(cell) + std::string(not_utf8));
 }
 
 }  // namespace

@@ -9,6 +9,10 @@
 
 namespace hibana {
 
+/// Follows the text at fault.
+inline constexpr std::string_view not_utf8 =
+    " is not UTF-8 text; save the file as UTF-8, or give --encoding";
+
 /// Reads a table's numbers by its decimal mark, which it finds when it first needs to.
 class NumberReader {
  public:

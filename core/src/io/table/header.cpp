@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+
+#include "io/table/row_names.hpp"
 
 namespace hibana {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t most_title_rows = 20;
 constexpr std::array id_endings = {""sv,         "id"sv,  "node"sv,  "nodeid"sv, "vertex"sv,
                                    "vertexid"sv, "idx"sv, "index"sv, "key"sv,    "name"sv};
 constexpr std::array missing_values = {""sv, "na"sv, "nan"sv, "null"sv, "none"sv, "inf"sv};
@@ -18,10 +18,6 @@ constexpr std::array row_numbers = {""sv,    "unnamed0"sv, "id"sv,    "index"sv,
 constexpr std::array moments = {"year"sv, "timestamp"sv, "ts"sv, "date"sv, "datetime"sv};
 /// Known names that say nothing alone, since remarks have them too: `# exported from atlas`.
 constexpr std::array everyday_words = {""sv, "from"sv, "to"sv, "no"sv};
-
-bool is_kept_in_key(unsigned char byte) { return byte >= 0x80 || std::isalnum(byte) != 0; }
-
-char lower_case(char c) { return static_cast<char>(std::tolower(static_cast<unsigned char>(c))); }
 
 bool names(const std::string& cell, const ColumnRequest& request) {
   const std::string chosen = looks_numeric(request.chosen) ? "" : heading_key(request.chosen);
@@ -127,10 +123,17 @@ bool first_row_recurs(SampleRows rows) {
   });
 }
 
-std::size_t title_rows(SampleRows rows) {
-  const auto wider =
-      std::ranges::find_if(rows, [](const auto& row) { return row.cells.size() > 1; });
-  const auto title = static_cast<std::size_t>(wider - rows.begin());
+std::size_t title_rows(SampleRows rows, Separator separator) {
+  const bool may_be_words = separator == Separator::spaces && is_numeric_field(rows, 0);
+  const std::size_t width = usual_width(rows);
+  const auto is_title = [&](SampleRows rest) {
+    const auto& cells = rest[0].cells;
+    return cells.size() == 1 ||
+           (may_be_words && cells.size() != width && !looks_numeric(cells[0]) &&
+            !looks_numeric(cells[1]) && row_names_in(rest, separator) == RowNames::absent);
+  };
+  std::size_t title = 0;
+  while (title < rows.size() && is_title(rows.subspan(title))) ++title;
   return title <= most_title_rows && usual_width(rows.subspan(title)) > 1 ? title : 0;
 }
 
@@ -173,10 +176,6 @@ std::optional<std::size_t> find_header_below_notes(SampleRows rows, Requests req
     if (first_row_recurs(rest)) break;
   }
   return std::nullopt;
-}
-
-bool is_rule(std::string_view line) {
-  return line.contains("---") && line.find_first_not_of("-+:|,; \t") == line.npos;
 }
 
 std::vector<std::string> headings_in_comment(std::string_view comment, Separator separator,

@@ -14,6 +14,18 @@ namespace hibana {
 
 using Requests = std::span<const ColumnRequest>;
 
+inline constexpr std::size_t most_title_rows = 20;
+
+[[nodiscard]] inline char lower_case(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+/// A letter, a digit or any byte beyond ASCII.
+[[nodiscard]] inline bool is_kept_in_key(char c) {
+  return static_cast<unsigned char>(c) >= 0x80 || (c >= '0' && c <= '9') ||
+         (lower_case(c) >= 'a' && lower_case(c) <= 'z');
+}
+
 /// A heading without case, punctuation or a unit in brackets: `Cost (ms)` gives `cost`.
 [[nodiscard]] std::string heading_key(std::string_view heading);
 
@@ -41,8 +53,9 @@ using Requests = std::span<const ColumnRequest>;
 /// Whether a leading cell of the first row comes up again, as ids do and headings do not.
 [[nodiscard]] bool first_row_recurs(SampleRows rows);
 
-/// The leading rows of one field, in a table whose rows have more.
-[[nodiscard]] std::size_t title_rows(SampleRows rows);
+/// The leading rows of one field, in a table whose rows have more. Between spaces, they may be any
+/// other number of words, above ids that are numbers.
+[[nodiscard]] std::size_t title_rows(SampleRows rows, Separator separator);
 
 /// The first row, near the top, that names every required column.
 [[nodiscard]] std::optional<std::size_t> find_named_header(SampleRows rows, Requests requests);
@@ -53,9 +66,6 @@ using Requests = std::span<const ColumnRequest>;
 /// Such a header below shorter rows, like `Exported:,2024-05-31`, whose words are no ids.
 [[nodiscard]] std::optional<std::size_t> find_header_below_notes(SampleRows rows,
                                                                  Requests requests);
-
-/// Whether a line is like the `----+----` that database clients draw under a header.
-[[nodiscard]] bool is_rule(std::string_view line);
 
 /// The headings in a comment such as `# FromNodeId ToNodeId`, if it has a word for each of `width`
 /// fields and one of them is a known name.

@@ -1,6 +1,8 @@
 #include "io/table/hidden_rows.hpp"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "io/table/header.hpp"
 #include "io/table/row_splitter.hpp"
@@ -10,21 +12,26 @@ namespace {
 
 constexpr std::string_view skipping = "skipping lines that start with # or % as comments";
 
+constexpr std::array<std::string_view, 14> error_values = {
+    "#N/A",    "#REF!",  "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!",   "#NULL!",
+    "#SPILL!", "#CALC!", "#ERROR!", "#NV",     "#N/D",   "#BEZUG!", "#WERT!"};
+
+bool is_error_value(std::string_view cell) { return std::ranges::contains(error_values, cell); }
+
 bool has_given_notice(const TablePlan& plan) {
   return std::ranges::any_of(plan.notices,
                              [](const std::string& notice) { return notice.contains(skipping); });
 }
 
-/// The first cell of a comment that has the shape of a row.
-std::optional<std::string> hidden_id(const TablePlan& plan, std::string_view comment) {
-  comment = trim_blanks(comment);
-  if (comment.size() < 2 || !is_comment(comment, Dialect()) || is_blank(comment[1])) {
-    return std::nullopt;
-  }
-  const SampleLine line{.text = std::string(comment)};
-  const auto rows = split_lines({&line, 1}, plan.dialect.separator);
-  if (rows.empty()) return std::nullopt;
-  const auto& cells = rows[0].cells;
+/// A quote that is not closed is text.
+std::vector<std::string> cells_of(const TablePlan& plan, std::string_view line) {
+  RowSplitter splitter(plan);
+  splitter.split_loosely(line);
+  const auto fields = splitter.fields() | std::views::take(plan.width + 1);
+  return {fields.begin(), fields.end()};
+}
+
+bool has_shape_of_row(const TablePlan& plan, std::span<const std::string> cells) {
   const auto fits = [&](const TableColumn& column) {
     if (!column.field || column.kind == CellKind::text || column.kind == CellKind::unread) {
       return true;
@@ -35,20 +42,28 @@ std::optional<std::string> hidden_id(const TablePlan& plan, std::string_view com
   // Where separators show empty fields, a row may leave out its last ones.
   const bool has_width = plan.dialect.separator == Separator::spaces ? cells.size() == plan.width
                                                                      : cells.size() <= plan.width;
-  if (!has_width || !std::ranges::all_of(plan.columns, fits) ||
-      same_headings(cells, plan.headings)) {
+  return has_width && std::ranges::all_of(plan.columns, fits);
+}
+
+/// The first cell of a comment that has the shape of a row, or that is a spreadsheet's error.
+std::optional<std::string> hidden_id(const TablePlan& plan, std::string_view comment) {
+  comment = trim_blanks(comment);
+  if (comment.size() < 2 || !is_comment(comment, Dialect()) || is_blank(comment[1])) {
     return std::nullopt;
   }
-  return cells[0];
+  const auto cells = cells_of(plan, comment);
+  const bool hides = is_error_value(cells[0]) ||
+                     (has_shape_of_row(plan, cells) && !same_headings(cells, plan.headings));
+  return hides ? std::optional(cells[0]) : std::nullopt;
 }
 
 }  // namespace
 
 void notice_hidden_rows(TablePlan& plan, const TextFile& file, const TableSample& sample) {
-  if (has_given_notice(plan)) return;
+  if (!plan.rejects.empty() || has_given_notice(plan)) return;
   for (const SampleLine& line : sample.comments) {
     if (line.number <= file.lines_before) continue;
-    if (const auto id = hidden_id(plan, line.text)) {
+    if (const auto id = hidden_id(plan, line.text); id && !is_error_value(*id)) {
       plan.notices.push_back(file.name + ":" + std::to_string(line.number) + ": " +
                              std::string(skipping) + "; quote " + excerpt(*id) + " if it is an id");
       return;
@@ -57,11 +72,23 @@ void notice_hidden_rows(TablePlan& plan, const TextFile& file, const TableSample
 }
 
 std::optional<std::string> hidden_row_fault(const TablePlan& plan, std::string_view comment) {
-  if (has_given_notice(plan)) return std::nullopt;
-  return hidden_id(plan, comment).transform([](const std::string& id) {
-    return "this could be a row or a comment; quote " + excerpt(id) +
-           " if it is an id, or put a space after the " + id[0];
-  });
+  const auto id = hidden_id(plan, comment);
+  if (id && is_error_value(*id)) {
+    return "the row starts with the spreadsheet error " + *id + "; correct it or remove the row";
+  }
+  if (!id || has_given_notice(plan)) return std::nullopt;
+  return "this could be a row or a comment; quote " + excerpt(*id) +
+         " if it is an id, or put a space after the " + id->front();
+}
+
+bool joins_rows_by_dittos(const TablePlan& plan, std::string_view row) {
+  const std::size_t end = row.find_last_of("\r\n");
+  if (end == row.npos) return false;
+  const auto first = cells_of(plan, row.substr(0, row.find_first_of("\r\n")));
+  if (first.size() < 2 || !std::ranges::contains(first, "\"")) return false;
+  const auto last = cells_of(plan, row.substr(end + 1));
+  return has_shape_of_row(plan, first) && has_shape_of_row(plan, last) &&
+         (last.size() == plan.width || (last.size() > 1 && std::ranges::contains(last, "\"")));
 }
 
 }  // namespace hibana

@@ -22,21 +22,6 @@ constexpr std::array<SeparatorText, 6> separators = {{{"double colon", "::"},
 
 }  // namespace
 
-std::size_t closing_quote(std::string_view text) {
-  std::size_t quote = text.find('"', 1);
-  while (quote != std::string_view::npos && text.substr(quote).starts_with("\"\"")) {
-    quote = text.find('"', quote + 2);
-  }
-  return quote;
-}
-
-std::string_view unescape_quotes(std::string_view quoted, std::string& buffer) {
-  if (!quoted.contains('"')) return quoted;
-  const std::size_t start = buffer.size();
-  for (std::size_t i = 0; i < quoted.size(); i += quoted[i] == '"' ? 2U : 1U) buffer += quoted[i];
-  return std::string_view(buffer).substr(start);
-}
-
 std::string_view name_of(Separator separator) {
   return separators[std::to_underlying(separator)].name;
 }
@@ -62,8 +47,10 @@ bool is_comment(std::string_view line, const Dialect& dialect) {
   return !line.empty() && dialect.comment_marks.contains(line[0]);
 }
 
-Quoting quoting_of(const Dialect& dialect) {
-  return {std::string(spelling_of(dialect.separator)), dialect.comment_marks};
+Quoting quoting_of(const TablePlan& plan) {
+  const auto& files = plan.source.files;
+  return {std::string(spelling_of(plan.dialect.separator)), plan.dialect.comment_marks,
+          files.empty() ? Escape::either : escape_in(files[0], Escape::either)};
 }
 
 bool RowSplitter::split(std::string_view line, std::size_t most) {
@@ -73,23 +60,26 @@ bool RowSplitter::split(std::string_view line, std::size_t most) {
   if (unescaped_.capacity() < line.size()) unescaped_.reserve(line.size());
   // Files joined end to end keep their byte-order marks.
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+  const bool backslash = quoting_.uses_backslash(line);
   bool closed = true;
   for (skip_blanks(line); !line.empty(); skip_blanks(line)) {
     std::size_t end = 0;
-    const std::size_t close = line[0] == '"' ? closing_quote(line) : 0;
+    const std::size_t close = line[0] == '"' ? Quoting::closing_quote(line, backslash) : 0;
     closed &= close != std::string_view::npos;
     bool quoted = close != 0 && close != std::string_view::npos;
     if (quoted) {
       end = close + 1 + find_separator(line.substr(close + 1));
       // In `"Weird Al" Yankovic` the quotes are part of the text.
       quoted = trim_blanks(line.substr(close + 1, end - close - 1)).empty();
-      if (quoted) fields_.push_back(unescape_quotes(line.substr(1, close - 1), unescaped_));
+      if (quoted) {
+        fields_.push_back(quoting_.unescape(line.substr(1, close - 1), backslash, unescaped_));
+      }
     }
     if (!quoted) {
       end = fields_.size() + 1 == most ? line.size() : find_separator(line);
       fields_.push_back(trim_blanks(line.substr(0, end)));
     }
-    line.remove_prefix(end == line.size() ? end : end + spelling_.size());
+    line.remove_prefix(end == line.size() ? end : end + quoting_.separator.size());
   }
   written_ = fields_.size();
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
@@ -97,11 +87,12 @@ bool RowSplitter::split(std::string_view line, std::size_t most) {
 }
 
 std::size_t RowSplitter::find_separator(std::string_view text) const {
+  const std::string_view spelling = quoting_.separator;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (separator_ == Separator::spaces
             ? is_blank(text[i])
-            : text[i] == spelling_[0] &&
-                  (spelling_.size() == 1 || text.substr(i).starts_with(spelling_))) {
+            : text[i] == spelling[0] &&
+                  (spelling.size() == 1 || text.substr(i).starts_with(spelling))) {
       return i;
     }
   }

@@ -16,24 +16,20 @@ namespace hibana {
   return text;
 }
 
-/// The position of the quote that closes the one at the start of `text`, or `npos`.
-[[nodiscard]] std::size_t closing_quote(std::string_view text);
-
-/// The inside of a quoted field with each `""` made one quote, appended to `buffer` if it has any.
-[[nodiscard]] std::string_view unescape_quotes(std::string_view quoted, std::string& buffer);
-
 /// The characters between two fields. For `spaces`, any run of spaces and tabs will do.
 [[nodiscard]] std::string_view spelling_of(Separator separator);
 
 [[nodiscard]] bool is_comment(std::string_view line, const Dialect& dialect);
 
-[[nodiscard]] Quoting quoting_of(const Dialect& dialect);
+[[nodiscard]] Quoting quoting_of(const TablePlan& plan);
 
 /// Splits one row by all the rules: quotes, blanks around fields, and empty fields at the end.
 class RowSplitter {
  public:
   explicit RowSplitter(Separator separator)
-      : separator_(separator), spelling_(spelling_of(separator)) {}
+      : separator_(separator), quoting_{std::string(spelling_of(separator)), {}, Escape::either} {}
+  explicit RowSplitter(const TablePlan& plan)
+      : separator_(plan.dialect.separator), quoting_(quoting_of(plan)) {}
 
   /// False if a quote is never closed.
   [[nodiscard]] bool split(std::string_view row) { return split(row, 0); }
@@ -53,7 +49,7 @@ class RowSplitter {
   void skip_blanks(std::string_view& text) const;
 
   Separator separator_;
-  std::string_view spelling_;
+  Quoting quoting_;
   std::vector<std::string_view> fields_;
   std::size_t written_ = 0;
   std::string unescaped_;

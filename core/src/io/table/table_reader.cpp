@@ -47,7 +47,7 @@ void find_bad_lines(const TablePlan& plan, const TableReading& reading, BadRowVi
       if (!parsed) visit({file, row.line, row.extent, row.text, parsed.error()});
       return true;
     };
-    walk_rows(plan.source.files[file], plan.source.longest_line, quoting_of(plan.dialect), judge,
+    walk_rows(plan.source.files[file], plan.source.longest_line, quoting_of(plan), judge,
               has_fault);
   }
 }
@@ -65,7 +65,7 @@ void read_table(const TablePlan& plan, std::size_t part, std::size_t parts,
   BlockParser parser(plan, reading);
   try {
     for (const FileSlice& slice : slices_of(plan.source, part, parts)) {
-      RowBlocks blocks(slice, plan.source.longest_line, quoting_of(plan.dialect));
+      RowBlocks blocks(slice, plan.source.longest_line, quoting_of(plan));
       for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
         if (const Outcome parsed = parser.parse(block); !parsed) {
           throw InputError(slice.file->name + ": " + parsed.error());

@@ -81,6 +81,11 @@ std::optional<char> take_separator_line(TextFile& file) {
   return hint[4];
 }
 
+std::string_view TableSample::comment_above(std::uint64_t line) const {
+  const auto below = std::ranges::lower_bound(comments, line, {}, &SampleLine::number);
+  return below == comments.begin() ? "" : trim_blanks(below[-1].text).substr(1);
+}
+
 TableSample sample_file(const TextSource& source, std::size_t file) {
   TableSample sample;
   const Dialect usual;
@@ -90,11 +95,10 @@ TableSample sample_file(const TextSource& source, std::size_t file) {
     if (trim_blanks(line.text).empty()) return true;
     const bool comment = is_comment(line.text, usual);
     if (comment && sample.lines.empty()) {
-      sample.heading_comment = trim_blanks(line.text).substr(1);
-      leading_bytes += line.text.size();
-      if (leading_bytes < sample_bytes) {
-        sample.comments.push_back({std::string(line.text), line.number, line.end});
-      }
+      // Of very many, the last is kept, since it may be the header.
+      if (leading_bytes >= sample_bytes) sample.comments.pop_back();
+      leading_bytes += sizeof(SampleLine) + line.text.size();
+      sample.comments.push_back({std::string(line.text), line.number, line.end});
       return true;
     }
     (comment ? sample.comments : sample.lines)
@@ -108,7 +112,7 @@ TableSample sample_file(const TextSource& source, std::size_t file) {
 std::vector<SampleRow> split_lines(std::span<const SampleLine> lines, Separator separator) {
   std::vector<SampleRow> rows;
   RowSplitter splitter(separator);
-  const Quoting quoting{std::string(spelling_of(separator))};
+  const Quoting quoting{std::string(spelling_of(separator)), {}, Escape::either};
   while (!lines.empty()) {
     const auto own = lines.first(last_line_of_row(lines, quoting) + 1);
     lines = lines.subspan(own.size());

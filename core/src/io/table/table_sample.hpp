@@ -23,9 +23,10 @@ struct SampleLine {
 struct TableSample {
   /// Neither blank nor comments.
   std::vector<SampleLine> lines;
-  /// The comment just above the first of `lines`, if any, and the comments wherever they lie.
-  std::string heading_comment;
   std::vector<SampleLine> comments;
+
+  /// The nearest one without its mark, or nothing.
+  [[nodiscard]] std::string_view comment_above(std::uint64_t line) const;
 };
 
 [[nodiscard]] TableSample sample_file(const TextSource& source, std::size_t file);

@@ -1,0 +1,28 @@
+#pragma once
+
+// Below a header, some lines are no rows: the header again, where files were joined end to end, and
+// the rules and counts that database clients print.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace hibana {
+
+/// Whether a line is like `----+----`.
+[[nodiscard]] bool is_rule(std::string_view line);
+
+/// Whether a line is a rule, a count such as `(3 rows)`, or the end of a block in Markdown.
+[[nodiscard]] bool is_frame(std::string_view line);
+
+/// A quick test, which passes every line whose first cell has the key of `heading`.
+[[nodiscard]] bool starts_with_heading(std::string_view line, std::string_view heading);
+
+enum class Repeat : std::uint8_t { none, same, changed };
+
+/// Whether `fields` are the headings again, and if so whether their order or a unit has changed.
+[[nodiscard]] Repeat repeat_of(std::span<const std::string> headings,
+                               std::span<const std::string_view> fields);
+
+}  // namespace hibana

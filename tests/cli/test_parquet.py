@@ -254,6 +254,19 @@ def test_spark_and_hibana_read_each_others_files(spark, hibana, tmp_path):
     ]
 
 
+def test_sparks_quotes_and_intervals_read_back(spark, hibana, tmp_path):
+    ids = ['12"', '"Al" Y', '5", long', "C:\\dir\\", "a,\\b\\", '\\"', 'one"\ntwo']
+    cells = ", ".join(f"string(X'{name.encode().hex()}')" for name in ids)
+    links = spark.sql(
+        f"SELECT 's' AS source, explode(array({cells})) AS target, INTERVAL 90 SECONDS AS cost"
+    )
+    links.drop("cost").write.csv(str(tmp_path / "text"), header=True)
+    links.write.parquet(str(tmp_path / "typed"))
+    for path, cost in [("text", "1"), ("typed", "90")]:
+        rows = hibana(f"distances {path} --from s --directed").rows
+        assert {row["vertex"]: row["cost"] for row in rows} == {"s": "0"} | dict.fromkeys(ids, cost)
+
+
 @pytest.mark.parametrize(
     ("log", "kind"),
     [
@@ -276,13 +289,6 @@ def test_durations_are_seconds_whatever_their_unit(save, costs):
         part = {name: values[row : row + 1] for name, values in LINKS.items()}
         save(f"g/{unit}.parquet", part | {"cost": pa.array([ticks], pa.duration(unit))})
     assert costs("g") == EXPECTED
-    note = '{"fields":[{"name":"cost","type":"interval day to second"}]}'
-    table = pa.table(LINKS | {"cost": [100_000, 200_000, 7_000_000]})
-    save(
-        "spark.parquet",
-        table.replace_schema_metadata({"org.apache.spark.sql.parquet.row.metadata": note}),
-    )
-    assert costs("spark.parquet") == EXPECTED
 
 
 def test_a_named_range_index_is_a_column(hibana, costs, tmp_path):

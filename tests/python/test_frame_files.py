@@ -274,8 +274,42 @@ def test_an_append_with_other_folders_is_refused(spark, old, new):
 
 
 @on_threads
+@pytest.mark.parametrize(
+    ("old", "new", "columns", "message"),
+    [
+        ({"format": "parquet"}, {"format": "json"}, ["id"], r"\.parquet: is not json"),
+        ({"format": "json", "compression": "gzip"}, {"format": "csv"}, ["id"], "is not csv"),
+        ({"format": "csv"}, {"format": "parquet"}, ["id"], "is not parquet"),
+        ({}, {}, ["'x' as ID"], "the column 'id' is bigint, not string"),
+        ({"format": "csv"}, {"format": "csv"}, ["id", "1"], "has 1 fields in a row, not 2"),
+        ({"format": "csv", "header": True}, {"format": "csv"}, ["id"], "has a header"),
+        ({"format": "csv"}, {"format": "csv", "header": True}, ["id"], "not the header"),
+    ],
+)
+def test_an_append_that_could_not_be_read_back_is_refused(spark, old, new, columns, message):
+    spark.range(2).write.save("out", **old)
+    before = sorted(Path().rglob("*"))
+    with pytest.raises(AnalysisException, match=message):
+        spark.range(2).selectExpr(columns).write.save("out", mode="append", **new)
+    assert sorted(Path().rglob("*")) == before
+
+
+@on_threads
+@pytest.mark.parametrize("kind", ["csv", "json", "parquet"])
+def test_an_append_may_have_another_order_and_wider_numbers(spark, kind):
+    options = {"header": True, "sep": ";"} if kind == "csv" else {}
+    Path("out").mkdir()
+    for row, schema in (((1, "x"), "n int, s string"), (("y", 2), "s string, n long")):
+        spark.createDataFrame([row], schema).write.save("out", kind, "append", **options)
+    back = spark.read.load("out", kind, **options).select(f.col("n").cast("int"), "s")
+    assert sorted(back.collect()) == [(1, "x"), (2, "y")]
+
+
+@on_threads
 def test_a_partitioned_delta_table_is_refused(spark, tmp_path):
     pq.write_to_dataset(pa.table({"day": [1, 2], "n": [3, 4]}), tmp_path / "t", ["day"])
     (tmp_path / "t" / "_delta_log").mkdir()
     with pytest.raises(AnalysisException, match="Delta Lake"):
         spark.read.parquet(str(tmp_path / "t"))
+    with pytest.raises(AnalysisException, match="Delta Lake"):
+        spark.range(1).write.parquet("t", "append")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 from hibana.errors import AnalysisException, InputError, TaskError
-from hibana.sql import DataFrame, Row, SparkSession, Window
+from hibana.sql import DataFrame, Row, SparkSession, SQLContext, Window
 from hibana.sql import functions as f
 
 
@@ -142,6 +142,48 @@ def test_an_exception_in_a_udf_arrives_with_its_traceback(people):
         people.select(f.udf(lambda age: age + 1)("age")).collect()
 
 
+@pytest.mark.parametrize("master", ["local[2]"])
+@pytest.mark.parametrize(
+    ("function", "kind", "message"),
+    [
+        (abs, "int", r"called as abs\(None\)\. A null arrives as None"),
+        (str, "int", "the udf str returned the str '34', but its returnType is int"),
+        (lambda age: (age or 0) << 26, "int", "returned the int 2281701376, but"),
+        (lambda age: age, "array<int>", "returned the int 34, but its returnType is array<int>"),
+        (lambda age: (age, 1), "n int", r"returned the tuple \(34, 1\), but"),
+        (lambda age: next(iter(())), "int", "StopIteration"),
+    ],
+)
+def test_a_udf_that_fails_is_named_with_its_value(people, function, kind, message):
+    with pytest.raises(TaskError, match=message):
+        people.coalesce(1).select(f.udf(function, kind)("age")).collect()
+
+
+def test_explain_prints_the_plan_and_runs_no_job(people, capsys):
+    failing = people.select(f.udf(lambda age: 1 / 0)("age").alias("name")).limit(2)
+    people.filter("age > 30").join(failing, "name").orderBy("age").explain(True)
+    assert capsys.readouterr().out.splitlines() == [
+        "== Physical Plan ==",
+        "Sort",
+        "+- Join inner, the second side broadcast",
+        "   +- Filter (age > 30)",
+        "      Scan local rows",
+        "   +- Limit 2",
+        "      +- Project <lambda>(age) AS name",
+        "         Scan local rows",
+        "",
+    ]
+
+
+def test_an_sql_context_stands_for_the_session(spark, sc):
+    old = SQLContext(sc)
+    old.setConf("spark.sql.shuffle.partitions", 3)
+    assert spark.conf.get("spark.sql.shuffle.partitions") == "3"
+    assert old.createDataFrame([(1,)], ["n"]).collect() == [Row(n=1)]
+    with pytest.raises(AttributeError, match=r"SQLContext\.tables .* not supported"):
+        old.tables()
+
+
 @pytest.mark.parametrize(
     ("act", "error", "message"),
     [
@@ -150,6 +192,8 @@ def test_an_exception_in_a_udf_arrives_with_its_traceback(people):
         (lambda df: df.filter(df.age > 1 and df.age < 9), ValueError, "write &"),
         (lambda df: df.filter("age >"), AnalysisException, "not an SQL expression"),
         (lambda df: df.filter("age in (select 1)"), NotImplementedError, "SELECT 1"),
+        (lambda df: df.selectExpr("cast(age as interval)"), NotImplementedError, "CAST"),
+        (lambda df: df.replace(1, "a"), ValueError, "all numbers, all bools or all text"),
         (lambda df: df.sparkSession.sql("select 1"), NotImplementedError, "spark.sql"),
         (lambda df: df.sparkSession.readStream, NotImplementedError, "readStream"),
         (lambda df: Window.partitionBy("city"), NotImplementedError, "Window.partitionBy"),

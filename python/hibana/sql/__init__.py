@@ -1,7 +1,9 @@
 """DataFrames in PySpark's spelling. Their partitions are Arrow batches, and Arrow computes."""
 
+from hibana._absent import refusal as _refusal
 from hibana.sql._row import Row
 from hibana.sql.column import Column
+from hibana.sql.context import SQLContext
 from hibana.sql.dataframe import DataFrame
 from hibana.sql.group import GroupedData
 from hibana.sql.reader import DataFrameReader
@@ -16,6 +18,9 @@ __all__ = [
     "DataFrameWriter",
     "GroupedData",
     "Row",
+    "SQLContext",
     "SparkSession",
     "Window",
 ]
+
+__getattr__ = _refusal(__name__)

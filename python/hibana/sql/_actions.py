@@ -10,7 +10,7 @@ import pyarrow as pa
 from hibana.sql import _display
 from hibana.sql._compute import kinds
 from hibana.sql._compute.objects import to_rows
-from hibana.sql._compute.text import to_text
+from hibana.sql._compute.text import to_json, to_text
 from hibana.sql._plans import batches
 from hibana.sql._plans.plan import Plan
 from hibana.sql._row import Row
@@ -57,6 +57,10 @@ class Actions:
     def printSchema(self, level: int | None = None) -> None:
         schema = self.schema.treeString(level) if level else self.schema.treeString()
         print("\n".join(map(_display.harmless, schema.split("\n"))))
+
+    def explain(self, extended: bool | str | None = None, mode: str | None = None) -> None:
+        """Prints Hibana's plan, in one form whatever the mode. It runs no job."""
+        print("== Physical Plan ==", *map(_display.harmless, self._plan.outline()), "", sep="\n")
 
     def __repr__(self) -> str:
         columns = ", ".join(f"{name}: {kind}" for name, kind in self.dtypes)
@@ -113,6 +117,16 @@ class Actions:
 
     def foreachPartition(self, f: Any) -> None:
         self.rdd.foreachPartition(f)
+
+    def toJSON(self, use_unicode: bool = True) -> RDD[Any]:
+        """Each row as the line that `write.json` would save."""
+        attributes, rules = self._plan.attributes, self._plan.scope().rules
+
+        def lines(batch: pa.RecordBatch) -> Any:
+            texts = to_json(as_named(attributes, batch).to_struct_array(), rules)
+            return (texts if use_unicode else texts.cast(kinds.BINARY)).to_pylist()
+
+        return self._batches().flatMap(lines)  # type: ignore[no-any-return]
 
     def toArrow(self) -> pa.Table:
         found = batches.collected(self._batches()) or [self._plan.no_rows()]

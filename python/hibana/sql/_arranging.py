@@ -75,7 +75,8 @@ class Arranging(Projecting):
 
     def coalesce(self, numPartitions: int) -> Self:
         plan, parts = self._plan, _positive(numPartitions)
-        return type(self)(plan.fed_by(Made(lambda keys: plan.rdd(keys).coalesce(parts))))
+        source = Made(lambda keys: plan.rdd(keys).coalesce(parts), f"Coalesce {parts}", plan)
+        return type(self)(plan.fed_by(source))
 
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK) -> Self:
         if not self.is_cached:

@@ -40,13 +40,15 @@ def _look_up(maps: pa.Array, wanted: pa.Array) -> pa.Array:
 
 
 def substring(rules: Rules, text: Bound, start: Bound, length: Bound) -> Bound:
-    text = cast(text, kinds.STRING, rules)
+    kind = kinds.BINARY if text.type == kinds.BINARY else kinds.STRING
+    text = cast(text, kind, rules)
     start, length = cast(start, kinds.LONG, rules), cast(length, kinds.LONG, rules)
-    if all(x.constant is not None and x.constant.is_valid for x in (start, length)):
+    fixed = all(x.constant is not None and x.constant.is_valid for x in (start, length))
+    if fixed and kind == kinds.STRING:
         span = _span(*(x.constant.as_py() for x in (start, length)))  # type: ignore[union-attr]
         return call(lambda texts: pc.utf8_slice_codeunits(texts, span.start, span.stop), text)
     return call(
-        lambda *args: each(lambda whole, *span: whole[_span(*span)], kinds.STRING, *args),
+        lambda *args: each(lambda whole, *span: whole[_span(*span)], kind, *args),
         *(text, start, length),
     )
 

@@ -5,6 +5,7 @@ import inspect
 import operator
 from annotationlib import Format
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import sqlglot
@@ -95,7 +96,8 @@ def _unnegated(tree: Any) -> Column:
             return _column(tree.this)[_column(place)]
         case exp.Cast():
             cast = Column.try_cast if isinstance(tree, exp.TryCast) else Column.cast
-            return cast(_column(tree.this), type_of_tree(tree.to))
+            with suppress(KeyError, AttributeError):
+                return cast(_column(tree.this), type_of_tree(tree.to))
         case exp.Case() | exp.If():
             return _case(tree)
         case exp.Substring() if tree.args.get("length"):

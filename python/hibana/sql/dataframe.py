@@ -22,7 +22,7 @@ from hibana.sql._summary import summary
 from hibana.sql._unsupported import unsupported
 from hibana.sql.column import Column, column_of, listed
 from hibana.sql.group import GroupedData
-from hibana.sql.missing import DataFrameNaFunctions
+from hibana.sql.missing import NO_VALUE, DataFrameNaFunctions
 from hibana.sql.types import StructType
 from hibana.sql.writer import DataFrameWriter
 
@@ -84,7 +84,7 @@ class DataFrame(Combining, Arranging):
         def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             return conformed(func(map(named, batches)))
 
-        rdd = Made(lambda _: plan.rdd(plan.keys).mapPartitions(apply))
+        rdd = Made(lambda _: plan.rdd(plan.keys).mapPartitions(apply), "MapInArrow", plan)
         return DataFrame(Plan(plan.session, attributes, rdd))
 
     @property
@@ -98,6 +98,11 @@ class DataFrame(Combining, Arranging):
 
     def fillna(self, value: Any, subset: str | Sequence[str] | None = None) -> DataFrame:
         return self.na.fill(value, subset)
+
+    def replace(
+        self, to_replace: Any, value: Any = NO_VALUE, subset: str | Sequence[str] | None = None
+    ) -> DataFrame:
+        return self.na.replace(to_replace, value, subset)
 
     @property
     def write(self) -> DataFrameWriter:

@@ -1,4 +1,4 @@
-"""`DataFrame.na`: dropping and filling in nulls and NaNs."""
+"""`DataFrame.na`: dropping and filling in nulls and NaNs, and replacing values."""
 
 import operator
 from collections.abc import Mapping, Sequence
@@ -10,12 +10,37 @@ from hibana.sql._compute import kinds
 from hibana.sql._expression import same
 from hibana.sql._scope import Attribute, quoted
 from hibana.sql._unsupported import NamesTheAbsent
-from hibana.sql.column import Column
+from hibana.sql.column import Column, case, column_of, listed
 
 if TYPE_CHECKING:
     from hibana.sql.dataframe import DataFrame
 
 type Subset = str | Sequence[str] | None
+
+NO_VALUE: Any = object()
+
+
+def _fits(value: Any, attribute: Attribute) -> bool:
+    if isinstance(value, bool | str):
+        return bool(attribute.type == (kinds.STRING if isinstance(value, str) else kinds.BOOLEAN))
+    return kinds.is_number(attribute.type)
+
+
+def _changes(to_replace: Any, value: Any) -> dict[Any, Any]:
+    if isinstance(to_replace, Mapping):
+        changes = dict(to_replace)
+    elif value is NO_VALUE:
+        raise TypeError("replace needs a value, or else a dict of old values and new")
+    else:
+        olds = listed((to_replace,))
+        news = value if isinstance(value, list | tuple) else [value] * len(olds)
+        if len(olds) != len(news):
+            raise ValueError(f"there are {len(olds)} values to replace, but {len(news)} new ones")
+        changes = dict(zip(olds, news, strict=True))
+    values = [*changes, *(new for new in changes.values() if new is not None)]
+    if not any(all(isinstance(x, kind) for x in values) for kind in (str, int | float)):
+        raise ValueError("the old and new values must be all numbers, all bools or all text")
+    return changes
 
 
 def _is_present(attribute: Attribute) -> Column:
@@ -53,9 +78,7 @@ class DataFrameNaFunctions(NamesTheAbsent):
         if isinstance(value, Mapping):
             fills = dict(zip(self._chosen(list(value)), value.values(), strict=True))
         elif isinstance(value, bool | int | float | str):
-            own = {bool: kinds.BOOLEAN, str: kinds.STRING}.get(type(value))
-            fits = kinds.is_number if own is None else own.equals
-            fills = {attribute: value for attribute in self._chosen(subset) if fits(attribute.type)}
+            fills = {a: value for a in self._chosen(subset) if _fits(value, a)}
         else:
             raise TypeError("the value to fill in must be a bool, number, str or dict")
 
@@ -69,3 +92,21 @@ class DataFrameNaFunctions(NamesTheAbsent):
             return functions.coalesce(column, filler).alias(attribute.name)
 
         return self._frame.select(list(map(filled, self._frame._plan.attributes)))
+
+    def replace(self, to_replace: Any, value: Any = NO_VALUE, subset: Subset = None) -> DataFrame:
+        """In the columns of the values' kind. A new value is cast to the column's type."""
+        changes, chosen = _changes(to_replace, value), self._chosen(subset)
+
+        def replaced(attribute: Attribute) -> Column:
+            column, kind = Column(same(attribute)), kinds.to_spark(attribute.type)
+            branches = [
+                branch
+                for old, new in changes.items()
+                if attribute in chosen and _fits(old, attribute)
+                for branch in (column == old, functions.lit(new).cast(kind))
+            ]
+            if not branches:
+                return column
+            return case(list(map(column_of, [*branches, column]))).alias(attribute.name)
+
+        return self._frame.select(list(map(replaced, self._frame._plan.attributes)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
+from hibana._absent import refusal
 from hibana.sql._row import Row
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "DoubleType", "FloatType", "IntegerType", "LongType", "MapType", "NullType", "Row", "ShortType",
     "StringType", "StructField", "StructType", "TimestampNTZType", "TimestampType",
 ]  # fmt: skip
+__getattr__ = refusal(__name__)
 
 
 class DataType:

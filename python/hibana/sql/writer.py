@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
@@ -16,6 +17,7 @@ from hibana.sql._plans.plan import Plan
 from hibana.sql._scope import quoted
 from hibana.sql._unsupported import unsupported
 from hibana.sql.column import listed
+lazy from hibana.sql._files.appending import check_append
 
 
 class DataFrameWriter(TakesOptions):
@@ -62,6 +64,8 @@ class DataFrameWriter(TakesOptions):
         )
         target = local_path(chosen.text("path") or "")
         chosen.finish()
+        if self._mode == "append" and target and Path(target).is_dir():
+            check_append(target, self._format, chosen, columns, folders)
         save(self._plan, target, self._mode, kind, columns, folders)
 
     def csv(self, path: PathLike, mode: str | None = None, **options: Any) -> None:

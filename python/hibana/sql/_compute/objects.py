@@ -1,5 +1,6 @@
 """Python's objects to columns and back. A `datetime` without a zone is in the machine's."""
 
+import copy
 import datetime
 import decimal
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,6 +28,8 @@ _KINDS: dict[type | Any, pa.DataType] = {
     datetime.date: kinds.DATE,
     decimal.Decimal: pa.decimal128(38, 18),
 }
+_FIXED = {type(None), bool, int, float, str, bytes, decimal.Decimal}
+_FIXED |= {datetime.date, datetime.datetime, np.int32, np.int64, np.float32, np.float64}
 
 
 def names_of(row: Any) -> Sequence[str] | None:
@@ -53,6 +56,19 @@ def columns_of(rows: Sequence[Any], names: Sequence[str]) -> list[Sequence[Any]]
         return row
 
     return list(zip(*map(in_order, rows), strict=True)) if rows else [() for _ in names]
+
+
+def snapshot(value: Any) -> Any:
+    """The value as it is now. A function may fill the same list or dict for the next row."""
+    if (kind := type(value)) in _FIXED:
+        return value
+    if isinstance(value, tuple):
+        return value if _FIXED.issuperset(map(type, value)) else tuple(map(snapshot, value))
+    if kind is list:
+        return list(map(snapshot, value))
+    if kind is dict:
+        return {key: snapshot(item) for key, item in value.items()}
+    return copy.copy(value)
 
 
 def infer_row(rows: Sequence[Any]) -> pa.DataType:
@@ -106,12 +122,26 @@ def merged(a: pa.DataType, b: pa.DataType, column: str) -> pa.DataType:
     raise TypeError(f"the column {column!r} holds both {both}; give its values one type")
 
 
+class MisfitError(TypeError):
+    """`value` says which object a column could not hold."""
+
+    def __init__(self, column: str, kind: pa.DataType, misfit: Any) -> None:
+        self.value = f"the {type(misfit).__name__} {misfit!r:.80}"
+        super().__init__(
+            f"the column {column!r} of type {kinds.name_of(kind)} cannot hold {self.value}"
+        )
+
+
 def to_array(values: Sequence[Any], kind: pa.DataType, column: str) -> pa.Array:
     try:
         return _to_array(values, kind)
-    except (pa.ArrowException, OverflowError, TypeError, AttributeError) as error:
-        problem = f"the column {column!r} of type {kinds.name_of(kind)} cannot hold a value"
-        raise TypeError(f"{problem}: {error}") from None
+    except pa.ArrowException, ArithmeticError, TypeError, ValueError, AttributeError:
+        if len(values) == 1:
+            raise MisfitError(column, kind, values[0]) from None
+        for half in values[: len(values) // 2], values[len(values) // 2 :]:
+            if half:
+                to_array(half, kind, column)
+        raise
 
 
 def _to_array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
@@ -128,7 +158,7 @@ def _to_array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
         unit = decimal.Decimal(1).scaleb(-kind.scale)
         values = [None if value is None else context.quantize(value, unit) for value in values]
     elif kinds.is_integer(kind) and not all(issubclass(x, int | np.integer) for x in present):
-        raise TypeError(repr(next(x for x in values if not isinstance(x, int | np.integer | None))))
+        raise TypeError("Arrow would cut a fraction")
     return pa.array(values, kind)
 
 

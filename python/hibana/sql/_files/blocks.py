@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 BLOCK_BYTES = 1 << 22
 _LONGEST_ROW = 1 << 28
-_END = 1 << 62
+END = 1 << 62
+"""The end of a split that is a whole file, whose text may be longer than it."""
 
 
 def count_lines(data: bytes) -> int:
@@ -110,7 +111,7 @@ class Layout:
         step, splits = task_bytes(session, sum(size for size, _, _ in found)), []
         for file, (size, compression, encoding) in zip(files, found, strict=True):
             if whole or compression or encoding or self.long_separator or size <= step:
-                splits.append(Split(file, 0, _END, size))
+                splits.append(Split(file, 0, END, size))
             else:
                 ends = [0, *self._row_ends(file, step), size]
                 splits += [Split(file, a, b, b - a) for a, b in pairwise(ends) if a < b]

@@ -1,6 +1,7 @@
 """Planning the reading of CSV: its options, splits and columns."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
@@ -22,24 +23,28 @@ if TYPE_CHECKING:
 _BY_SPARK = re.compile(r"part-\d+-[0-9a-f-]{36}[.-]c\d+\.csv(\.gz)?$")
 
 
-def read_csv(
-    session: SparkSession, files: list[File], given: list[Attribute] | None, options: Options
-) -> Plan:
+def layout_of(options: Options, files: Sequence[File]) -> Layout:
     separator, quote = options.separator(), options.character("quote")
     long_separator = separator if separator and len(separator.encode()) > 1 else ""
     escape = options.character("escape")
     if escape is None and all(_BY_SPARK.search(file.name) for file in files):
         escape = "\\"
-    trims = [options.flag(f"ignore{side}WhiteSpace") for side in ("Leading", "Trailing")]
-    layout = Layout(
+    return Layout(
         options.text("encoding", "charset"),
         separators.STAND_IN if long_separator else separator or ",",
         '"' if quote is None else quote,
         escape,
         options.character("comment") or "",
-        trims[0],
+        options.flag("ignoreLeadingWhiteSpace"),
         long_separator,
     )
+
+
+def read_csv(
+    session: SparkSession, files: list[File], given: list[Attribute] | None, options: Options
+) -> Plan:
+    layout = layout_of(options, files)
+    trims = [layout.trim, options.flag("ignoreTrailingWhiteSpace")]
     reader = CsvReader(
         layout,
         FieldSyntax(
@@ -57,7 +62,7 @@ def read_csv(
     first = next(
         filter(None, (reader.first_row(split) for split in splits if not split.begin)), None
     )
-    if first and separator is None and (given is None or len(given) > 1):
+    if first and options.separator() is None and (given is None or len(given) > 1):
         _check_separator(*first)
     if first and reader.header and given is None:
         _check_title(*first)

@@ -27,13 +27,15 @@ class TakesOptions(NamesTheAbsent):
 class Options:
     def __init__(self, purpose: str, given: Mapping[str, Any]) -> None:
         self._purpose = purpose
-        self._left = {
+        self._given = {
             name.lower(): (name, value) for name, value in given.items() if value is not None
         }
+        self._asked: set[str] = set()
 
     def text(self, *names: str) -> str | None:
         """The value of an option that has these names."""
-        found = [self._left.pop(name.lower())[1] for name in names if name.lower() in self._left]
+        self._asked.update(map(str.lower, names))
+        found = [self._given[name.lower()][1] for name in names if name.lower() in self._given]
         return str(found[0]) if found else None
 
     def choice(self, name: str, *allowed: str) -> str:
@@ -63,5 +65,6 @@ class Options:
         return value and value.replace(r"\t", "\t").replace("\0", "")
 
     def finish(self) -> None:
-        for name, _ in self._left.values():
-            raise unsupported(f"the option {name} of {self._purpose}")
+        for key, (name, _) in self._given.items():
+            if key not in self._asked:
+                raise unsupported(f"the option {name} of {self._purpose}")

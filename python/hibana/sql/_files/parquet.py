@@ -77,6 +77,16 @@ def _types(parquet: pq.ParquetFile, names: Sequence[str]) -> dict[str, pa.DataTy
     }
 
 
+def columns_of(file: File) -> list[Attribute]:
+    with _opened(file) as parquet:
+        return [Attribute(*pair) for pair in _types(parquet, parquet.schema_arrow.names).items()]
+
+
+def can_merge(a: pa.DataType, b: pa.DataType) -> bool:
+    """Whether a column may be of one type in one file and of the other in the next."""
+    return a == b or kinds.NULL in (a, b) or (kinds.is_number(a) and kinds.is_number(b))
+
+
 def _merge(found: dict[str, Attribute], types: dict[str, pa.DataType], file: File) -> None:
     if len({name.lower() for name in types}) < len(types):
         raise InputError(f"{file.name}: the names of two columns differ only in case")
@@ -84,9 +94,7 @@ def _merge(found: dict[str, Attribute], types: dict[str, pa.DataType], file: Fil
         known = found.setdefault(name.lower(), Attribute(name, kind))
         if known.type == kind:
             continue
-        if kinds.NULL not in (known.type, kind) and not all(
-            map(kinds.is_number, (known.type, kind))
-        ):
+        if not can_merge(known.type, kind):
             both = f"{kinds.name_of(kind)}, but {kinds.name_of(known.type)} in an earlier file"
             raise InputError(f"{file.name}: the column {name!r} is {both}; give a schema")
         found[name.lower()] = Attribute(known.name, kinds.common(known.type, kind))

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote
 
 import pyarrow as pa
 
@@ -22,7 +21,7 @@ from hibana.sql._compute.rules import Rules
 from hibana.sql._compute.text import to_text
 from hibana.sql._files.formats import Format, Write
 from hibana.sql._files.listing import NULL_FOLDER
-from hibana.sql._plans.batches import BATCH_ROWS, Batches, at_least
+from hibana.sql._plans.batches import BATCH_ROWS, Batches, at_least, with_index
 from hibana.sql._plans.plan import Plan
 from hibana.sql._scope import Attribute
 
@@ -49,15 +48,13 @@ def save(
             raise InputError(f"{path}: is a file, and a DataFrame is saved as a folder; remove it")
         if mode == "overwrite" and Path.cwd().is_relative_to(target.resolve()):
             raise InputError(f"{path}: holds the working folder, so it is not overwritten")
-        if mode == "append":
-            _check_folders(path, [attribute.name for attribute in folders])
     replaces = mode in ("overwrite", "append")
     with (
         closing(frames.AtomicFolder(path, replaces)) as output,
         closing(frames.AtomicFolder(path, replaces)) as drafts,
     ):
         task = _Task(drafts.staging, uuid.uuid4().hex, kind, columns, folders, plan.scope().rules)
-        parts = plan.rdd(plan.keys).mapPartitionsWithIndex(task.write).collect()
+        parts = with_index(plan.rdd(plan.keys), "write", task.write).collect()
         if not parts and not folders:  # One file keeps the header or the schema.
             parts = list(task.write(0, [], even_if_empty=True))
         try:
@@ -68,19 +65,6 @@ def save(
                 output.commit()
         except OSError as error:
             raise JobError(f"{path}: cannot write: {error.strerror}") from None
-
-
-def _check_folders(path: str, names: list[str]) -> None:
-    """Parts at two depths, or under other keys, could not be read together."""
-    for folder, inner, files in Path(path).walk():
-        inner[:] = [name for name in inner if "=" in name and name[0] != "."]
-        if any(name.startswith("part-") for name in files):
-            found = [unquote(part.partition("=")[0]) for part in folder.relative_to(path).parts]
-            if found != names:
-                raise AnalysisException(
-                    f"{path}: was saved with partitionBy({found}), not {names}; append likewise"
-                )
-            return
 
 
 def _move(parts: Sequence[tuple[str, str]], folder: Path) -> None:

@@ -83,7 +83,9 @@ def scan(
         wanted = partial(read, [attribute for attribute in columns if attribute.key in keys])
         return tasks.flatMap(partial(_read, wanted, {k: values[k] for k in values if k in keys}))
 
-    return Plan(session, [*columns, *folders], Made(build), sum(split.size for split in splits))
+    more = f" and {len(files) - 1} more" if files[1:] else ""
+    source = Made(build, f"Scan {files[0].name if files else 'no file'}{more}")
+    return Plan(session, [*columns, *folders], source, sum(split.size for split in splits))
 
 
 def _read(

@@ -19,11 +19,10 @@ from hibana.sql._plans.steps import Extend
 
 class United(Source):
     def __init__(self, parts: Sequence[Plan]) -> None:
-        super().__init__()
-        self.parts = parts
+        super().__init__("Union", *parts)
 
     def build(self, keys: Keys) -> Rdd:
-        return self.parts[0].session.sparkContext.union([part.rdd(keys) for part in self.parts])
+        return self.inputs[0].session.sparkContext.union([part.rdd(keys) for part in self.inputs])
 
 
 def union(top: Plan, bottom: Plan) -> Plan:
@@ -42,7 +41,7 @@ def union(top: Plan, bottom: Plan) -> Plan:
         return part.then(Extend({new.key: cast(a.bound(), new.type, rules) for a, new in pairs}))
 
     # A union of unions is kept flat, so that one built in a loop never gets deep.
-    tops = top.source.parts if isinstance(top.source, United) and not top.steps else [top]
+    tops = top.source.inputs if isinstance(top.source, United) and not top.steps else [top]
     parts = [*(fitted(part, top) for part in tops), fitted(bottom, bottom)]
     return Plan(top.session, attributes, United(parts), top.size + bottom.size)
 
@@ -55,7 +54,7 @@ def local(plan: Plan, rows: Sequence[pa.RecordBatch]) -> Rdd:
 
 class Limited(Source):
     def __init__(self, plan: Plan, rows: int) -> None:
-        super().__init__()
+        super().__init__(f"Limit {rows}", plan)
         self._plan, self._rows = plan, rows
 
     def build(self, keys: Keys) -> Rdd:
@@ -76,7 +75,7 @@ def repartition(plan: Plan, parts: int | None, by: Sequence[Bound]) -> Plan:
         pieces = rdd.mapPartitionsWithIndex(partial(_in_turn, count))
         return batches.exchanged(pieces, count).map(batches.unpack)
 
-    return plan.fed_by(Made(build))
+    return plan.fed_by(Made(build, "Repartition", keyed))
 
 
 def _in_turn(parts: int, partition: int, rows: Batches) -> Iterator[tuple[int, bytes]]:
@@ -93,7 +92,7 @@ class Cached(Source):
     """Keeps the visible columns. Others, and all once it is dropped, come from the plan."""
 
     def __init__(self, plan: Plan, level: Any) -> None:
-        super().__init__()
+        super().__init__("Cache", plan)
         self._plan, self.level = plan, level
         self._kept: Rdd | None = None
 

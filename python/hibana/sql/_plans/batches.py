@@ -1,6 +1,6 @@
 """Batches on their way between tasks, and to the driver."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -28,6 +28,16 @@ def pack(batch: pa.RecordBatch) -> bytes:
 
 def unpack(data: bytes) -> pa.RecordBatch:
     return pa.ipc.open_stream(data).read_next_batch()
+
+
+def copied(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Arrow shares NumPy's memory, which its owner may go on to change."""
+    return pa.concat_batches([batch])
+
+
+def with_index(rdd: Rdd, name: str, function: Callable[[int, Batches], Iterable[Any]]) -> Rdd:
+    """`mapPartitionsWithIndex`, under the name by which errors tell of it."""
+    return rdd._whole(name, lambda task, batches: function(task.partition, batches))
 
 
 def concatenated(batches: Sequence[pa.RecordBatch]) -> pa.RecordBatch:

@@ -25,7 +25,7 @@ class Grouped(Source):
         states: Mapping[str, State],
         inputs: Sequence[str],
     ) -> None:
-        super().__init__()
+        super().__init__("Aggregate", plan)
         self._plan, self._groups = plan, groups
         self._states = dict(zip(states, zip(inputs, states.values(), strict=True), strict=True))
 

@@ -147,10 +147,12 @@ class _Side:
 
 class Joined(Source):
     def __init__(self, left: _Side, right: _Side, how: str, rest: Bound | None) -> None:
-        super().__init__()
-        self._small = left.plan.session.conf._broadcast_threshold()
-        if how == "inner" and right.cost > max(left.cost, self._small):
+        small = left.plan.session.conf._broadcast_threshold()
+        if how == "inner" and right.cost > max(left.cost, small):
             left, right = right, left
+        self._broadcasts = how != "full" and (right.cost <= small or not left.keys)
+        way = "the second side broadcast" if self._broadcasts else "both sides shuffled"
+        super().__init__(f"Join {how}, {way}", left.plan, right.plan)
         self._left, self._right, self._how, self._rest = left, right, how, rest
 
     def build(self, keys: Keys) -> Rdd:
@@ -158,7 +160,7 @@ class Joined(Source):
         needed = keys | self._rest.reads if self._rest else keys
         (lefts, no_left), (rights, no_right) = left.read(needed), right.read(needed)
         match = Matcher(self._how, left.keys, right.keys, self._rest, keys, no_left)
-        if self._how != "full" and (right.cost <= self._small or not left.keys):
+        if self._broadcasts:
             whole = batches.concatenated(batches.collected(rights) or [no_right])
             sent = left.plan.session.sparkContext.broadcast(batches.pack(whole))
             return lefts.mapPartitions(lambda rows: match(rows, batches.unpack(sent.value)))

@@ -59,7 +59,10 @@ def from_data(session: SparkSession, data: Any, schema: Schema, share: float | N
         attributes, fields = _named(found, schema), found.names
     convert = partial(_from_rows, attributes, fields)
     if is_rdd:
-        return Plan(session, attributes, Made(lambda keys: rows.mapPartitions(convert)))
+        rows = rows.map(objects.snapshot)
+        return Plan(
+            session, attributes, Made(lambda keys: rows.mapPartitions(convert), "Scan an RDD")
+        )
     return _from_batches(session, attributes, list(convert(rows)))
 
 
@@ -137,7 +140,8 @@ def conformed(
         if by_name and names != batch.schema.names and sorted(names) == sorted(batch.schema.names):
             batch = batch.select(names)
         pairs = zip(batch.columns, attributes, strict=True)
-        yield _batch(attributes, [adopted(x, a, rules) for x, a in pairs], len(batch))
+        columns = [adopted(x, a, rules) for x, a in pairs]
+        yield batches.copied(_batch(attributes, columns, len(batch)))
 
 
 def adopted(values: pa.Array, attribute: Attribute, rules: Rules) -> pa.Array:
@@ -167,7 +171,7 @@ def _from_batches(
         ]
         return context.parallelize(shares, parts).flatMap(partial(map, batches.unpack))
 
-    return Plan(session, attributes, Made(build), table.nbytes)
+    return Plan(session, attributes, Made(build, "Scan local rows"), table.nbytes)
 
 
 def from_range(session: SparkSession, numbers: range, parts: int) -> Plan:
@@ -180,4 +184,4 @@ def from_range(session: SparkSession, numbers: range, parts: int) -> Plan:
 
     ends = pairwise(n * len(numbers) // parts for n in range(parts + 1))
     rdd = session.sparkContext.parallelize([numbers[a:b] for a, b in ends], parts).flatMap(count)
-    return Plan(session, [column], Made(lambda keys: rdd), 8 * len(numbers))
+    return Plan(session, [column], Made(lambda keys: rdd, f"Scan {numbers}"), 8 * len(numbers))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 import pyarrow as pa
 
 from hibana.sql._compute.bound import ROW, Bound, new_key, only
-from hibana.sql._plans.batches import Batches, Rdd, empty, first_rows, pack, unpack
+from hibana.sql._plans.batches import Batches, Rdd, empty, first_rows, pack, unpack, with_index
 from hibana.sql._plans.steps import Extend
 from hibana.sql._scope import Attribute, Scope
 
@@ -24,12 +24,16 @@ _LEAST_SHARE, _MOST_SHARE = 1 << 20, 1 << 26
 
 
 class Step(Protocol):
+    @property
+    def title(self) -> str: ...
+
     def pruned(self, keys: Keys) -> tuple[Keys, Transform | None]:
         """What the step needs in order to give `keys`, and what it then does."""
 
 
 class Source(ABC):
-    def __init__(self) -> None:
+    def __init__(self, title: str, *inputs: Plan) -> None:
+        self.title, self.inputs = title, inputs
         self._built: dict[Keys, Rdd] = {}
 
     def rdd(self, keys: Keys) -> Rdd:
@@ -48,8 +52,8 @@ class Source(ABC):
 
 
 class Made(Source):
-    def __init__(self, make: Callable[[Keys], Rdd]) -> None:
-        super().__init__()
+    def __init__(self, make: Callable[[Keys], Rdd], title: str, *inputs: Plan) -> None:
+        super().__init__(title, *inputs)
         self._make = make
 
     def build(self, keys: Keys) -> Rdd:
@@ -108,7 +112,7 @@ class Plan:
     def rdd(self, keys: Keys) -> Rdd:
         """Batches with just these columns, in the order of their keys."""
         needed, run = self._pipeline(keys)
-        return self.source.rdd(needed).mapPartitionsWithIndex(run)
+        return with_index(self.source.rdd(needed), "DataFrame", run)
 
     def head(self, keys: Keys, rows: int) -> list[pa.RecordBatch]:
         needed, run = self._pipeline(keys)
@@ -122,6 +126,15 @@ class Plan:
             packed = self.session.sparkContext.runJob(rdd, partial(_packed_head, left), list(parts))
             found += first_rows(left, map(unpack, packed))
         return found
+
+    def outline(self, margin: str = "") -> Iterator[str]:
+        """A line for each step from the last back, then the source, and below it its inputs."""
+        titles = [*(step.title for step in reversed(self.steps)), self.source.title]
+        yield from (margin + title for title in titles if title)
+        for plan in self.source.inputs:
+            lines = plan.outline(margin + "   ")
+            yield f"{margin}+- {next(lines).lstrip()}"
+            yield from lines
 
     def no_rows(self) -> pa.RecordBatch:
         return empty({attribute.key: attribute.type for attribute in self.attributes})

@@ -29,15 +29,17 @@ def sort(plan: Plan, expressions: Sequence[Expression], within: bool = False) ->
     keyed, keys = plan.computing(bounds)
     order = [(key, x.direction) for key, x in zip(keys, expressions, strict=True)]
     if within:
-        return plan.fed_by(
-            Made(lambda needed: keyed.rdd(needed.union(keys)).mapPartitions(partial(_sort, order)))
-        )
+
+        def build(needed: Keys) -> Rdd:
+            return keyed.rdd(needed.union(keys)).mapPartitions(partial(_sort, order))
+
+        return plan.fed_by(Made(build, "Sort within partitions", keyed))
     return plan.fed_by(Sorted(keyed, order))
 
 
 class Sorted(Source):
     def __init__(self, plan: Plan, order: Order) -> None:
-        super().__init__()
+        super().__init__("Sort", plan)
         self._plan, self._order = plan, order
         self._keys = frozenset(key for key, _ in order)
 

@@ -20,6 +20,11 @@ class Extend:
     columns: Mapping[str, Bound]
 
     @property
+    def title(self) -> str:
+        texts = [bound.text for bound in self.columns.values() if bound.text and not bound.key]
+        return f"Project {', '.join(texts)}" if texts else ""
+
+    @property
     def numbers_rows(self) -> bool:
         return ROW in reads_of(self.columns.values())
 
@@ -38,6 +43,10 @@ class Extend:
 class Filter:
     condition: Bound
 
+    @property
+    def title(self) -> str:
+        return f"Filter {self.condition.text}"
+
     def pruned(self, keys: Keys) -> tuple[Keys, Transform]:
         compute = self.condition.compute
         return keys | self.condition.reads, lambda batch: only(batch, keys).filter(compute(batch))
@@ -49,6 +58,10 @@ class Explode:
     outputs: Sequence[str]
     """The keys of the position, and of the element or of the map's key and value."""
     outer: bool
+
+    @property
+    def title(self) -> str:
+        return f"Generate {self.lists.text}"
 
     def pruned(self, keys: Keys) -> tuple[Keys, Transform]:
         old = keys.difference(self.outputs)

@@ -2,9 +2,7 @@
 
 # fmt: off
 # ruff: noqa: I001, N816
-from typing import Any
-
-from hibana.sql._unsupported import absent
+from hibana._absent import refusal as _refusal
 from hibana.sql.functions._aggregates import (
     approx_count_distinct, avg, collect_list, collect_set, count, count_distinct, first, last, max,
     median, min, percentile_approx, stddev, stddev_pop, stddev_samp, sum, var_pop, var_samp,
@@ -59,6 +57,4 @@ __all__ = [
 ]
 # fmt: on
 
-
-def __getattr__(name: str) -> Any:
-    raise absent("functions", name)
+__getattr__ = _refusal(__name__)

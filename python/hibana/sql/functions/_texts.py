@@ -34,10 +34,16 @@ def _capitalised(text: str) -> str:
     return " ".join(word.capitalize() for word in text.split(" "))
 
 
+def _length(rules: Rules, arg: Bound) -> Bound:
+    if arg.type == kinds.BINARY:
+        return call(pc.binary_length, arg)
+    return on(STRING, pc.utf8_length)(rules, arg)
+
+
 upper = unary("upper", on(STRING, partial(_recased, pc.ascii_upper, str.upper)))
 lower = unary("lower", on(STRING, partial(_recased, pc.ascii_lower, str.lower)))
 initcap = unary("initcap", on(STRING, partial(each, _capitalised, STRING)))
-length = unary("length", on(STRING, pc.utf8_length))
+length = unary("length", _length)
 trim = unary("trim", on(STRING, partial(pc.ascii_trim, characters=" ")))
 ltrim = unary("ltrim", on(STRING, partial(pc.ascii_ltrim, characters=" ")))
 rtrim = unary("rtrim", on(STRING, partial(pc.ascii_rtrim, characters=" ")))
@@ -58,6 +64,8 @@ def substring(str: ColumnOrName, pos: ColumnOrName | int, len: ColumnOrName | in
 
 def concat(*cols: ColumnOrName) -> Column:
     def build(rules: Rules, *args: Bound) -> Bound:
+        if all(arg.type == kinds.BINARY for arg in args):
+            return call(lambda *parts: pc.binary_join_element_wise(*parts, b""), *args)
         if kinds.is_list(args[0].type):
             return call(concatenated, *operators.alike(rules, args))
         return on(STRING, joined)(rules, *args)
@@ -91,7 +99,12 @@ def _padded(name: str, col: ColumnOrName, width: int, pad: str) -> Column:
         filler = each(lambda n: (pad * width)[: width - n], STRING, pc.utf8_length(texts))
         return joined(filler, texts) if name == "lpad" else joined(texts, filler)
 
-    return function(name, on(STRING, padded), col, shown=[width, pad])
+    def build(rules: Rules, arg: Bound) -> Bound:
+        if arg.type == kinds.BINARY:
+            raise unsupported(f"{name} of binary values")
+        return on(STRING, padded)(rules, arg)
+
+    return function(name, build, col, shown=[width, pad])
 
 
 def lpad(col: ColumnOrName, len: int, pad: str) -> Column:

@@ -1,14 +1,14 @@
 """Python functions as columns."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, overload
 
 import pyarrow as pa
 
 from hibana.sql._compute import kinds
 from hibana.sql._compute.bound import Bound, reads_of
-from hibana.sql._compute.objects import to_array, to_objects
+from hibana.sql._compute.objects import MisfitError, snapshot, to_array, to_objects
 from hibana.sql._compute.rules import Rules
 from hibana.sql._ddl import parse_type
 from hibana.sql.column import Column, ColumnOrName
@@ -16,6 +16,27 @@ from hibana.sql.functions._building import function
 from hibana.sql.types import DataType
 
 type UserFunction = Callable[..., Column]
+
+
+def _results(
+    f: Callable[..., Any], name: str, kind: pa.DataType, rows: Iterable[tuple[Any, ...]]
+) -> pa.Array:
+    results, nested = [], kinds.is_nested(kind)
+    for row in rows:
+        try:
+            results.append(snapshot(f(*row)) if nested else f(*row))
+        except Exception as error:
+            given = ", ".join(f"{value!r:.80}" for value in row)
+            nulls = " A null arrives as None." * any(value is None for value in row)
+            error.add_note(f"The udf was called as {name}({given}).{nulls}")
+            raise
+    try:
+        return to_array(results, kind, name)
+    except MisfitError as error:
+        raise TypeError(
+            f"the udf {name} returned {error.value}, but its returnType is {kinds.name_of(kind)}; "
+            "change either"
+        ) from None
 
 
 @overload
@@ -30,15 +51,15 @@ def udf(f: Any = None, returnType: DataType | str = "string", *, useArrow: Any =
     """Wraps a function of one row's values, by a call or as a decorator."""
     if f is None or isinstance(f, DataType | str):
         return functools.partial(udf, returnType=returnType if f is None else f)
+    if not callable(f):
+        raise TypeError(f"udf takes a function, not {f!r:.80}")
     kind, name = kinds.to_arrow(parse_type(returnType)), getattr(f, "__name__", type(f).__name__)
 
     def build(_: Rules, *args: Bound) -> Bound:
         def compute(batch: pa.RecordBatch) -> pa.Array:
             columns = [to_objects(arg.compute(batch)) for arg in args]
-            results = (
-                list(map(f, *columns, strict=True)) if args else [f() for _ in range(len(batch))]
-            )
-            return to_array(results, kind, f"{name}(...)")
+            rows = zip(*columns, strict=True) if args else [()] * len(batch)
+            return _results(f, name, kind, rows)
 
         return Bound(kind, compute, reads_of(args))
 

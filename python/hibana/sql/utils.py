@@ -1,0 +1,5 @@
+"""Where PySpark's programs find the exception that they catch."""
+
+from hibana.errors import AnalysisException
+
+__all__ = ["AnalysisException"]

@@ -10,9 +10,10 @@ from .spark import against_spark
 from .worker import Worker
 
 PYTHON = ROOT / "build" / "venv" / "bin" / "python"
+SITE = ROOT / "build" / "release" / "python" / "site"
 ENVIRONMENT = {
     **os.environ,
-    "PYTHONPATH": str(ROOT / "build" / "release" / "python" / "site"),
+    "PYTHONPATH": str(SITE),
     "PYSPARK_PYTHON": str(PYTHON),
     "SPARK_LOCAL_IP": "127.0.0.1",
     "AWS_EC2_METADATA_DISABLED": "true",
@@ -75,6 +76,9 @@ def count_words(bench: Bench) -> Result:
 
 def first_result(master: str, bench: Bench) -> Result:
     """The whole life of the process, from the interpreter's start to its exit."""
+    # As pip does. Under PYTHONDONTWRITEBYTECODE, each process would else compile the package anew.
+    package = SITE / "hibana"
+    subprocess.check_call([PYTHON, "-m", "compileall", "-q", package, *package.glob("*/")])
     program = f"""
 from hibana import SparkContext
 assert SparkContext("{master}").range(100).map(lambda x: x + 1).sum() == 5050"""

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from hibana import _classes, _native
+from hibana import _classes, _functions, _native
 from hibana.errors import JobError, PicklingError
 
 _SMALLEST_BUFFER = 1 << 14  # A smaller one costs less inside the pickle than beside it.
@@ -46,7 +46,9 @@ class _CodePickler(_classes.Pickler):
         for module, name in _SHARED_GENERATORS:
             if module in sys.modules and value is getattr(sys.modules[module], name, None):
                 return _find, (module, name)
-        return super().reducer_override(value)
+        reduced = super().reducer_override(value)
+        by_value = type(value) is types.FunctionType and reduced is not NotImplemented
+        return _functions.quick_to_call(reduced) if by_value else reduced
 
 
 def _dumps(value: Any, pickler: type[pickle.Pickler] = _CodePickler, **options: Any) -> bytes:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hibana import _native, _pickling
-from hibana._paths import PathLike, files_of, local_path
+from hibana._paths import PathLike, local_path
 from hibana._worker.task import Task
 from hibana.errors import InputError
 from hibana.rdd import RDD
@@ -112,7 +112,7 @@ class Sources:
     def _files(
         self, name: str, path: PathLike, least: int | None, read: Callable[[str], Iterable[Any]]
     ) -> RDD[Any]:
-        files = files_of(path)
+        files = [str(Path(file).absolute()) for file in _native.frames.list_files(local_path(path))]
         most = MOST_PARTITIONS
         partitions = min(len(files), most if least is None else max(least, self.defaultParallelism))
         return self.parallelize(files, partitions or 1)._then(name, "flatMap", read)

@@ -52,7 +52,11 @@ class SparkContext(Sources):
         batchSize: int = 0,
         *,
         conf: SparkConf | None = None,
+        **others: Any,
     ) -> None:
+        for name in others:
+            raise NotImplementedError(f"Hibana does not support SparkContext's argument {name}")
+        self._unbatched = batchSize == 1
         self._conf = SparkConf().setAll(conf.getAll() if conf else [])
         self._conf.setMaster(master or self._conf.get("spark.master", "local[*]"))
         self._conf.setAppName(appName or self._conf.get("spark.app.name", "hibana"))
@@ -230,7 +234,8 @@ class SparkContext(Sources):
         folder = str(Path.cwd())
         properties = self._properties.get(threading.current_thread(), {})
         files = str(self._scratch.path / "files")
-        return task.Setting(step, partitions, list(map(str, sys.path)), folder, files, properties)
+        path = list(map(str, sys.path))
+        return task.Setting(step, partitions, path, folder, files, properties, self._unbatched)
 
 
 def active() -> SparkContext:

@@ -4,6 +4,7 @@ import datetime
 import enum
 import math
 import random
+import re
 from collections import Counter, namedtuple
 from decimal import Decimal
 from fractions import Fraction
@@ -42,6 +43,13 @@ def test_an_element_may_hold_itself_or_a_function(sc):
     assert function() == 7
 
 
+def test_a_tuple_that_is_dropped_leaves_no_trace_in_the_next(sc):
+    rows = [(n, (n / 2,)) if n % 7 else (n,) * (n % 3) for n in range(100)]
+    some = sc.parallelize(rows).filter(lambda row: row and row[0] % 2)
+    assert some.glom().reduce(add) == [row for row in rows if row and row[0] % 2]
+    assert sc.parallelize(rows).map(hash).collect() == list(map(hash, rows))
+
+
 def test_equal_numbers_are_one_key(sc):
     ones = [1, 1.0, True, Decimal(1), Fraction(1), np.int64(1), np.float32(1), 1 + 0j]
     keys = [*ones, *((one, None) for one in ones), Pair(1, None), None, None]
@@ -59,10 +67,30 @@ def test_all_workers_send_a_key_to_one_place(sc):
 
 def test_a_shuffle_needs_pairs_with_hashable_keys(sc):
     assert sc.parallelize([["a", 1]]).partitionBy(2).collect() == [("a", 1)]
-    with pytest.raises(TaskError, match=r"expected a \(key, value\) pair, not \(1, 2, 3\)"):
-        sc.parallelize([(1, 2, 3)]).partitionBy(2).collect()
     with pytest.raises(TaskError, match="unhashable type: 'list'"):
         sc.parallelize([([1], 2)]).partitionBy(2).collect()
+
+
+@pytest.mark.parametrize("master", ["local[2]"])
+@pytest.mark.parametrize(
+    ("element", "method", "arguments"),
+    [
+        (3, "reduceByKey", [add]),
+        ((1, 2, 3), "groupByKey", []),
+        ("abc", "partitionBy", [2]),
+        ([1, 2, 3], "partitionBy", [2, int]),
+        (None, "keys", []),
+        ((1,), "values", []),
+        (3, "mapValues", [abs]),
+        (3, "flatMapValues", [list]),
+        (3, "sortByKey", []),
+        (3, "sampleByKey", [False, {}]),
+    ],
+)
+def test_what_is_no_pair_is_named_with_its_operator(sc, element, method, arguments):
+    shown = re.escape(f"(key, value) pair, not the {type(element).__name__} {element!r}; make")
+    with pytest.raises(TaskError, match=f"of {method}.* threw TypeError: expected a {shown}"):
+        getattr(sc.parallelize([element]), method)(*arguments).collect()
 
 
 @pytest.mark.parametrize("level", ["MEMORY_ONLY", "DISK_ONLY", "MEMORY_AND_DISK_2"])

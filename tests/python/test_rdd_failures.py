@@ -49,6 +49,11 @@ def test_stop_iteration_in_a_function_drops_no_elements(sc):
             fault(lambda x: next(iter(()))).collect()
 
 
+def test_a_partition_s_function_must_give_elements(sc):
+    with pytest.raises(TaskError, match="gave 3, and not elements; yield it"):
+        sc.range(3, numSlices=1).mapPartitions(sum).collect()
+
+
 def test_what_cannot_be_pickled_is_named_before_the_job(sc):
     class Service:
         def __init__(self):

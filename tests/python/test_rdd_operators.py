@@ -58,6 +58,44 @@ def test_a_sort_is_stable_and_even(sc, ascending):
     assert min(map(len, parts)) > 1000
 
 
+KINDS_OF_KEYS = {
+    "integers": [0, 1, -1, 2**31, -(2**63), 2**63 - 1],
+    "long integers": [0, -1, 2**63, -(2**70), True],
+    "floats": [0.0, -0.0, 1.5, -1.5, 5e-324, -1e300, math.inf, -math.inf],
+    "numbers": [1, 1.0, 0.5, 2**53 + 1, 2.0**53],
+    "text": ["", "\0", "a", "a\0", "abcdefgh", "abcdefghi", "abcdefgha"],
+    "wide text": ["z", "é", "ÿz", "Āa", "Āb", "😀", "\ud800"],
+    "tuples": [(1,), (1, "b"), (1, "a"), (-1, "z"), (2, "")],
+    "nested tuples": [(("a", 2), 0), (("a", 1), 1), (("b",), 0)],
+    "tuples and none": [(), (1,), (0, 1)],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("master", ["local[2]"])
+@pytest.mark.parametrize("ascending", [True, False])
+@pytest.mark.parametrize("kind", KINDS_OF_KEYS)
+def test_keys_of_each_kind_are_in_python_s_order(sc, kind, ascending):
+    pairs = list(zip(random.Random(1).choices(KINDS_OF_KEYS[kind], k=300), itertools.count()))
+    expected = sorted(pairs, key=lambda pair: pair[0], reverse=not ascending)
+    assert sc.parallelize(pairs, 2).sortByKey(ascending, 1).collect() == expected
+
+
+def test_keys_with_no_order_are_an_error(sc):
+    for keys in ([1, "a"], [1, (1,)], [(1, None), (1, 2)]):
+        with pytest.raises(TaskError, match="'<' not supported"):
+            sc.parallelize(keys).sortBy(lambda key: key, numPartitions=1).collect()
+
+
+def test_a_function_travels_with_its_defaults_cells_and_attributes(sc):
+    a, b, c = 1, 20, 300
+
+    def total(n: int, more=4000, *, last=50_000):
+        return total(n - 1) if n else (a + b + c + more + last, total.unit, total.__name__)
+
+    total.unit = "m"
+    assert sc.range(3, 4).map(total).collect() == [(54_321, "m", "total")]
+
+
 def test_trees_keep_the_order_of_partitions(sc):
     letters = sc.parallelize("abcdefghijklmnopqrstuvwxyz", 26)
     assert letters.treeReduce(add, 3) == letters.treeAggregate("", add, add) == letters.reduce(add)
@@ -191,6 +229,25 @@ def test_what_is_left_out_is_named(sc):
         sc.hadoopFile("in")
     with pytest.raises(NotImplementedError, match="hdfs://"):
         sc.textFile("hdfs:///in")
+    with pytest.raises(NotImplementedError, match="argument serializer"):
+        type(sc)(serializer=None)
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("from hibana import BarrierTaskContext", "hibana.BarrierTaskContext"),
+        ("from hibana.sql import HiveContext", "hibana.sql.HiveContext"),
+        ("from hibana.sql.functions import col, lag", "functions.lag"),
+        ("from hibana.sql.types import VariantType", "types.VariantType"),
+        ("from hibana.mllib.stat import Statistics", "hibana.mllib"),
+        ("from hibana import streaming", "hibana.streaming"),
+        ("import hibana.pandas", "hibana.pandas"),
+    ],
+)
+def test_an_import_of_what_is_left_out_names_it(line, name):
+    with pytest.raises(ImportError, match=f"{name}.* not supported"):
+        exec(line, {})
 
 
 def test_data_past_memory_is_grouped_joined_and_sorted(script):

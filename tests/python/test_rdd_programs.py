@@ -1,10 +1,12 @@
 """Whole programs, as PySpark's users write them."""
 
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
 
+import hibana
 import pytest
 
 
@@ -192,5 +194,7 @@ def test_a_traceback_shows_lines_that_only_the_driver_has(script, master):
     assert done.stdout.count("lambda x: invert(x)") == 1
 
 
-def test_the_context_tells_the_version_of_python(sc):
+def test_the_versions_of_hibana_and_python_are_told(sc):
+    assert re.fullmatch(r"\d+\.\d+\.\d+", hibana.__version__)
+    assert sc.version == hibana.__version__
     assert sys.version.startswith(f"{sc.pythonVer}.")

@@ -12,32 +12,38 @@ from collections.abc import Iterable
 from textwrap import indent
 from typing import Any
 
+from hibana._native import not_a_pair
 from hibana._worker.task import WHOLE, Operator, Task
 
 FILE_NAME = "<hibana loop>"
+
+_OF_PAIR = "try: {}\nexcept (TypeError, LookupError): raise not_a_pair(x) from None"
+_TAKEN_APART = _OF_PAIR.format("key_{f}, x = x[0], x[1]")
 
 # What each does to the element `x`. What follows runs inside its loop, if it has one.
 STEPS = {
     "map": "x = {f}(x)",
     "filter": "if not {f}(x): continue",
     "flatMap": "for x in {f}(x):",
-    "mapValues": "x = x[0], {f}(x[1])",
-    "flatMapValues": "key_{f} = x[0]\nfor x in {f}(x[1]):\n x = key_{f}, x",
+    "keys": _OF_PAIR.format("x = x[0]"),
+    "values": _OF_PAIR.format("x = x[1]"),
+    "mapValues": _TAKEN_APART + "\nx = key_{f}, {f}(x)",
+    "flatMapValues": _TAKEN_APART + "\nfor x in {f}(x):\n x = key_{f}, x",
 }
 
 # What comes before the loop, inside it and after it.
 ENDS = {
     "yield": ("", "yield x", ""),
     "reduce": (
-        "add = end\nold = NOTHING",
-        "old = x if old is NOTHING else {sum}",
-        "if old is not NOTHING: yield old",
+        "add = end\nold = nothing = object()",
+        "old = x if old is nothing else {sum}",
+        "if old is not nothing: yield old",
     ),
     "fold": ("old, add = end", "old = {sum}", "yield old"),
 }
-_MOST_LOOPS = 16  # Python allows a function twenty blocks, one inside the other.
+_MOST_LOOPS = 14  # Python allows a function twenty blocks, one inside the other.
 _MOST_STEPS = 200
-_NAMES = {"__builtins__": __builtins__, "NOTHING": object()}
+_NAMES = {"__builtins__": __builtins__, "not_a_pair": not_a_pair}
 
 
 @functools.lru_cache(256)

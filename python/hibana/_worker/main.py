@@ -31,6 +31,7 @@ def serve() -> NoReturn:
         for number in forgotten:
             broadcasts.pop(number, None)
         setting, parts = pickle.loads(program)
+        channel.unbatched = setting.unbatched
         task.current = Task(channel, partition, memory, setting, broadcasts)
         try:
             try:
@@ -106,4 +107,6 @@ def _account(error: BaseException) -> str:
             f" on the executor's host {os.uname().nodename}; install it for {sys.executable} "
             "there, or send it with addPyFile"
         )
+    if not (report.stack or report.__cause__ or report.__notes__ or report.exceptions):
+        return headline
     return f"{headline}\n\n{''.join(report.format()).rstrip()}"

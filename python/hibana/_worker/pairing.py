@@ -24,6 +24,6 @@ def each_with_each(task: Task, lefts: Iterator[Any]) -> Iterator[tuple[Any, Any]
     [left_pages] = task.channel.store(lefts)
     [right_pages] = task.channel.store(task.next_input())
     for left_page in left_pages:
-        block = task.channel.load(left_page, keep=False)
+        block = tuple(task.channel.load(left_page, keep=False))
         for right_page in right_pages:
             yield from product(block, task.channel.load(right_page, keep=True))

@@ -133,11 +133,16 @@ def join(keep_left: bool, keep_right: bool, task: Task, rights: Iterator[Pair]) 
     return joined(task.next_input(), _tables(task, rights, lambda value: [value], _appended), 0)
 
 
+def _sorted(held: list[Any], key: Callable[[Any], Any], reverse: bool) -> Iterator[Any]:
+    in_order = _native.Sorted(held, [key(x) for x in held], reverse)
+    return chain.from_iterable(iter(in_order.drain, []))
+
+
 def sort(
     key: Callable[[Any], Any], reverse: bool, task: Task, elements: Iterator[Any]
 ) -> Iterable[Any]:
     """Stable. Runs that fit are sorted and stored, and then merged."""
-    gauge = Gauge(task.memory * 2 // 3)  # Sorting also holds the keys.
+    gauge = Gauge(task.memory * 2 // 3)  # Sorting also holds the keys and their ranks.
     runs: list[list[int]] = []
     held: list[Any] = []
     wanted = gauge.restart()
@@ -147,8 +152,7 @@ def sort(
         if len(held) < before + wanted:
             break
         if not (wanted := gauge.room(weigh(held))):
-            held.sort(key=key, reverse=reverse)
-            runs += task.channel.store(held)
+            runs += task.channel.store(_sorted(held, key, reverse))
             held, wanted = [], gauge.restart()
-    held.sort(key=key, reverse=reverse)
-    return heapq.merge(*map(task.load, runs), held, key=key, reverse=reverse) if runs else held
+    last = _sorted(held, key, reverse)
+    return heapq.merge(*map(task.load, runs), last, key=key, reverse=reverse) if runs else last

@@ -34,6 +34,7 @@ class Setting(NamedTuple):
     folder: str
     files: str
     properties: dict[str, str]
+    unbatched: bool
 
 
 class Task:

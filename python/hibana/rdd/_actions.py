@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain, count, islice
 from typing import TYPE_CHECKING, Any
 
+from hibana._native import as_pair
 from hibana.errors import InputError
-from hibana.rdd._mapping import Mapping
+from hibana.rdd._mapping import Mapping, key_of
 
 if TYPE_CHECKING:
     from hibana.rdd import RDD
@@ -143,11 +144,11 @@ class Actions[T](Mapping[T]):
 
     def collectAsMap[K, V](self: Actions[tuple[K, V]]) -> dict[K, V]:
         """Each key with its last value."""
-        return dict(self._gather("collectAsMap"))
+        return dict(map(as_pair, self._gather("collectAsMap")))
 
     def lookup[K, V](self: Actions[tuple[K, V]], key: K) -> list[V]:
         """The key's values. With a partitioner, it reads one partition."""
-        found = self.filter(lambda pair: pair[0] == key).values()
+        found = self.filter(lambda pair: key_of(pair) == key).values()
         if self.partitioner is None:
             return found._gather("lookup")
         # Text has other hashes on the driver than in the workers.

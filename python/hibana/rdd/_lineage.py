@@ -87,6 +87,8 @@ class Lineage[T]:
             if needs.accumulators:
                 parts = [_pickled([each]) for each in operators]
         names = [each.name for each in operators if each.name]
+        if operators[-1].kind == WHOLE and names[-2:-1] == names[-1:]:
+            del names[-1:]  # One method made both.
         if len(names) > _MOST_NAMES:
             names[_MOST_NAMES // 2 : -_MOST_NAMES // 2] = ["..."]
         dataset = _native.Dataset.of_program(

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from hibana._native import not_a_pair
 from hibana._worker import pairing
 from hibana._worker.task import Task
 from hibana.errors import InputError
@@ -16,14 +16,30 @@ if TYPE_CHECKING:
     from hibana.rdd import RDD
 
 
+def key_of(pair: Any) -> Any:
+    try:
+        return pair[0]
+    except TypeError, LookupError:
+        raise not_a_pair(pair) from None
+
+
+def _elements(made: Any) -> Iterable[Any]:
+    if made is None:
+        return ()
+    if not (isinstance(made, Iterable) or hasattr(made, "__getitem__")):
+        raise TypeError(
+            f"the function of a partition gave {made!r:.80}, and not elements; "
+            "yield it, or return it in a list"
+        )
+    return iter(made)  # type: ignore[no-any-return]
+
+
 def _with_index(f: Any, task: Task, elements: Iterator[Any]) -> Iterable[Any]:
-    made = f(task.partition, elements)
-    return () if made is None else made
+    return _elements(f(task.partition, elements))
 
 
 def _without_index(f: Any, task: Task, elements: Iterator[Any]) -> Iterable[Any]:
-    made = f(elements)
-    return () if made is None else made
+    return _elements(f(elements))
 
 
 class Mapping[T](Lineage[T]):
@@ -62,10 +78,10 @@ class Mapping[T](Lineage[T]):
         return self._then("keyBy", "map", lambda x: (f(x), x))
 
     def keys[K, V](self: Mapping[tuple[K, V]]) -> RDD[K]:
-        return self._then("keys", "map", itemgetter(0))
+        return self._then("keys", "keys", None)
 
     def values[K, V](self: Mapping[tuple[K, V]]) -> RDD[V]:
-        return self._then("values", "map", itemgetter(1))
+        return self._then("values", "values", None)
 
     def mapValues[K, V, U](self: Mapping[tuple[K, V]], f: Callable[[V], U]) -> RDD[tuple[K, U]]:
         return self._then("mapValues", "mapValues", f, True)

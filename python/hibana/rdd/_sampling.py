@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from hibana._worker.task import Task
 from hibana.errors import InputError
 from hibana.rdd._joining import Joining
+from hibana.rdd._mapping import key_of
 
 if TYPE_CHECKING:
     from hibana.rdd import RDD
@@ -73,7 +74,7 @@ class Sampling[T](Joining[T]):
     ) -> RDD[tuple[K, V]]:
         for fraction in fractions.values():
             _check(fraction)
-        draw = partial(_sample, withReplacement, lambda pair: fractions[pair[0]], _seed(seed))
+        draw = partial(_sample, withReplacement, lambda pair: fractions[key_of(pair)], _seed(seed))
         return self._whole("sampleByKey", draw, True)
 
     def randomSplit(self, weights: Sequence[float], seed: int | None = None) -> list[RDD[T]]:

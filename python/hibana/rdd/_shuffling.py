@@ -8,6 +8,7 @@ from functools import partial, reduce
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
+from hibana._native import as_pair
 from hibana._worker import spilling
 from hibana._worker.task import Task, Whole
 from hibana.errors import InputError
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from hibana.rdd import RDD
 
 type Place = Callable[[Any], int]
+
+
+def _as_pair(element: Any) -> Any:
+    return as_pair(element)  # It cannot be pickled itself.
 
 
 def deal(targets: int, place: Place | None, task: Task, elements: Iterator[Any]) -> tuple[()]:
@@ -36,7 +41,7 @@ def _deal_together(targets: int, width: int, task: Task, elements: Iterator[Any]
 
 class Shuffling[T](Actions[T]):
     def _shuffle(self, name: str, partitions: int, send: Whole) -> RDD[Any]:
-        dealt = self._whole("", send)._dataset()
+        dealt = self._whole(name, send)._dataset()
         return of_dataset(self.context, dealt.shuffle(name, partitions))
 
     def _partitioner(self, partitions: int | None, function: Place, *others: Any) -> Partitioner:
@@ -57,7 +62,7 @@ class Shuffling[T](Actions[T]):
             made = self._shuffle(name, partitions, partial(deal, partitions, None))
         else:
             send = partial(deal, partitions, lambda pair: function(pair[0]) % partitions)
-            made = self._then("", "map", tuple)._shuffle(name, partitions, send)
+            made = self._then("", "map", _as_pair)._shuffle(name, partitions, send)
         made.partitioner = by
         return made
 
@@ -110,10 +115,10 @@ class Shuffling[T](Actions[T]):
     def _combine(self, name: str, create: Any, add: Any, merge: Any, by: Partitioner) -> RDD[Any]:
         if self.partitioner == by:
             return self._whole(name, partial(spilling.combine, create, add, merge), True)
-        moved = self._whole(name, partial(spilling.combine_loosely, create, add))._partition(
-            name, by
+        loose = self._whole(name, partial(spilling.combine_loosely, create, add))
+        return loose._partition(name, by)._whole(
+            name, partial(spilling.combine, None, merge, merge), True
         )
-        return moved._whole(name, partial(spilling.combine, None, merge, merge), True)
 
     def combineByKey[K, V, U](
         self: Shuffling[tuple[K, V]],

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from hibana._worker import spilling
 from hibana._worker.task import Task
 from hibana.rdd._lineage import portable_hash
+from hibana.rdd._mapping import key_of
 from hibana.rdd._shuffling import Place, Shuffling, deal
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def _by_range(bounds: list[Any], key: Any, ascending: bool) -> Place:
 
 
 def _of_key(keyfunc: Callable[[Any], Any] | None) -> Callable[[Any], Any]:
-    return operator.itemgetter(0) if keyfunc is None else lambda pair: keyfunc(pair[0])
+    return key_of if keyfunc is None else lambda pair: keyfunc(key_of(pair))
 
 
 class Sorting[T](Shuffling[T]):

@@ -1,7 +1,8 @@
 #pragma once
 
 // Arrow parses CSV, but only RFC 4180 and only from the start of a row. This finds where rows end,
-// and respells the few fields that Arrow would misread.
+// and respells the few fields that Arrow would misread. Core's `Quoting` cannot do it: Spark lets
+// the user choose the quote and the escape, and respelling needs the ends of each field.
 
 #include <cstddef>
 #include <optional>

@@ -1,10 +1,13 @@
 #include "engine/elements/decoder.hpp"
 
+#include <array>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "engine/bindings.hpp"
 #include "engine/elements/checked.hpp"
 #include "engine/elements/chunk.hpp"
 
@@ -48,7 +51,7 @@ class StreamReader {
 
   [[nodiscard]] bool done() const { return at_ == end_; }
 
-  nb::object next() {
+  [[gnu::always_inline]] nb::object next() {
     switch (const auto tag = take<Tag>(at_)) {
       case Tag::none:
         return nb::none();
@@ -77,6 +80,24 @@ class StreamReader {
     std::unreachable();
   }
 
+  /// As `zip` does, this fills the tuple that it gave last if nobody else holds that any more.
+  nb::object next_in_place() {
+    if (pickled_.is_valid() || static_cast<Tag>(*at_) != Tag::tuple) return next();
+    const int size = static_cast<std::uint8_t>(at_[1]);
+    PyObject* last = last_.ptr();
+    if (last == nullptr || PyUnstable_Object_IsUniquelyReferenced(last) == 0 ||
+        PyTuple_GET_SIZE(last) != size) {
+      return last_ = next();
+    }
+    at_ += 2;
+    auto* fields = reinterpret_cast<PyTupleObject*>(last);
+    fields->ob_hash = -1;
+    for (PyObject*& field : std::span(&fields->ob_item[0], size)) {
+      Py_DECREF(std::exchange(field, next().release().ptr()));
+    }
+    return last_;
+  }
+
  private:
   std::string_view string() {
     std::uint64_t size = take<std::uint8_t>(at_);
@@ -84,7 +105,7 @@ class StreamReader {
     return {std::exchange(at_, at_ + size), size};
   }
 
-  nb::object tuple() {
+  [[gnu::noinline]] nb::object tuple() {
     const int size = take<std::uint8_t>(at_);
     const Py_ssize_t taken_before = pickled_taken_;
     nb::object fields = checked(PyTuple_New(size));
@@ -96,14 +117,44 @@ class StreamReader {
 
   const char* at_;
   const char* end_ = nullptr;
+  nb::object last_;
   nb::object pickled_;
   Py_ssize_t pickled_taken_ = 0;
 };
 
+struct Elements {
+  nb::bytearray chunk;
+  StreamReader reader;
+};
+
+PyObject* next_element(PyObject* self) {
+  StreamReader& reader = nb::inst_ptr<Elements>(self)->reader;
+  try {
+    return reader.done() ? nullptr : reader.next_in_place().release().ptr();
+  } catch (nb::python_error& error) {
+    error.restore();
+    return nullptr;
+  }
+}
+
 }  // namespace
 
-void decode_chunk(std::string_view bytes, nb::list& elements, nb::handle owner) {
-  for (StreamReader reader(bytes, owner); !reader.done();) {
+void bind_decoder(nb::module_& module) {
+  static std::array<PyType_Slot, 3> slots{{{Py_tp_iter, reinterpret_cast<void*>(PyObject_SelfIter)},
+                                           {Py_tp_iternext, reinterpret_cast<void*>(next_element)},
+                                           {0, nullptr}}};
+  // Python meets it only as an iterator, and its slots have no signatures for the stubs.
+  nb::class_<Elements>(module, "Elements", nb::type_slots(slots.data())).release();
+  nb::delattr(module, "Elements");
+}
+
+nb::iterator elements_of(nb::bytearray chunk) {
+  StreamReader reader({chunk.c_str(), chunk.size()}, chunk);
+  return nb::iter(nb::cast(Elements{std::move(chunk), std::move(reader)}));
+}
+
+void decode_chunk(std::string_view bytes, nb::list& elements) {
+  for (StreamReader reader(bytes, {}); !reader.done();) {
     if (PyList_Append(elements.ptr(), reader.next().ptr()) != 0) throw nb::python_error();
   }
 }

@@ -56,12 +56,32 @@ bool write_plain(TagStream& stream, PyObject* value) {
   return true;
 }
 
+std::vector<nb::object> views_of(const nb::object& pieces) {
+  std::vector<nb::object> views;
+  for (const nb::handle piece : pieces) {
+    views.push_back(checked(PyMemoryView_FromObject(piece.ptr())));
+  }
+  return views;
+}
+
+std::string_view bytes_of(const nb::object& view) {
+  const Py_buffer& buffer = *PyMemoryView_GET_BUFFER(view.ptr());
+  return {static_cast<const char*>(buffer.buf), static_cast<std::size_t>(buffer.len)};
+}
+
+std::string joined(const std::vector<nb::object>& views) {
+  std::string bytes;
+  for (const nb::object& view : views) bytes += bytes_of(view);
+  return bytes;
+}
+
 }  // namespace
 
 Encoder::Encoder(int targets, std::size_t most_bytes, nb::handle pickle, Emit emit)
     : open_(targets), most_bytes_(most_bytes), pickle_(pickle), emit_(emit) {}
 
 void Encoder::add(int target, PyObject* element) {
+  if (watched_.is_valid() && watched_has_changed()) pickle_singly();
   Open& chunk = open_[target];
   write(chunk, element, 0);
   ++chunk.count;
@@ -113,28 +133,35 @@ void Encoder::flush(int target) {
   }
   nb::list values;
   for (const nb::object& value : chunk.pickled) values.append(value);
-  std::vector<nb::object> views;
-  for (const nb::handle piece : pickle_(values)) {
-    views.push_back(checked(PyMemoryView_FromObject(piece.ptr())));
-  }
+  const std::vector<nb::object> views = views_of(pickle_(values));
   const auto add_size = [&](std::uint64_t size) {
     head.append(reinterpret_cast<const char*>(&size), sizeof size);
   };
   add_size(views.size());
-  for (const nb::object& view : views) add_size(PyMemoryView_GET_BUFFER(view.ptr())->len);
+  for (const nb::object& view : views) add_size(bytes_of(view).size());
 
   static constexpr std::array<char, piece_alignment> padding{};
   std::vector<std::string_view> parts{head};
   std::size_t size = head.size();
   for (const nb::object& view : views) {
-    const Py_buffer& buffer = *PyMemoryView_GET_BUFFER(view.ptr());
     size += parts.emplace_back(padding.data(), -size % piece_alignment).size();
-    size += parts.emplace_back(static_cast<const char*>(buffer.buf), buffer.len).size();
+    size += parts.emplace_back(bytes_of(view)).size();
   }
   emit_(target, chunk.count, parts);
   const std::size_t would_fit = chunk.pickled.size() * most_bytes_ / size;
-  most_pickled_ =
-      std::clamp<std::size_t>(would_fit, 1, std::min(4 * most_pickled_, most_pickled_ever));
+  if (singly_ || would_fit < 2) {
+    most_pickled_ = 1;
+  } else if (watches_left_ > 0) {
+    --watches_left_;
+    watched_ = values;
+    watched_bytes_ = joined(views);
+  } else {
+    most_pickled_ = std::min({would_fit, 4 * most_pickled_, most_pickled_ever});
+  }
+}
+
+bool Encoder::watched_has_changed() {
+  return joined(views_of(pickle_(std::exchange(watched_, {})))) != watched_bytes_;
 }
 
 std::vector<Chunk> encode_all(nb::handle elements, nb::handle pickle) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,10 @@ namespace hibana::python {
 using Parts = std::span<const std::string_view>;
 
 /// Cuts Python objects into chunks for any number of targets. All of it needs the GIL.
+///
+/// What has no tag is pickled a chunk at a time, which is wrong if a function fills one object
+/// again and again. So the first few such elements are watched, and if one changes once it is
+/// handed over, all are pickled as they come.
 class Encoder {
  public:
   using Emit = FunctionRef<void(int target, std::int64_t count, Parts)>;
@@ -26,6 +31,7 @@ class Encoder {
 
   void add(int target, PyObject* element);
   void finish();
+  void pickle_singly() { singly_ = true; }
 
  private:
   struct Open {
@@ -38,11 +44,16 @@ class Encoder {
   void write(Open& chunk, PyObject* value, int depth);
   std::size_t guess_bytes(PyObject* value);
   void flush(int target);
+  bool watched_has_changed();
 
   std::vector<Open> open_;
   std::size_t most_bytes_;
   /// An object's size shows only once it is pickled, so this follows from the chunks so far.
   std::size_t most_pickled_ = 1;
+  bool singly_ = false;
+  int watches_left_ = 3;
+  nanobind::object watched_;  ///< The values of the latest chunk, until the next element comes.
+  std::string watched_bytes_;
   nanobind::handle pickle_;
   Emit emit_;
   nanobind::object last_type_;

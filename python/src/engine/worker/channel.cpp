@@ -66,17 +66,14 @@ class Channel {
     return {head.index, head.value, nb::bytes(program.data(), program.size()), forgotten};
   }
 
-  std::optional<nb::list> ask(Kind what, std::int64_t value = 0, bool keep = false) {
+  std::optional<nb::iterator> ask(Kind what, std::int64_t value = 0, bool keep = false) {
     wire_.send({.kind = what, .index = keep ? 1 : 0, .value = value});
     const Message head = wire_.receive();
     if (head.kind == Kind::end_of_input) return std::nullopt;
     const auto size = static_cast<Py_ssize_t>(head.size);
-    const nb::object owner = checked(PyByteArray_FromStringAndSize(nullptr, size));
-    const std::span bytes(PyByteArray_AS_STRING(owner.ptr()), head.size);
-    wire_.receive(bytes);
-    nb::list elements;
-    decode_chunk(std::string_view(bytes), elements, owner);
-    return elements;
+    auto chunk = nb::borrow<nb::bytearray>(checked(PyByteArray_FromStringAndSize(nullptr, size)));
+    wire_.receive({PyByteArray_AS_STRING(chunk.ptr()), head.size});
+    return elements_of(std::move(chunk));
   }
 
   void write(const nb::iterable& elements, int targets, nb::handle place) {
@@ -99,6 +96,8 @@ class Channel {
     wire_.send({.kind = what, .value = value}, std::string_view(bytes.c_str(), bytes.size()));
   }
 
+  bool unbatched = false;
+
  private:
   /// With no `targets`, all elements go one way. With no `place`, they are pairs and go by key.
   void deal(nb::handle elements, int targets, nb::handle place, std::uint64_t salt,
@@ -106,6 +105,7 @@ class Channel {
     const int ways = std::max(targets, 1);
     const auto most_bytes = std::clamp<std::size_t>(memory_ / 8 / ways, 1024, chunk_bytes);
     Encoder encoder(ways, most_bytes, pickle_, emit);
+    if (unbatched) encoder.pickle_singly();
     const nb::iterator iterator = nb::iter(elements);
     while (nb::object element = nb::steal(PyIter_Next(iterator.ptr()))) {
       std::int64_t number = 0;
@@ -142,6 +142,7 @@ void bind_channel(nb::module_& module) {
   });
   nb::class_<Channel>(module, "Channel")
       .def(nb::init<int, nb::callable>(), "socket"_a, "pickle"_a)
+      .def_rw("unbatched", &Channel::unbatched, "Whether each element is pickled as it comes.")
       .def("next_task", &Channel::next_task,
            "The partition, its working memory, the program, and the broadcasts that are gone.")
       .def(
@@ -178,6 +179,12 @@ void bind_channel(nb::module_& module) {
           },
           "type_name"_a, "account"_a);
   bind_combiner(module);
+  bind_decoder(module);
+  bind_sorted(module);
+  module.def("as_pair", as_pair, "element"_a.none(),
+             nb::sig("def as_pair(element: object) -> tuple"));
+  module.def("not_a_pair", not_a_pair, "element"_a.none(),
+             nb::sig("def not_a_pair(element: object) -> TypeError"));
   module.def("portable_hash", portable_hash, "key"_a.none());
 }
 

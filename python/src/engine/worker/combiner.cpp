@@ -28,10 +28,11 @@ class Combiner {
     while (most > 0) {
       const bool cached = entries_.size() < most_cached;
       const auto wanted = std::span(batch).first(cached ? 1 : std::min(most, batch.size()));
-      const auto arrived = wanted.first(pull(pairs, wanted));
+      const auto [count, ended] = pull(pairs, wanted);
+      const auto arrived = wanted.first(count);
       if (!cached) fetch_ahead(arrived);
       for (Arrival& arrival : arrived) add(std::exchange(arrival.pair, {}), arrival.hash);
-      if (arrived.size() < wanted.size()) return false;
+      if (ended) return false;
       most -= arrived.size();
     }
     return true;
@@ -76,21 +77,35 @@ class Combiner {
     std::uint32_t hash = 0;
   };
 
-  std::size_t pull(const nb::iterator& pairs, std::span<Arrival> batch) {
+  static bool is_fixed(PyObject* value, int depth = 0) {
+    if (PyTuple_CheckExact(value)) {
+      const std::span fields(PySequence_Fast_ITEMS(value), PyTuple_GET_SIZE(value));
+      return depth < 3 &&
+             std::ranges::all_of(fields, [&](PyObject* x) { return is_fixed(x, depth + 1); });
+    }
+    return PyLong_CheckExact(value) || PyFloat_CheckExact(value) || PyUnicode_CheckExact(value) ||
+           PyBytes_CheckExact(value) || value == Py_None || PyBool_Check(value);
+  }
+
+  /// How many came, and whether the pairs have ended. It does not look past a value that the
+  /// function which makes the next could change.
+  std::pair<std::size_t, bool> pull(const nb::iterator& pairs, std::span<Arrival> batch) {
     for (std::size_t count = 0; Arrival& arrival : batch) {
       nb::object element = nb::steal(PyIter_Next(pairs.ptr()));
       if (!element.is_valid()) {
         if (PyErr_Occurred() != nullptr) throw nb::python_error();
-        return count;
+        return {count, true};
       }
       arrival.pair = as_pair(std::move(element));
       const Py_hash_t hash = PyObject_Hash(PyTuple_GET_ITEM(arrival.pair.ptr(), 0));
       if (hash == -1) throw nb::python_error();
       arrival.hash = static_cast<std::uint32_t>(mix(hash));
       __builtin_prefetch(&slots_[arrival.hash & mask()]);
-      ++count;
+      if (++count < batch.size() && !is_fixed(PyTuple_GET_ITEM(arrival.pair.ptr(), 1))) {
+        return {count, false};
+      }
     }
-    return batch.size();
+    return {batch.size(), false};
   }
 
   [[nodiscard]] std::size_t mask() const { return slots_.size() - 1; }

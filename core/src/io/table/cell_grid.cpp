@@ -29,13 +29,15 @@ CellGrid::CellGrid(const TablePlan& plan)
     wanted_.push_back(*column.field);
     fields_read_ = std::max<std::size_t>(fields_read_, *column.field + 1);
   }
-  std::string suspects = plan.dialect.comment_marks + " \t" + start_of_byte_order_mark;
-  for (const std::string& heading : plan.headings) suspects += heading_key(heading).substr(0, 1);
-  for (std::size_t byte = 0; byte < suspect_.size(); ++byte) {
+  std::string initials;
+  for (const std::string& heading : plan.headings) initials += heading_key(heading).substr(0, 1);
+  for (std::size_t byte = 0; byte < starts_line_.size() && !plan.headings.empty(); ++byte) {
     const auto c = static_cast<char>(byte);
-    suspect_[byte] =
-        suspects.contains(c) ||
-        (!plan.headings.empty() && (!is_kept_in_key(c) || suspects.contains(lower_case(c))));
+    if (!is_kept_in_key(c) || initials.contains(lower_case(c)))
+      starts_line_[byte] = Start::doubtful;
+  }
+  for (const char c : plan.dialect.comment_marks + " \t" + start_of_byte_order_mark) {
+    starts_line_[static_cast<unsigned char>(c)] = Start::irregular;
   }
 }
 
@@ -101,12 +103,8 @@ bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
     if (next[-1] != '\n' || (crlf && (next - line < 2 || next[-2] != '\r'))) return false;
     // Separators may trail a row, but no text may.
     if (fields > width && row[fields] - row[width] != fields - width) return false;
-    if (suspect_[static_cast<unsigned char>(*line)]) [[unlikely]] {
-      const std::string_view text(line, next - (crlf ? 2 : 1));
-      if (is_blank(*line) || *line == start_of_byte_order_mark || is_comment(text, plan_.dialect) ||
-          may_be_no_row(text)) {
-        return false;
-      }
+    if (const Start start = start_of(*line); start != Start::row) [[unlikely]] {
+      if (start == Start::irregular || may_be_no_row({line, next - (crlf ? 2 : 1)})) return false;
     }
   }
   return true;
@@ -114,7 +112,8 @@ bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
 
 bool CellGrid::may_be_no_row(std::string_view line) const {
   const auto leads = [&](const std::string& heading) { return starts_with_heading(line, heading); };
-  return !plan_.headings.empty() && (is_frame(line) || std::ranges::any_of(plan_.headings, leads));
+  return !ends_like_a_row(plan_.headings, line) &&
+         (is_frame(line) || std::ranges::any_of(plan_.headings, leads));
 }
 
 Outcome CellGrid::cut_any(std::string_view block) {
@@ -138,7 +137,7 @@ Outcome CellGrid::cut_any(std::string_view block) {
     }
     const auto fields = splitter_.fields();
     if (fields.empty()) continue;
-    if (!plan_.headings.empty() && suspect_[static_cast<unsigned char>(line[0])]) {
+    if (!plan_.headings.empty() && (fields[0].empty() || start_of(fields[0][0]) != Start::row)) {
       const Repeat repeat = repeat_of(plan_.headings, fields);
       if (repeat == Repeat::changed) return std::unexpected(std::string(changed_header));
       if (repeat == Repeat::same || is_frame(line)) continue;

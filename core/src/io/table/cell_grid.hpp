@@ -52,6 +52,13 @@ class CellGrid {
   [[nodiscard]] ColumnCells cells(std::size_t column) const;
 
  private:
+  /// What a line's first byte says. Under a header, punctuation and the start of a heading leave a
+  /// doubt. Comment marks and blanks need the general way.
+  enum class Start : std::uint8_t { row, doubtful, irregular };
+
+  [[nodiscard]] Start start_of(char first) const {
+    return starts_line_[static_cast<unsigned char>(first)];
+  }
   [[nodiscard]] bool holds_only_rows(std::size_t fields, bool crlf) const;
   [[nodiscard]] bool may_be_no_row(std::string_view line) const;
   [[nodiscard]] bool joins_fields_by_dittos() const;
@@ -64,9 +71,7 @@ class CellGrid {
   std::vector<std::uint32_t> wanted_;
   std::vector<std::size_t> slots_;
   std::size_t fields_read_ = 0;
-  /// First bytes that need a closer look: comment marks and blanks, and under a header
-  /// all punctuation and the start of each heading.
-  std::array<bool, 256> suspect_{};
+  std::array<Start, 256> starts_line_{};
 
   std::string_view text_;
   bool in_place_ = false;

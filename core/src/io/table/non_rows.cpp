@@ -50,6 +50,7 @@ bool starts_with_heading(std::string_view line, std::string_view heading) {
 }
 
 Repeat repeat_of(std::span<const std::string> headings, std::span<const std::string_view> fields) {
+  if (ends_like_a_row(headings, fields.back())) return Repeat::none;
   if (std::ranges::equal(fields, headings)) return Repeat::same;
   const auto is_heading = [&](std::string_view field) {
     return field.empty() || std::ranges::any_of(headings, [&](const std::string& heading) {

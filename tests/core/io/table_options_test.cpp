@@ -111,6 +111,7 @@ TEST_F(Tables, FaultsThatPutOtherRowsInDoubtAreNeverSkipped) {
   for (const auto& [text, message] :
        {std::pair{"from,to\na,b\nTo,From\nc,b\n", "t.csv:3: this line repeats the header"},
         {"from,to,cost\na,b,1\ncost,from,to\n1,2,3\n", "t.csv:3: this line repeats the header"},
+        {"from,to,note\na,b,x\nfrom,to\nb,c\n", "t.csv:3: this line repeats the header"},
         {"from,to,cost (s)\na,b,1\nfrom,to,cost (ms)\nb,c,9\n", "t.csv:3: this line repeats"},
         {"from,to,note\na,b,x\nb,c,\"\nc,d,\"\n", "t.csv:3: a lone quote"},
         {"from,to,note\nb,c,\"\nc,d,x\nd,e,12\"\n", "t.csv:2: a lone quote"},

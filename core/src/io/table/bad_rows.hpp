@@ -14,7 +14,7 @@ namespace hibana {
 
 // These causes put other rows in doubt too, so they are never skipped.
 inline constexpr std::string_view changed_header =
-    "this line repeats the header in another order or unit; give all rows the same columns, or "
+    "this line repeats the header with its columns or units changed; give all rows the same, or "
     "rename the headings if it is a row";
 inline constexpr std::string_view ditto_marks =
     "a lone quote, as for a ditto mark, joins what follows it into one field; write out what it "

@@ -126,7 +126,8 @@ Outcome CellGrid::cut_any(std::string_view block) {
   for (RowCursor rows(block, quoting_); !rows.done();) {
     const std::uint64_t lines_before = rows.lines();
     const std::string_view line = rows.next();
-    if (is_comment(line, plan_.dialect)) {
+    if (line.empty()) continue;
+    if (start_of(line[0]) == Start::irregular && is_comment(line, plan_.dialect)) {
       if (const auto fault = hidden_row_fault(plan_, line)) return std::unexpected(*fault);
       continue;
     }

@@ -61,7 +61,11 @@ Repeat repeat_of(std::span<const std::string> headings, std::span<const std::str
   const auto is_word = [](const std::string& key) { return key.size() > 1 && !looks_numeric(key); };
   if (!is_heading(fields.front()) || !is_heading(fields.back())) return Repeat::none;
   const auto keys = sorted_keys(headings);
-  if (keys != sorted_keys(fields) || std::ranges::none_of(keys, is_word)) return Repeat::none;
+  const auto found = sorted_keys(fields);
+  if (found.size() < std::min(keys.size(), 2UZ) || !std::ranges::includes(keys, found) ||
+      std::ranges::none_of(found, is_word)) {
+    return Repeat::none;
+  }
   return std::ranges::equal(fields, headings, same_heading) ? Repeat::same : Repeat::changed;
 }
 

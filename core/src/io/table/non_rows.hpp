@@ -30,7 +30,7 @@ namespace hibana {
 
 enum class Repeat : std::uint8_t { none, same, changed };
 
-/// Whether `fields` are the headings again, and if so whether their order or a unit has changed.
+/// Whether `fields` are headings again, and if so whether their number, order or units differ.
 [[nodiscard]] Repeat repeat_of(std::span<const std::string> headings,
                                std::span<const std::string_view> fields);
 

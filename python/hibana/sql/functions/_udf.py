@@ -1,7 +1,7 @@
 """Python functions as columns."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, overload
 
 import pyarrow as pa
@@ -19,17 +19,20 @@ type UserFunction = Callable[..., Column]
 
 
 def _results(
-    f: Callable[..., Any], name: str, kind: pa.DataType, rows: Iterable[tuple[Any, ...]]
+    f: Callable[..., Any], name: str, kind: pa.DataType, columns: list[list[Any]], rows: int
 ) -> pa.Array:
-    results, nested = [], kinds.is_nested(kind)
-    for row in rows:
-        try:
-            results.append(snapshot(f(*row)) if nested else f(*row))
-        except Exception as error:
-            given = ", ".join(f"{value!r:.80}" for value in row)
-            nulls = " A null arrives as None." * any(value is None for value in row)
-            error.add_note(f"The udf was called as {name}({given}).{nulls}")
-            raise
+    calls = map(f, *columns, strict=False) if columns else (f() for _ in range(rows))
+    results: list[Any] = []
+    try:
+        results.extend(map(snapshot, calls) if kinds.is_nested(kind) else calls)
+        if len(results) < rows:  # `map` takes it for the end of the rows.
+            raise RuntimeError(f"the udf {name} raised StopIteration")
+    except Exception as error:
+        row = [column[len(results)] for column in columns]
+        given = ", ".join(f"{value!r:.80}" for value in row)
+        nulls = " A null arrives as None." * any(value is None for value in row)
+        error.add_note(f"The udf was called as {name}({given}).{nulls}")
+        raise
     try:
         return to_array(results, kind, name)
     except MisfitError as error:
@@ -58,8 +61,7 @@ def udf(f: Any = None, returnType: DataType | str = "string", *, useArrow: Any =
     def build(_: Rules, *args: Bound) -> Bound:
         def compute(batch: pa.RecordBatch) -> pa.Array:
             columns = [to_objects(arg.compute(batch)) for arg in args]
-            rows = zip(*columns, strict=True) if args else [()] * len(batch)
-            return _results(f, name, kind, rows)
+            return _results(f, name, kind, columns, len(batch))
 
         return Bound(kind, compute, reads_of(args))
 

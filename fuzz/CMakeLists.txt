@@ -1,7 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS targets/*.cpp)
 add_library(fuzz_targets OBJECT ${sources} atlas_uses.cpp bundle.cpp packing.cpp streams.cpp
-            target.cpp)
-target_include_directories(fuzz_targets PRIVATE . ../tests ../core/src ../graph/src ../ml/src)
+            target.cpp ../python/src/engine/csv_rows.cpp)
+target_include_directories(fuzz_targets PRIVATE . ../tests ../core/src ../graph/src ../ml/src
+                           ../python/src)
 set_source_files_properties(target.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_targets PUBLIC hibana::graph hibana::ml Eigen3::Eigen fmt::fmt

@@ -8,6 +8,10 @@ nanobind_add_module(hibana_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sourc
 target_include_directories(hibana_python PRIVATE src)
 set_source_files_properties(src/engine/bind.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
+execute_process(COMMAND ${Python_EXECUTABLE} -c "import numpy; print(numpy.get_include())"
+                OUTPUT_VARIABLE numpy_headers OUTPUT_STRIP_TRAILING_WHITESPACE
+                COMMAND_ERROR_IS_FATAL ANY)
+set_source_files_properties(src/ml/lists.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${numpy_headers}")
 target_link_libraries(hibana_python PRIVATE hibana::graph hibana::ml fmt::fmt)
 target_link_options(hibana_python PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -1,5 +1,6 @@
 #include "index/columns.hpp"
 
+#include "hibana/graph/routes/dense.hpp"
 #include "index/climb.hpp"
 
 namespace hibana::graph::cch {
@@ -72,6 +73,26 @@ class Sweeper {
   Array<W> results_;
 };
 
+/// Calls `visit(start, cost)` for each of `from`, where `cost(column)` is that to `to[column]`.
+void sweep_lines(const IndexData& index, const Columns& columns, std::span<const VertexId> from,
+                 std::span<const VertexId> to, const auto& visit) {
+  const auto sweep = [&](const auto& weights) {
+    Sweeper sweeper(*index.hierarchy, weights, columns);
+    for (std::size_t first = 0; first < from.size(); first += sweeper.lanes) {
+      const auto batch = from.subspan(first, std::min(sweeper.lanes, from.size() - first));
+      const auto* line = sweeper.run(batch);
+      for (const VertexId start : batch) {
+        visit(start, [&index, start, line, to, slots = columns.slots.data()](std::size_t column) {
+          return start == to[column] ? index.cost_of_staying(start)
+                                     : index.metric.cost(line[slots[column]], start, to[column]);
+        });
+        line += columns.targets;
+      }
+    }
+  };
+  std::visit(sweep, index.metric.weights);
+}
+
 }  // namespace
 
 Columns select_columns(const IndexData& index, std::span<const VertexId> to) {
@@ -101,32 +122,31 @@ std::vector<PairCost> sweep_block(const IndexData& index, const Columns& columns
                                   Cost limit) {
   std::vector<PairCost> rows;
   if (limit == unreachable) rows.reserve(from.size() * to.size());
-  const auto add_rows = [&](VertexId start, const auto* weights) {
+  sweep_lines(index, columns, from, to, [&](VertexId start, const auto cost_to) {
     const std::size_t before = rows.size();
     rows.resize(before + to.size());
     PairCost* row = rows.data() + before;
     for (std::size_t column = 0; column < to.size(); ++column) {
-      const VertexId end = to[column];
-      const Cost cost = start == end
-                            ? index.cost_of_staying(start)
-                            : index.metric.cost(weights[columns.slots[column]], start, end);
-      *row = {start, end, cost};
+      const Cost cost = cost_to(column);
+      *row = {start, to[column], cost};
       row += cost <= limit;
     }
     rows.resize(row - rows.data());
-  };
-  const auto fill = [&](const auto& weights) {
-    Sweeper sweeper(*index.hierarchy, weights, columns);
-    for (std::size_t first = 0; first < from.size(); first += sweeper.lanes) {
-      const auto batch = from.subspan(first, std::min(sweeper.lanes, from.size() - first));
-      const auto* results = sweeper.run(batch);
-      for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-        add_rows(batch[lane], results + (lane * columns.targets));
-      }
-    }
-  };
-  std::visit(fill, index.metric.weights);
+  });
   return rows;
+}
+
+void sweep_cells(const IndexData& index, const Columns& columns, std::span<const VertexId> from,
+                 std::span<const VertexId> to, Cost limit, std::span<double> cells) {
+  const std::int32_t scale = index.atlas.scale;
+  sweep_lines(index, columns, from, to, [&](VertexId /*start*/, const auto cost_to) {
+    const std::span line = cells.first(to.size());
+    for (std::size_t column = 0; column < line.size(); ++column) {
+      const Cost cost = cost_to(column);
+      line[column] = real_cost(cost <= limit ? cost : unreachable, scale);
+    }
+    cells = cells.subspan(to.size());
+  });
 }
 
 }  // namespace hibana::graph::cch

@@ -25,4 +25,8 @@ struct Columns {
                                                 std::span<const VertexId> from,
                                                 std::span<const VertexId> to, Cost limit);
 
+/// The same as the cells of `dense_matrix`.
+void sweep_cells(const IndexData& index, const Columns& columns, std::span<const VertexId> from,
+                 std::span<const VertexId> to, Cost limit, std::span<double> cells);
+
 }  // namespace hibana::graph::cch

@@ -7,58 +7,23 @@
 #include <ranges>
 
 #include "hibana/errors.hpp"
-#include "index/columns.hpp"
 #include "routes/cost_table.hpp"
+#include "routes/question.hpp"
 
 namespace hibana::graph {
 namespace {
+
+using detail::Question;
 
 constexpr std::uint64_t most_blocks = 100'000;
 /// The rows of a block. It is larger where the blocks would repeat each other's searches.
 constexpr std::uint64_t usual_rows = 1U << 18U;
 constexpr std::uint64_t large_rows = 1U << 22U;
 
-struct Question {
-  std::vector<VertexId> from;
-  std::vector<VertexId> to;
-  std::vector<VertexPair> pairs;  ///< In place of the two above.
-  Potentials potentials;
-  Cost limit = unreachable;
-  bool backward = false;
-  std::uint64_t blocks = 1;
-  std::optional<cch::Columns> columns;  ///< If an index is to sweep them.
-};
-
-template <class T>
-std::span<const T> share(const std::vector<T>& all, std::uint64_t block, std::uint64_t blocks) {
-  return {all.data() + (all.size() * block / blocks),
-          all.data() + (all.size() * (block + 1) / blocks)};
-}
-
-std::vector<PairCost> answer(const Atlas& atlas, const Question& question, int block) {
-  const auto& [from, to, pairs, potentials, limit, backward, blocks, columns] = question;
-  CostTable table(atlas, potentials, limit);
-  return pairs.empty() ? table.block(share(from, block, blocks), to, backward)
-                       : table.pairs(share(pairs, block, blocks));
-}
-
-std::vector<PairCost> answer(const RouteIndex& index, const Question& question, int block) {
-  const auto& [from, to, pairs, potentials, limit, backward, blocks, columns] = question;
-  if (columns) return sweep_block(index.data(), *columns, share(from, block, blocks), to, limit);
-  if (pairs.empty()) return answer(index.atlas(), question, block);
-  IndexQuery query(index);
-  std::vector<PairCost> rows;
-  for (const auto [start, end] : share(pairs, block, blocks)) {
-    const Cost cost = query.cost(start, end);
-    rows.push_back({start, end, cost > limit ? unreachable : cost});
-  }
-  return rows;
-}
-
 template <class Network>
 std::array<std::vector<PairCost>, 1> fill_block(int block, const Broadcast<Network>& network,
                                                 const Broadcast<Question>& question) {
-  return {answer(*network, *question, block)};
+  return {detail::answer(*network, *question, block)};
 }
 
 template <class Network>
@@ -134,22 +99,42 @@ bool is_local(const Atlas& atlas, const Question& question, std::uint64_t rows) 
 
 }  // namespace
 
-Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<Atlas>& atlas,
-                                           std::vector<VertexId> from, std::vector<VertexId> to,
-                                           const DistanceOptions& options) {
-  Question question{
-      .from = std::move(from), .to = std::move(to), .limit = limit_of(*atlas, options)};
-  plan_searches(context, *atlas, question);
-  return spread(context, atlas, std::move(question));
+namespace detail {
+
+std::vector<PairCost> answer(const Atlas& atlas, const Question& question, int block) {
+  const auto& [from, to, pairs, potentials, limit, backward, blocks, columns] = question;
+  CostTable table(atlas, potentials, limit);
+  return pairs.empty() ? table.block(share(from, block, blocks), to, backward)
+                       : table.pairs(share(pairs, block, blocks));
 }
 
-Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<RouteIndex>& index,
-                                           std::vector<VertexId> from, std::vector<VertexId> to,
-                                           const DistanceOptions& options) {
-  for (const auto* list : {&from, &to}) {
-    if (!list->empty()) index->data().check(std::ranges::max(*list));
+std::vector<PairCost> answer(const RouteIndex& index, const Question& question, int block) {
+  const auto& [from, to, pairs, potentials, limit, backward, blocks, columns] = question;
+  if (columns) return sweep_block(index.data(), *columns, share(from, block, blocks), to, limit);
+  if (pairs.empty()) return answer(index.atlas(), question, block);
+  IndexQuery query(index);
+  std::vector<PairCost> rows;
+  for (const auto [start, end] : share(pairs, block, blocks)) {
+    const Cost cost = query.cost(start, end);
+    rows.push_back({start, end, cost > limit ? unreachable : cost});
   }
-  const Atlas& atlas = index->atlas();
+  return rows;
+}
+
+Question plan_matrix(const Context& context, const Atlas& atlas, std::vector<VertexId> from,
+                     std::vector<VertexId> to, const DistanceOptions& options) {
+  Question question{
+      .from = std::move(from), .to = std::move(to), .limit = limit_of(atlas, options)};
+  plan_searches(context, atlas, question);
+  return question;
+}
+
+Question plan_matrix(const Context& context, const RouteIndex& index, std::vector<VertexId> from,
+                     std::vector<VertexId> to, const DistanceOptions& options) {
+  for (const auto* list : {&from, &to}) {
+    if (!list->empty()) index.data().check(std::ranges::max(*list));
+  }
+  const Atlas& atlas = index.atlas();
   Question question{
       .from = std::move(from), .to = std::move(to), .limit = limit_of(atlas, options)};
   const std::uint64_t rows = plan_searches(context, atlas, question);
@@ -160,9 +145,25 @@ Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<Rou
         2 * cch::sweep_lanes<std::uint32_t> * question.to.size(), usual_rows, large_rows);
     question.blocks =
         count_blocks(sources * question.to.size(), block_rows, wanted_blocks(context), sources);
-    question.columns = select_columns(index->data(), question.to);
+    question.columns = select_columns(index.data(), question.to);
   }
-  return spread(context, index, std::move(question));
+  return question;
+}
+
+}  // namespace detail
+
+Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<Atlas>& atlas,
+                                           std::vector<VertexId> from, std::vector<VertexId> to,
+                                           const DistanceOptions& options) {
+  return spread(context, atlas,
+                detail::plan_matrix(context, *atlas, std::move(from), std::move(to), options));
+}
+
+Dataset<std::vector<PairCost>> cost_matrix(Context& context, const Broadcast<RouteIndex>& index,
+                                           std::vector<VertexId> from, std::vector<VertexId> to,
+                                           const DistanceOptions& options) {
+  return spread(context, index,
+                detail::plan_matrix(context, *index, std::move(from), std::move(to), options));
 }
 
 Dataset<std::vector<PairCost>> pair_costs(Context& context, const Broadcast<RouteIndex>& index,

@@ -78,9 +78,9 @@ class Side:
         others = pa.array(model.items if self.of_users else model.users, entry.field(0).type)
         for rows in self._rows(batches, min(count, len(others))):
             lists = model._native.rank(kind, rows, count, NO_FILTER)
-            columns = [others.take(lists.rows), pa.array(lists.scores)]
+            columns = [others.take(lists.rows()), pa.array(lists.scores())]
             entries = pa.StructArray.from_arrays(columns, fields=list(entry))
-            yield self._batch(rows, lists.lengths, entries)
+            yield self._batch(rows, lists.lengths(), entries)
 
     def _rows(self, batches: Batches, width: int) -> Iterator[NDArray[np.uint32]]:
         """In pieces whose results have at most about a million entries."""

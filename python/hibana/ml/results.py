@@ -115,7 +115,7 @@ class _Lists:
         self._lists, self._asked, self._ids = lists, asked, ids
 
     def __len__(self) -> int:
-        return len(self._lists.rows)
+        return len(self._lists.rows())
 
     def __repr__(self) -> str:
         columns = "".join(f"\n  {name}: {column}" for name, column in self.to_dict().items())
@@ -124,7 +124,7 @@ class _Lists:
     @property
     def lengths(self) -> NDArray[np.int64]:
         """The length of each list."""
-        return self._lists.lengths.astype(np.int64)
+        return self._lists.lengths().astype(np.int64)
 
     @property
     def rank(self) -> NDArray[np.int64]:
@@ -134,7 +134,7 @@ class _Lists:
 
     @property
     def score(self) -> NDArray[np.float32]:
-        return self._lists.scores
+        return self._lists.scores()
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
         return {name: getattr(self, name) for name in self._columns}
@@ -153,10 +153,6 @@ class _Lists:
         asked = np.asarray(self._asked, object if isinstance(self._asked, str) else None)
         return asked.repeat(self.lengths)
 
-    def _entries(self) -> NDArray[Any]:
-        entries: NDArray[Any] = self._ids.take(self._lists.rows)
-        return entries
-
 
 class Recommendations(_Lists):
     """The columns `user`, `rank`, `item`, `score` and `fallback`."""
@@ -170,12 +166,12 @@ class Recommendations(_Lists):
 
     @property
     def item(self) -> NDArray[Any]:
-        return self._entries()
+        return self._lists.entries(self._ids)
 
     @property
     def fallback(self) -> NDArray[np.bool_]:
         """True where the list is the most popular items, for want of the user's taste."""
-        return np.repeat(self._lists.fallbacks, self.lengths)
+        return np.repeat(self._lists.fallbacks(), self.lengths)
 
 
 class Matches(_Lists):
@@ -190,4 +186,4 @@ class Matches(_Lists):
 
     @property
     def found(self) -> NDArray[Any]:
-        return self._entries()
+        return self._lists.entries(self._ids)

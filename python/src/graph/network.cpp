@@ -5,7 +5,8 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/shared_ptr.h>
 
-#include "graph/gather.hpp"
+#include "graph/whole.hpp"
+#include "hibana/graph/gather.hpp"
 #include "hibana/graph/network/negative_costs.hpp"
 #include "hibana/graph/network/structure.hpp"
 
@@ -74,7 +75,7 @@ IdView previous_at(const graph::Distances& part, std::size_t row) {
 double cost_at(const graph::Distances& part, std::size_t row) {
   const graph::RouteCost cost = part.values.cost(row);
   const auto* exact = std::get_if<Decimal>(&cost.value);
-  return exact != nullptr ? real_cost(exact->mantissa, exact->scale) : cost.to_double();
+  return exact != nullptr ? graph::real_cost(exact->mantissa, exact->scale) : cost.to_double();
 }
 
 template <class Column, auto at>
@@ -83,10 +84,10 @@ std::int64_t number_at(const Column& part, std::size_t row) {
 }
 
 template <class T, class Column, auto at>
-Delivery<T> deliver_part(const Column& part, const Broadcast<Destination<T>>& destination) {
-  return deliver(destination, part.names->first_rank(), part.size(), [&](std::span<T> rows) {
-    for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = at(part, row);
-  });
+graph::Delivery<T> deliver_part(const Column& part,
+                                const Broadcast<graph::Destination<T>>& destination) {
+  return deliver_each(*destination, part.names->first_rank(), part.size(),
+                      [&](std::size_t row) { return at(part, row); });
 }
 
 template <class Column, auto at>
@@ -101,8 +102,8 @@ template <auto at, class Column>
 auto fetch(const Partitioned& self, const Dataset<Column>& parts) {
   using T = decltype(at(std::declval<const Column&>(), 0));
   if constexpr (!std::is_same_v<T, IdView>) {
-    return to_numpy(self.ask([&](const Network& /*network*/) {
-      return gather<T>(self.summary.vertices, [&](const auto& destination) {
+    return to_numpy(self.application->run([&](Context& context) {
+      return graph::gather<T>(context, self.summary.vertices, [&](const auto& destination) {
         return parts.map(fn<deliver_part<T, Column, at>>, destination);
       });
     }));

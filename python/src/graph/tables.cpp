@@ -2,6 +2,8 @@
 
 #include <nanobind/stl/pair.h>
 
+#include <future>
+
 #include "graph/whole.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/graph/atlas/cost_rows.hpp"
@@ -41,20 +43,40 @@ Array<std::uint32_t> codes_of(const IdColumn& column, IdEncoder& ids) {
   return codes;
 }
 
-/// Links must not change with the caller's arrays, so this is the one copy of them.
+/// Turns the codes of the encoder `own` into those of `ids`.
+void recode(Array<std::uint32_t>& codes, const IdEncoder& own, IdEncoder& ids) {
+  if (own.interned().empty()) return;
+  Array<std::uint32_t> adopted(own.interned().size());
+  IdEncoder::Batch batch(ids);
+  for (std::size_t at = 0; at < adopted.size(); ++at) batch.intern(own.interned()[at], adopted[at]);
+  batch.finish();
+  for (std::uint32_t& code : codes) {
+    if (code >= IdEncoder::first_interned) code = adopted[code - IdEncoder::first_interned];
+  }
+}
+
+/// Links must not change with the caller's arrays, so this is the one copy of them. Long columns
+/// are copied side by side.
 graph::LinkTable copy_links(const IdColumn& from, const IdColumn& to, const IdColumn* vertices,
                             const NumberColumn* costs) {
+  constexpr std::size_t many_links = 100'000;
+  const auto launch = from.size() < many_links ? std::launch::deferred : std::launch::async;
   graph::LinkTable links;
-  IdEncoder ids;
-  links.from = codes_of(from, ids);
-  links.to = codes_of(to, ids);
-  if (vertices != nullptr) links.vertices = codes_of(*vertices, ids);
-  links.interned = ids.take_interned();
-  if (costs == nullptr) return links;
   const auto copy = [&]<class Cost>(std::span<const Cost> values) {
     std::ranges::copy(values, links.costs.emplace<Array<Cost>>(values.size()).begin());
   };
-  std::visit(copy, costs->values());
+  auto copied = std::async(launch, [&] {
+    if (costs != nullptr) std::visit(copy, costs->values());
+  });
+  IdEncoder end_ids;
+  auto ends = std::async(launch, [&] { return codes_of(to, end_ids); });
+  IdEncoder ids;
+  links.from = codes_of(from, ids);
+  if (vertices != nullptr) links.vertices = codes_of(*vertices, ids);
+  links.to = ends.get();
+  recode(links.to, end_ids, ids);
+  links.interned = ids.take_interned();
+  copied.get();
   return links;
 }
 

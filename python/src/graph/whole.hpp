@@ -8,7 +8,6 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
-#include <limits>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -18,11 +17,12 @@
 
 #include "application.hpp"
 #include "columns.hpp"
+#include "gil.hpp"
 #include "hibana/broadcast.hpp"
 #include "hibana/graph/index.hpp"
 #include "hibana/graph/link_table.hpp"
 #include "hibana/graph/network/options.hpp"
-#include "hibana/graph/routes/distances.hpp"
+#include "hibana/graph/routes/dense.hpp"
 #include "hibana/io/to_decimal.hpp"
 
 namespace hibana::python {
@@ -32,7 +32,6 @@ using namespace nb::literals;
 
 using Positions = nb::ndarray<const std::uint32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Reals = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using ReleaseGil = nb::call_guard<nb::gil_scoped_release>;
 using Links = Broadcast<graph::LinkTable>;
 
 /// A whole network in this process: an atlas, or an index that holds one. It never changes.
@@ -57,18 +56,8 @@ template <class T>
   return Broadcast<T>(detail::make_broadcast(detail::Parcel::of(std::move(value))));
 }
 
-[[nodiscard]] auto without_gil(const auto& work) {
-  const nb::gil_scoped_release released;
-  return work();
-}
-
-[[nodiscard]] inline double real_cost(graph::Cost cost, std::int32_t scale) {
-  if (cost == graph::unreachable) return std::numeric_limits<double>::infinity();
-  return scale == 0 ? static_cast<double>(cost) : Decimal{cost, scale}.to_double();
-}
-
 [[nodiscard]] inline double real_cost(const graph::Atlas& atlas, graph::Cost cost) {
-  return real_cost(cost, atlas.scale);
+  return graph::real_cost(cost, atlas.scale);
 }
 
 [[nodiscard]] inline std::optional<graph::Direction> direction_of(std::optional<bool> directed) {

@@ -145,6 +145,7 @@ void bind_ml(nb::module_ module) {
   bind_choices(module);
   bind_options(module);
   bind_results(module);
+  bind_lists(module);
   bind_model(module);
   bind_ml_jobs(module);
 }

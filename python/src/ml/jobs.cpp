@@ -15,8 +15,6 @@ namespace nb = nanobind;
 using namespace nb::literals;
 using namespace ml;
 
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
-
 /// A path, or columns in memory.
 using Source = std::variant<std::string, const RatingArrays*>;
 
@@ -148,8 +146,8 @@ void bind_ml_jobs(nb::module_& module) {
       .def("recommend", &Histories::recommend, "application"_a.none(), "model"_a, "count"_a,
            "filter"_a);
   module.def("find_columns", find_columns, "headings"_a, "cells"_a, "columns"_a);
-  module.def("check_training", check_training, "folder"_a, "options"_a, Unlocked());
-  module.def("check_tuning", check_tuning, "folder"_a, "options"_a, Unlocked());
+  module.def("check_training", check_training, "folder"_a, "options"_a, ReleaseGil());
+  module.def("check_tuning", check_tuning, "folder"_a, "options"_a, ReleaseGil());
   module.def("fit", fit, "application"_a, "source"_a, "reading"_a, "folder"_a, "options"_a);
   module.def("tune", search, "application"_a, "source"_a, "reading"_a, "folder"_a, "options"_a);
   module.def("evaluate", judge, "application"_a, "model"_a, "source"_a, "columns"_a, "count"_a,

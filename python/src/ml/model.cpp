@@ -18,30 +18,22 @@ namespace nb = nanobind;
 using namespace nb::literals;
 using namespace ml;
 
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
-
-template <class T>
-using View = nb::ndarray<nb::numpy, const T>;
-
-auto unlocked(auto work) {
-  const nb::gil_scoped_release release;
-  return work();
-}
+using View = nb::ndarray<nb::numpy, const float>;
 
 std::span<const std::uint32_t> span_of(const ModelRows& rows) { return {rows.data(), rows.size()}; }
 
 /// Read-only views of the mapping, which keep the model alive.
-std::tuple<View<float>, View<float>, float> factors(const Model& model, Method method) {
-  const Factors found = unlocked([&] { return model.factors(method).value(); });
+std::tuple<View, View, float> factors(const Model& model, Method method) {
+  const Factors found = without_gil([&] { return model.factors(method).value(); });
   const auto view = [&](const FactorMatrix& matrix) {
-    return View<float>(matrix.data_handle(), {matrix.extent(0), matrix.extent(1)}, nb::find(model),
-                       {static_cast<std::int64_t>(matrix.stride(0)), 1});
+    return View(matrix.data_handle(), {matrix.extent(0), matrix.extent(1)}, nb::find(model),
+                {static_cast<std::int64_t>(matrix.stride(0)), 1});
   };
   return {view(found.users), view(found.items), found.offset};
 }
 
 nb::object ids(const Model& model, Axis axis) {
-  return ids_to_python(unlocked([&] {
+  return ids_to_python(without_gil([&] {
     IdList list;
     const bool users = axis == Axis::users;
     const std::uint32_t count = users ? model.summary().users : model.summary().items;
@@ -53,7 +45,7 @@ nb::object ids(const Model& model, Axis axis) {
 }
 
 NumpyArray<std::uint32_t> rows(const Model& model, Axis axis, const IdColumn& column) {
-  return to_numpy(unlocked([&] {
+  return to_numpy(without_gil([&] {
     const RowFinder find(model, axis, column.size());
     Array<std::uint32_t> found;
     found.reserve(column.size());
@@ -64,7 +56,7 @@ NumpyArray<std::uint32_t> rows(const Model& model, Axis axis, const IdColumn& co
 
 template <auto Predict>
 NumpyArray<float> for_pairs(const Model& model, const ModelRows& users, const ModelRows& items) {
-  return to_numpy(unlocked([&] { return Predict(model, span_of(users), span_of(items)); }));
+  return to_numpy(without_gil([&] { return Predict(model, span_of(users), span_of(items)); }));
 }
 
 RankedLists recommend_one(const Model& model, const std::string& user, std::size_t count,
@@ -89,12 +81,7 @@ Reasons explain(const Model& model, const History& history, const std::string& i
   return reasons;
 }
 
-template <class T, auto Member>
-View<T> view_of(const RankedLists& lists) {
-  return View<T>(reinterpret_cast<const T*>((lists.*Member).data()), {(lists.*Member).size()});
-}
-
-void bind_lists(nb::module_& module) {
+void bind_questions(nb::module_& module) {
   nb::enum_<Axis>(module, "Axis").value("users", Axis::users).value("items", Axis::items);
   nb::enum_<ListKind>(module, "ListKind")
       .value("recommend", ListKind::recommend)
@@ -102,12 +89,6 @@ void bind_lists(nb::module_& module) {
       .value("audience", ListKind::audience)
       .value("top_items", ListKind::top_items)
       .value("top_users", ListKind::top_users);
-  static_assert(Basis{1} == Basis::fallback);
-  nb::class_<RankedLists>(module, "RankedLists")
-      .def_prop_ro("lengths", view_of<std::uint32_t, &RankedLists::lengths>)
-      .def_prop_ro("fallbacks", view_of<bool, &RankedLists::bases>)
-      .def_prop_ro("rows", view_of<std::uint32_t, &RankedLists::rows>)
-      .def_prop_ro("scores", view_of<float, &RankedLists::scores>);
   nb::class_<ItemFilter>(module, "ItemFilter")
       .def(nb::init<>())
       .def(
@@ -139,20 +120,20 @@ std::vector<Id> spelled_ids(const IdColumn& column) {
 }
 
 void bind_model(nb::module_& module) {
-  bind_lists(module);
+  bind_questions(module);
   module.attr("unknown_row") = unknown_row;
   module.def("is_model_file", is_model_file, "name"_a);
   nb::class_<Model>(module, "Model")
-      .def_static("open", &Model::open, "folder"_a, Unlocked())
-      .def("save", save_model, "folder"_a, "overwrite"_a, Unlocked())
-      .def("verify", &Model::verify, Unlocked())
+      .def_static("open", &Model::open, "folder"_a, ReleaseGil())
+      .def("save", save_model, "folder"_a, "overwrite"_a, ReleaseGil())
+      .def("verify", &Model::verify, ReleaseGil())
       .def_prop_ro("identity", identity_of)
       .def_prop_ro("summary", &Model::summary)
       .def("fit", &Model::fit, "method"_a)
       .def("factors", factors, "method"_a)
       .def("ids", ids, "axis"_a)
       .def("rows", rows, "axis"_a, "ids"_a)
-      .def("read_items", items_in, "path"_a, Unlocked())
+      .def("read_items", items_in, "path"_a, ReleaseGil())
       .def("predict", for_pairs<predict_rows>, "users"_a, "items"_a)
       .def("score", for_pairs<score_rows>, "users"_a, "items"_a)
       .def(
@@ -161,13 +142,13 @@ void bind_model(nb::module_& module) {
             return model.predict(std::move(user), std::move(item)).value;
           },
           "user"_a, "item"_a)
-      .def("recommend_one", recommend_one, "user"_a, "count"_a, "filter"_a, Unlocked())
+      .def("recommend_one", recommend_one, "user"_a, "count"_a, "filter"_a, ReleaseGil())
       .def(
           "rank",
           [](const Model& model, ListKind kind, const ModelRows& rows, std::size_t count,
              const ItemFilter& filter) { return rank(model, kind, span_of(rows), count, filter); },
-          "kind"_a, "rows"_a, "count"_a, "filter"_a, Unlocked())
-      .def("explain", explain, "history"_a, "item"_a, "count"_a.none(), Unlocked());
+          "kind"_a, "rows"_a, "count"_a, "filter"_a, ReleaseGil())
+      .def("explain", explain, "history"_a, "item"_a, "count"_a.none(), ReleaseGil());
 }
 
 }  // namespace hibana::python

@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "columns.hpp"
+#include "gil.hpp"
 
 namespace hibana::python {
 
+void bind_lists(nanobind::module_& module);
 /// What a model answers by itself, on the calling thread.
 void bind_model(nanobind::module_& module);
-/// Folders that Python fills, and that appear whole.
 /// Tables of ratings, and what runs on the engine.
 void bind_ml_jobs(nanobind::module_& module);
 

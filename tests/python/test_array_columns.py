@@ -50,6 +50,7 @@ def test_ids_come_back_as_they_were_given(form, values):
         [2**64 - 1, 5],
         np.array([1.0, 2.0**52]),
         range(3, 9, 2),
+        [Decimal(10**18), Decimal(-4)],
     ],
 )
 def test_integers_of_any_width_keep_their_value(values):
@@ -87,7 +88,9 @@ def test_a_missing_id_is_refused_by_row(values):
     [
         ([1.0, 1.5], "row 1: the user is no exact integer"),
         ([1.0, 2.0**53], "row 1: the user is no exact integer"),
-        ([1, "a"], "all numbers or all text"),
+        ([1, "a"], "row 1: .* all numbers or all text"),
+        (["a", "\ud800"], "row 1: the user is no valid Unicode"),
+        ([1, (2, 3)], r"row 1: the user is \(2, 3\)"),
         ([True, False], "type bool"),
         ([2**64], "past 64 bits"),
         ([b"a"], "type binary"),
@@ -106,8 +109,20 @@ def test_numbers_are_read_where_they_lie():
     assert _columns.number_array([Decimal("0.1"), Decimal("2")], "cost").tolist() == [0.1, 2]
 
 
+def test_numbers_of_several_types_may_share_a_list():
+    assert _columns.number_array([Decimal("0.5"), 2**70, 1.5], "cost").tolist() == [0.5, 2**70, 1.5]
+
+
 @pytest.mark.parametrize(
-    ("bad", "cause"), [(None, "missing"), (np.nan, "missing"), (-np.inf, "too large")]
+    ("bad", "cause"),
+    [
+        (None, "missing"),
+        (np.nan, "missing"),
+        (-np.inf, "too large"),
+        (10**400, "too large"),
+        ("n/a", "'n/a', which is no number"),
+    ],
+    ids=["none", "nan", "inf", "huge", "text"],
 )
 def test_a_number_that_is_not_finite_is_refused_by_row(bad, cause):
     with pytest.raises(InputError, match=f"row 1: the cost is {cause}"):

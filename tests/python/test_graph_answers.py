@@ -53,6 +53,15 @@ def test_distances_and_routes_are_scipys(sc, oracle, rename, few_links, monkeypa
     assert found.to_pandas()["previous"].isna().tolist() == found.previous.mask.tolist()
 
 
+@pytest.mark.parametrize("last", [7, 2**31 - 2, 2**31 - 1, 2**40, -3])
+def test_ids_and_costs_of_any_width_come_from_the_partitions(sc, last, monkeypatch):
+    monkeypatch.setattr("hibana.graph._forms.FEW_LINKS", 0)
+    rows = [(1, last, abs(last)), (last, 2, 0)]
+    found = graph.from_edges(rows, vertices=[3], directed=True, partitions=2).distances(1)
+    assert found == {1: 0, last: abs(last), 2: abs(last), 3: np.inf}
+    assert found.previous.compressed().tolist() == ([last, 1] if last > 0 else [1, last])
+
+
 def test_distances_reach_the_nearest_of_several_within_a_limit(links, oracle):
     found = links.distances(1, 2, limit=5)
     assert np.array_equal(found.cost, costs_of(oracle, indices=[1, 2], min_only=True, limit=5))
@@ -75,6 +84,16 @@ def test_matrices_and_pairs_are_scipys(links, oracle, indexed):
     assert len(links.pair_costs([])) == 0
     if indexed:
         assert [links.cost(*pair) for pair in pairs] == [expected[pair] for pair in pairs]
+
+
+def test_a_matrix_of_many_blocks_has_decimal_costs_in_their_places(sc):
+    cells = np.arange(800)
+    line = graph.from_edges([(at, at + 1, 0.25) for at in cells[:-1]], directed=True)
+    steps = cells - cells[:, None]
+    for links in (line, line.index()):
+        for limit in (np.inf, 150, 1):
+            near = (steps >= 0) & (steps / 4 <= limit)
+            assert np.array_equal(links.matrix(limit=limit), np.where(near, steps / 4, np.inf))
 
 
 def test_alternatives_are_networkxs(links, oracle):
@@ -146,6 +165,7 @@ def test_negative_costs_are_taken_and_a_negative_cycle_is_named(sc):
         (lambda links: links.route("Oslo", "--Bern"), '"--Bern"'),
         (lambda links: links.matrix(["Oslo", "Berm"]), r"the sources: row 1: .*Bern"),
         (lambda links: links.cheapest_routes("Oslo", "Bern", 0), "k is 0"),
+        (lambda links: links.pagerank(iterations=2.5), "iterations is 2.5"),
         (lambda links: links.equal_cost_routes("Oslo", "Bern", max_routes=1), "max_routes"),
         (lambda links: links.disjoint_routes("Oslo", "Bern", "edge"), "by is 'edge'"),
         (lambda links: links.distances("Oslo", limit=np.nan), "limit is nan"),

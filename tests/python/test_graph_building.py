@@ -1,7 +1,9 @@
 """Graphs from files, tables, matrices and NetworkX follow one set of rules."""
 
 import logging
+from collections import namedtuple
 
+import duckdb
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -23,6 +25,12 @@ TABLES = {
     "arrow": pa.Table.from_pandas(FRAME),
     "pairs": {(a, b): cost for a, b, cost in ROWS},
     "dict": FRAME.to_dict("list"),
+    "dicts": FRAME.to_dict("records"),
+    "records": FRAME[["dst", "src", "weight"]].to_records(index=False),
+    "named rows": list(FRAME[["dst", "src", "weight"]].itertuples()),
+    "oddly named rows": list(map(namedtuple("Edge", "u v w")._make, ROWS)),
+    "indexed": FRAME.set_index(["dst", "src"]),
+    "grouped": FRAME.groupby(["dst", "src"], sort=False).weight.sum(),
 }
 
 
@@ -47,6 +55,14 @@ def test_ids_come_back_as_they_were_given(sc, ids):
     assert set(links.vertices.tolist()) == set(ids)
 
 
+def test_many_links_keep_their_ends_and_costs(sc):
+    """Small ids are their own codes, and the others are stored."""
+    ends = np.random.default_rng(1).choice([0, 5, 2**31 - 1, 2**31, -7, 2**62], (2, 100_000))
+    table = {"from": ends[0], "to": ends[1] // 3, "cost": np.arange(100_000)}
+    found = graph.from_edges(table, vertices=[2**40], directed=True).links()
+    assert np.array_equal([found.source, found.target, found.cost], [*table.values()])
+
+
 def test_a_file_has_integers_only_if_every_id_is_one(sc, write):
     assert graph.read(write("a.csv", "1,2\n2,10\n"), directed=True).vertices.tolist() == [1, 2, 10]
     mixed = graph.read(write("b.csv", "1,2\n2,007\n"), directed=True)
@@ -69,6 +85,44 @@ def test_networkx_nodes_come_back_as_those_nodes(sc):
 
 def test_networkxs_view_of_edges_is_a_list_of_pairs(sc):
     assert graph.from_edges(nx.path_graph(3).edges, directed=False).route(2, 0).links == [2, 1]
+
+
+def test_a_query_of_duckdb_is_a_table(sc):
+    query = duckdb.sql("select 1::decimal(38, 0) as src, 2 as dst, 0.5 as weight")
+    assert list(graph.from_edges(query, directed=True).links()) == [(1, 1, 2, 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (np.ones((4, 4), int), "from_scipy"),
+        (np.array([[0, 1, 2, 3], [1, 2, 3, 0]]), "on its side"),
+        (nx.grid_2d_graph(2, 2), "from_networkx"),
+        ({"a": {"b": 1}, "b": {"a": 2}}, "of the type dict"),
+        ([], "no links"),
+    ],
+)
+def test_a_graph_in_another_shape_is_not_read_as_links(sc, given, cause):
+    with pytest.raises((InputError, TypeError), match=cause):
+        graph.from_edges(given, directed=True)
+
+
+def test_costs_with_labels_do_not_go_by_position(sc):
+    links = graph.from_edges({"from": [1, 2], "to": [2, 3], "name": ["a", "b"]}, directed=True)
+    with pytest.raises(InputError, match=r"costs\.to_dict\(\)"):
+        links.with_costs(pd.Series({"b": 5, "a": 7}))
+    assert links.with_costs(pd.Series({(2, 3): 5, (1, 2): 7})).links().cost.tolist() == [7, 5]
+
+
+def test_a_small_graph_needs_no_engine_for_its_routes(monkeypatch):
+    monkeypatch.setattr("hibana.graph._forms.application", None)
+    links = graph.from_edges(ROWS, directed=True)
+    assert (links.num_vertices, links.num_links, links.distances("x")["t"]) == (4, 4, 1.3)
+
+
+def test_a_small_graphs_costs_are_not_rounded_for_a_plain_route(sc):
+    links = graph.from_edges([(1, 2, 1e-20), (2, 3, 1e9)], directed=True)
+    assert links.distances(1)[2] == links.route(1, 2).cost == 1e-20
 
 
 def test_a_missing_cost_is_never_zero(sc):

@@ -12,7 +12,7 @@ from hibana._wording import tell, worded
 from hibana.errors import InputError
 from hibana.graph import _tables
 from hibana.graph._files import File, Path, ReadOptions, weight_name
-from hibana.graph._forms import FileOrigin, Forms, MemoryOrigin
+from hibana.graph._forms import FEW_LINKS, FileOrigin, Forms, MemoryOrigin
 from hibana.graph._graph import Graph
 from hibana.graph._names import Kind, Spelling
 
@@ -89,7 +89,7 @@ def from_scipy(matrix: Any, *, directed: bool = True, partitions: int = 0) -> Gr
     if not matrix.has_canonical_format:
         matrix = matrix.copy()
         matrix.sum_duplicates()
-    vertices = np.arange(matrix.shape[0], dtype=matrix.indices.dtype)
+    vertices = np.arange(matrix.shape[0], dtype=np.int32 if matrix.shape[0] < 2**31 else np.int64)
     rows = np.repeat(vertices, np.diff(matrix.indptr))
     columns, costs = matrix.indices[: matrix.nnz], matrix.data[: matrix.nnz]
     if not directed:
@@ -123,7 +123,7 @@ def from_networkx(
     given = _tables.Given(
         "the graph", ["from", "to", *map(str, keys)], [*[[""] * len(edges)] * 2, *attributes]
     )
-    found = _pick(given, {"from": "from", "to": "to", **columns}, weight if edges else None)
+    found = _pick(given, {"from": 1, "to": 2, **columns}, weight if edges else None)
     if "cost" in found and None in (costs := found["cost"][1]):
         start, end, _ = edges[costs.index(None)]
         raise InputError(
@@ -182,7 +182,9 @@ def _graph(
         capacities, fault = np.full(len(ids[0]), np.nan), f"{source}: {error}"
     costs = None if costs is None else _columns.numbers(costs, "cost")
     links = _native.graph.Links(source, *ids, costs, cost_name, names, capacities, groups)
-    return Graph(Forms(MemoryOrigin(links, directed, partitions, fault)), spelling, link_kind)
+    origin = MemoryOrigin(links, directed, partitions, fault)
+    small = 0 < len(ids[0]) <= FEW_LINKS and isinstance(directed, bool) and not partitions
+    return Graph(Forms(origin, directed if small else None), spelling, link_kind)
 
 
 def _mirrors(

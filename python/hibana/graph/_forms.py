@@ -110,13 +110,16 @@ class Forms:
     """Makes each form once, when it is first needed."""
 
     def __init__(self, origin: Origin, directed: bool | None = None) -> None:
-        """Without `directed`, the partitioned form is built now, and says."""
+        """Without `directed`, the partitioned form is built now, and says. With it, the whole form
+        has the facts, and no engine starts until an algorithm needs one."""
         self.origin = origin
+        self.changed = isinstance(origin, ChangedOrigin)
         self._engine: _native.Application | None = None
         self._partitioned: _native.graph.Partitioned | None = None
         self._whole: _native.graph.Whole | None = None
         self._untold: list[str] = []
         self._told: set[str] = set()
+        self._partitioned_first = directed is None
         self.directed: bool = self.partitioned().directed if directed is None else directed
 
     def partitioned(self) -> _native.graph.Partitioned:
@@ -130,8 +133,8 @@ class Forms:
 
     @property
     def first(self) -> _native.graph.Partitioned | None:
-        """The partitioned form for the sake of its facts. None after a change."""
-        return None if isinstance(self.origin, ChangedOrigin) else self._partitioned
+        """The partitioned form for the sake of its facts, if it was built first."""
+        return self._partitioned if self._partitioned_first else None
 
     def whole(self, *, quietly: bool = False) -> _native.graph.Whole:
         if self._whole is None:
@@ -144,12 +147,17 @@ class Forms:
 
     def for_plain_routes(self) -> _native.graph.Partitioned | None:
         """The partitioned form, unless only the whole has the answer or has the same sooner."""
-        first = self.first
-        if first is None or first.negative_costs:
+        # The only notice of links in memory is that their costs were rounded.
+        if self.changed or not (self.first or self.whole(quietly=True).notices):
             return None
-        if first.link_count <= FEW_LINKS and first.scale == self.whole(quietly=True).scale:
+        links = self.first or self.partitioned()
+        if links.negative_costs:
+            return None
+        if links.link_count <= FEW_LINKS and links.scale == self.whole(quietly=True).scale:
             return None
         return self.partitioned()
 
     def vertex_ids(self) -> Any:
-        return (self._whole or self.partitioned()).vertices()
+        return (
+            self.partitioned() if self.first and not self._whole else self.whole(quietly=True)
+        ).vertices()

@@ -42,7 +42,7 @@ class Graph(Studies):
 
     @property
     def num_links(self) -> int:
-        return (self._forms.first or self._whole()).link_count
+        return (self._forms.first or self._forms.whole(quietly=True)).link_count
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
@@ -56,7 +56,7 @@ class Graph(Studies):
     @worded
     def breadth_first(self, source: Hashable) -> VertexValues[float]:
         """The fewest `hops` from `source` to each vertex, or infinity."""
-        if self._forms.first is None:
+        if self._forms.changed:
             return self._column("hops", self.with_costs(1).distances(source).cost)
         start = self._vertices.given.text(source)
         return self._column("hops", self._forms.partitioned().breadth_first(start))
@@ -73,7 +73,7 @@ class Graph(Studies):
         """Each vertex's `rank`; they sum to 1. Costs are ignored. With `sources`, walks start again
         only there."""
         starts = list(map(self._vertices.given.text, several(sources)))
-        if starts and self._forms.first is None:  # Only the whole form knows labels.
+        if starts and self._forms.changed:  # Only the whole form knows labels.
             found = self.vertices[
                 self._whole().find(_columns.ids(starts, "source").native, "the sources")
             ]

@@ -95,6 +95,11 @@ class Network:
             costs = {"link": list(costs), "cost": list(costs.values())}
         if not _tables.is_column(costs):
             return self._changed(self._with_cost_rows(_tables.Given.of(costs, "the costs", 3)))
+        if hasattr(costs, "iloc") and costs.index.dtype.kind not in "iu":
+            raise InputError(
+                "the costs are a Series with labels, which may or may not name the links; "
+                "pass costs.to_dict() if they do, and costs.to_numpy() to go by position"
+            )
         if len(costs) != whole.link_count:
             raise InputError(f"there are {len(costs)} costs for {whole.link_count} links")
         return self._changed(whole.with_every_cost(_columns.numbers(costs, "cost")))
@@ -148,4 +153,4 @@ class Network:
 
 def several(given: Iterable[Hashable]) -> list[Hashable]:
     """Text is one name, and not its letters."""
-    return [given] if isinstance(given, str | int) else list(given)
+    return [given] if isinstance(given, str | Number) else list(given)

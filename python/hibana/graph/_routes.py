@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Hashable, Iterable
+from numbers import Integral
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -216,8 +217,8 @@ def finite(limit: float | None) -> float | None:
 
 
 def count(number: int, name: str, least: int = 0, most: int = 2**31 - 1) -> int:
-    if not least <= number <= most:
-        raise InputError(f"{name} is {number}; give a whole number from {least} to {most:,}")
+    if not (isinstance(number, Integral) and least <= number <= most):
+        raise InputError(f"{name} is {number!r}; give a whole number from {least} to {most:,}")
     return number
 
 

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hibana import _columns, _native
+from hibana import _columns, _native, _tables
+from hibana._arrays import fail
 from hibana._wording import tell
 from hibana.errors import InputError
+from hibana.graph._results import Columns
 
 type Head = tuple[str, list[str], list[list[str]]]
 type Finder = Callable[[Head], tuple[Sequence[int | None], Sequence[str]]]
@@ -18,41 +20,66 @@ type Finder = Callable[[Head], tuple[Sequence[int | None], Sequence[str]]]
 
 @dataclass
 class Given:
-    """`headings` are all empty for rows that go by position."""
+    """There are no `headings` for rows that go by position."""
 
     source: str
     headings: list[str]
     columns: list[Any]
+    of_rows: bool = False
 
     @classmethod
     def of(cls, table: Any, source: str, width: int, *, by_heading: bool = False) -> Given:
         """From a pandas, Polars or Arrow table, a dict of columns or pairs, an array, or rows."""
-        if hasattr(type(table), "toArrow"):  # A DataFrame of `hibana.sql`.
-            table = table.toArrow()
-        if isinstance(table, Set):  # NetworkX's edges are a mapping too.
-            table = list(table)
-        elif isinstance(table, Mapping) and all(map(is_pair, table)):
-            table = [(*pair, value) for pair, value in table.items()]
-        named = table.columns if isinstance(getattr(table, "columns", None), dict) else None
-        named = named or _columns.table_columns(table)
-        if named is not None:
-            numbered = list(named) == list(map(str, range(len(named)))) and not by_heading
-            given = cls(source, [""] * len(named) if numbered else list(named), [*named.values()])
-        else:
-            columns = _transposed(table, source, width)
-            given = cls(source, [""] * len(columns), columns)
-        if len(given.columns) < 2:
+        found = _split(table, source, by_heading)
+        if found is None:
+            raise TypeError(f"{source} must be a table or rows, not {type(table).__name__}")
+        columns = found.columns or [[] for _ in range(width)]
+        if len(columns) < 2:
             raise InputError(f"{source}: there must be at least two columns")
-        if len(lengths := set(map(len, given.columns))) > 1:
-            raise InputError(f"{source}: the columns differ in length: {sorted(lengths)}")
-        return given
+        rows = len(columns[0])
+        if not (found.headings or by_heading) and len(columns) > 3 and len(columns) >= rows > 1:
+            raise InputError(
+                f"{source}: {rows} rows of {len(columns)} values look like a matrix, or a table on "
+                "its side; give a row for each pair of ends, or pass a matrix to from_scipy"
+            )
+        return cls(source, found.headings, columns, found.of_rows)
 
     def pick(self, find: Finder) -> list[tuple[str, Any] | None]:
         """The heading and the column of each role that `find` asks for."""
         top = [texts(getattr(column, "iloc", column)[:20]) for column in self.columns]
-        fields, notices = find((self.source, self.headings if any(self.headings) else [], top))
+        head = self.source, self.headings, top
+        try:
+            fields, notices = find(head)
+        except InputError:
+            # The third field of a row such as Edge(u, v, w) is its number, whatever it is called.
+            if not (self.of_rows and self.headings and len(top) == 3 and _ends_come_first(head)):
+                raise
+            fields, notices = find((self.source, [], top))
         tell(notices)
-        return [None if at is None else (self.headings[at], self.columns[at]) for at in fields]
+        headings = self.headings or [""] * len(top)
+        return [None if at is None else (headings[at], self.columns[at]) for at in fields]
+
+
+def _split(table: Any, source: str, by_heading: bool) -> _tables.Split | None:
+    if hasattr(type(table), "is_multigraph"):
+        raise TypeError(f"{source} must be a table or rows; a NetworkX graph needs from_networkx")
+    if isinstance(table, np.ndarray) and table.ndim == 2:
+        return _tables.Split(
+            [], list((np.asarray(table) if isinstance(table, np.matrix) else table).T)
+        )
+    if hasattr(type(table), "toArrow"):  # A DataFrame of `hibana.sql`.
+        table = table.toArrow()
+    elif isinstance(table, Columns):
+        table = table.columns
+    elif isinstance(table, Set):  # NetworkX's edges are a mapping too.
+        table = list(table)
+    elif isinstance(table, Mapping) and all(map(is_pair, table)):
+        table = [(*pair, value) for pair, value in table.items()]
+    return _tables.split(table, source, by_heading=by_heading)
+
+
+def _ends_come_first(head: Head) -> bool:
+    return _native.graph.find_pair_columns(head, volumes=False)[0] == [0, 1]
 
 
 def is_pair(key: object) -> bool:
@@ -61,8 +88,10 @@ def is_pair(key: object) -> bool:
 
 def is_column(given: Any) -> bool:
     """Whether it holds single numbers, as opposed to rows or columns."""
-    if isinstance(given, list | tuple):
+    if isinstance(given, list | tuple | range):
         return bool(given) and not isinstance(given[0], Iterable)
+    if _tables.has_fields(given):
+        return False
     return getattr(given, "ndim", None) == 1 or (
         hasattr(given, "null_count") and not hasattr(given, "schema")
     )
@@ -79,7 +108,7 @@ def amounts(column: Any, what: str) -> NDArray[np.float64]:
     """Numbers from 0 up."""
     array = _columns.number_array(column, what)
     if (array < 0).any():
-        _columns.fail(int((array < 0).argmax()), f"the {what} is negative")
+        fail(int((array < 0).argmax()), f"the {what} is negative")
     if array.dtype == np.float32:
         array = array.astype(str)  # So that 0.1 stays 0.1.
     return array.astype(np.float64)
@@ -114,20 +143,3 @@ def texts(column: Any) -> list[str]:
         return "" if cell is None else str(cell)
 
     return [cell if type(cell) is str else text(cell) for cell in cells(column)]
-
-
-def _transposed(rows: Any, source: str, width: int) -> list[Any]:
-    if isinstance(rows, np.ndarray) and rows.dtype.names:
-        return [rows[name] for name in rows.dtype.names]
-    if isinstance(rows, np.ndarray) and rows.ndim == 2:
-        return list((np.asarray(rows) if isinstance(rows, np.matrix) else rows).T)
-    if isinstance(rows, str | bytes) or not isinstance(rows, Iterable) or hasattr(rows, "nnz"):
-        raise TypeError(f"{source} must be a table or rows, not {type(rows).__name__}")
-    rows = list(rows)
-    if not set(map(type, rows)) <= {tuple, list} or len(set(map(len, rows))) > 1:
-        for at, row in enumerate(rows):
-            if isinstance(row, str | bytes) or not isinstance(row, Sequence | np.ndarray):
-                _columns.fail(at, f"{row!r} is no tuple")
-            if len(row) != len(rows[0]):
-                _columns.fail(at, f"there are {len(row)} values, and {len(rows[0])} in row 0")
-    return [[row[at] for row in rows] for at in range(len(rows[0]) if rows else width)]

@@ -1,14 +1,14 @@
 """The arguments of a model's queries: ids, filters and histories."""
 
-import operator
 import os
 from collections.abc import Iterable, Mapping, Sized
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hibana import _columns, _native
+from hibana import _columns, _native, _tables
 from hibana._wording import tell, worded
 from hibana.context import application
 from hibana.errors import InputError
@@ -55,8 +55,8 @@ def as_given(ids: _columns.Ids) -> NDArray[Any]:
 
 
 def length(n: int, name: str = "n") -> int:
-    if operator.index(n) < 1:
-        raise InputError(f"{name} is {n}; ask for at least one")
+    if not isinstance(n, Integral) or n < 1:
+        raise InputError(f"{name} is {n!r}; give a whole number from 1 up")
     return min(n, _LONGEST)
 
 
@@ -65,11 +65,10 @@ def engine_for(lists: int) -> _native.Application | None:
     return application() if lists > 512 else None
 
 
+@worded
 def item_filter(
     model: _native.ml.Model, allow: Items | None, deny: Items | None
 ) -> _native.ml.ItemFilter:
-    if allow is None and deny is None:
-        return NO_FILTER
     made = _native.ml.ItemFilter()
     for items, apply in ((allow, made.allow), (deny, made.deny)):
         if isinstance(items, os.PathLike):
@@ -124,4 +123,4 @@ def _is_personal(history: History) -> bool:
         return not any(isinstance(value, Sized) for value in history.values())
     if isinstance(history, list | tuple | set | frozenset | range):
         return all(isinstance(entry, ONE_ID) for entry in history)
-    return getattr(history, "ndim", None) == 1
+    return getattr(history, "ndim", None) == 1 and not _tables.has_fields(history)

@@ -3,11 +3,10 @@
 import itertools
 import os
 import sys
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hibana import _columns, _native
+from hibana import _columns, _native, _tables
 from hibana._wording import tell
 from hibana.errors import InputError
 
@@ -66,42 +65,31 @@ def columns_of(table: Table, chosen: _native.ml.RatingColumns) -> Columns:
         values = None if chosen.value_column == "none" else entries.data
         return Columns.of(entries.row, entries.col, values)
     if sql and isinstance(table, sql.DataFrame):
-        names = _choose(_named(table.limit(_SAMPLE_ROWS).toArrow()), chosen)
-        named = _named(table.select(*names).toArrow())
-    else:
-        named = _named(table)
-        names = _choose(named, chosen)
-    return Columns.of(*(named[name] for name in names), *names[2:])
+        sample = _split(table.limit(_SAMPLE_ROWS).toArrow(), chosen)
+        names = [table.columns[field] for field in _choose(sample, chosen)]
+        return Columns.of(*table.select(*names).toArrow().columns, *names[2:])
+    found = _split(table, chosen)
+    fields = _choose(found, chosen)
+    heading = [found.headings[field] for field in fields[2:] if found.headings]
+    return Columns.of(*(found.columns[field] for field in fields), *heading)
 
 
-def _named(table: Table) -> dict[str, Any]:
-    if isinstance(table, Sequence):
-        if table and hasattr(table[0], "__fields__"):
-            names = table[0].__fields__
-        else:
-            names = getattr(table[0], "_fields", None) if table else None
-        if not all(isinstance(row, tuple | list) and len(row) == len(table[0]) for row in table):
-            raise InputError("each row must be a tuple of user, item and perhaps value, all alike")
-        table = dict(zip(names or itertools.count(), zip(*table, strict=True), strict=False))
-    named = _columns.table_columns(table)
-    if named is None:
+def _split(table: Table, chosen: _native.ml.RatingColumns) -> _tables.Split:
+    named = chosen.user_column or chosen.item_column or chosen.value_column not in ("", "none")
+    found = _tables.split(table, "the table", by_heading=bool(named))
+    if found is None:
         raise TypeError(
-            f"a {type(table).__name__} is no table of ratings; pass a path, a DataFrame, "
+            f"{type(table).__name__} is no table of ratings; pass a path, a DataFrame, "
             "an Arrow table, a dict of columns, a list of rows or a SciPy sparse matrix"
         )
-    if not named:
+    if not found.columns:
         raise InputError("there are no ratings")
-    return named
+    return found
 
 
-def _choose(named: Mapping[str, Any], chosen: _native.ml.RatingColumns) -> list[str]:
-    """The names of the user's, the item's and, if there is one, the value's column."""
-    names = list(named)
-    # pandas numbers the columns of a table that had no header.
-    headless = names == list(map(str, range(len(names)))) and not (
-        chosen.user_column or chosen.item_column or chosen.value_column not in ("", "none")
-    )
-    heads = [list(map(str, itertools.islice(column, _SAMPLE_ROWS))) for column in named.values()]
-    fields, notices = _native.ml.find_columns([] if headless else names, heads, chosen)
+def _choose(found: _tables.Split, chosen: _native.ml.RatingColumns) -> list[int]:
+    """The positions of the user's, the item's and, if there is one, the value's column."""
+    heads = [list(map(str, itertools.islice(column, _SAMPLE_ROWS))) for column in found.columns]
+    fields, notices = _native.ml.find_columns(found.headings, heads, chosen)
     tell(notices)
-    return [names[field] for field in fields]
+    return fields

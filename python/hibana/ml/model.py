@@ -109,6 +109,7 @@ class Model:
     def predict(self, users: Ids, items: Ids, /) -> NDArray[np.float32]: ...
     @overload
     def predict(self, pairs: Table, /, **reading: Unpack[Reading]) -> NDArray[np.float32]: ...
+    @worded
     def predict(self, users: Any, items: Any = None, /, **reading: Any) -> Any:
         """The rating of a pair, of each pair of two columns, or of each row of a table.
 
@@ -150,12 +151,14 @@ class Model:
         An unknown user gets the most popular. A `history` is folded in: the user's factors are
         solved for it, and the model does not change.
         """
-        rule = ask.item_filter(self._native, allow, deny)
         # One list takes some 20 microseconds, so each further call here would show.
-        if type(users) in ask.USUAL_IDS and history is None and not reading and 0 < n < 2**32:
+        unfiltered = allow is None and deny is None
+        rule = ask.NO_FILTER if unfiltered else ask.item_filter(self._native, allow, deny)
+        if type(n) is not int or not 0 < n < 2**30:
+            n = ask.length(n)
+        if type(users) in ask.USUAL_IDS and history is None and not reading:
             lists = self._native.recommend_one(str(users), n, rule)
             return Recommendations(lists, users, self.items)
-        n = ask.length(n)
         if history is not None:
             found, kind = ask.histories(self._native, history, users, reading)
             lists = found.recommend(ask.engine_for(len(found)), self._native, n, rule)

@@ -9,11 +9,10 @@ from typing import Any, ClassVar, Self
 
 from hibana import _native
 from hibana.errors import InputError
+from hibana.ml._options import StrPath
 from hibana.ml.param import Params
 
 __all__ = ["MLReader", "MLWriter"]
-
-type StrPath = str | os.PathLike[str]
 
 PARAMS = "params.json"
 

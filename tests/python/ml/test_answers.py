@@ -80,6 +80,17 @@ def test_lists_obey_filters_and_may_run_short(model, seen, write):
     assert len(model.recommend(1, allow=[])) == len(model.recommend([])) == 0
 
 
+def test_columns_outlive_their_lists(trained):
+    model = ml.Model.open(trained / "model", item_ids=str)
+    kept = model.recommend(3)
+    items, scores = (lambda lists: (lists.item, lists.score))(model.recommend(3))
+    expected = kept.item.tolist(), kept.score.tolist()
+    model.recommend(4)
+    del model, kept
+    assert (items.tolist(), scores.tolist()) == expected
+    assert not scores.flags.writeable
+
+
 def test_a_stranger_gets_the_most_popular(model, seen):
     lists = model.recommend(["stranger"], 4)
     assert_best(lists.item, lists.score, seen.mean(axis=0, keepdims=True))
@@ -140,6 +151,7 @@ def test_an_opened_model_gives_text_ids_on_request(trained):
     ("ask", "error", "message"),
     [
         (lambda model: model.recommend(1, 0), InputError, "n is 0"),
+        (lambda model: model.recommend(1, 2.5), InputError, "n is 2.5"),
         (lambda model: model.recommend(1.5), TypeError, "the user"),
         (lambda model: model.recommend(history=[1]), TypeError, "needs one user"),
         (lambda model: model.predict([1, 2], [1]), InputError, "2 users and 1 items"),

@@ -20,6 +20,11 @@ FORMS = {
     "arrow": lambda frame: pa.concat_tables([pa.table(frame[:99]), pa.table(frame[99:])]),
     "dict": lambda frame: {name: frame[name].tolist() for name in frame},
     "rows": lambda frame: list(frame.itertuples(index=False, name=None)),
+    "named rows": lambda frame: frame[["item", "user", "rating"]].itertuples(),
+    "dicts": lambda frame: frame.to_dict("records"),
+    "records": lambda frame: frame[["item", "user", "rating"]].to_records(index=False),
+    "indexed": lambda frame: frame.set_index(["item", "user"]),
+    "grouped": lambda frame: frame.groupby(["item", "user"]).rating.sum(),
     "coo": lambda frame: sparse.coo_array((frame.rating, (frame.user, frame.item))),
     "csc": lambda frame: sparse.csc_matrix((frame.rating, (frame.user, frame.item))),
 }
@@ -83,7 +88,9 @@ def test_many_rows_of_text_ids_give_the_files_model(tmp_path):
     assert files(tmp_path / "frame") == files(tmp_path / "file")
 
 
-@pytest.mark.parametrize("ids", [[3, -1, 2**63 - 1], ["7", "12", "3"], ["007", "7", "é"]])
+@pytest.mark.parametrize(
+    "ids", [[3, -1, 2**63 - 1], [3, 1, 2**64 - 1], ["7", "12", "3"], ["007", "7", "é"]]
+)
 def test_ids_come_back_as_given(ids):
     model = ml.fit({"user": ids, "item": ids}, rank=2)
     lists = model.recommend(ids[0], 2)
@@ -118,6 +125,7 @@ def test_tuning_and_warm_starts_agree_with_the_command(ratings, trained, command
         ({"user": [1, 2], "item": [1]}, {}, "differ in length"),
         ({"user": [], "item": []}, {}, "no ratings"),
         ([], {}, "no ratings"),
+        ({"user": {0: 7}, "item": {0: 8}}, {}, '"user" is of the type dict'),
         ({"user": [1], "item": [1], "a": [1], "b": [2]}, {}, "column with value_column"),
         ({"user": [1], "item": [1]}, {"item_column": "film"}, 'no column "film"'),
         ({"user": [1], "item": [1]}, {"only": "explicit"}, "no column of ratings"),
@@ -131,6 +139,11 @@ def test_bad_input_is_named_and_leaves_nothing(scratch, table, options, message)
     with pytest.raises(InputError, match=message):
         ml.fit(table, **options)
     assert not list(scratch.glob("*/model-*"))
+
+
+def test_the_positions_in_rows_count_from_one():
+    model = ml.fit([(5, "film", "ann")], user_column=3, item_column=2, value_column=1, rank=1)
+    assert (model.users.tolist(), model.items.tolist()) == (["ann"], ["film"])
 
 
 def test_a_misspelt_option_is_refused():

@@ -240,7 +240,7 @@ def test_what_is_left_out_is_named(sc):
         ("from hibana.sql import HiveContext", "hibana.sql.HiveContext"),
         ("from hibana.sql.functions import col, lag", "functions.lag"),
         ("from hibana.sql.types import VariantType", "types.VariantType"),
-        ("from hibana.mllib.stat import Statistics", "hibana.mllib"),
+        ("from hibana.mllib import stat", "hibana.mllib.stat"),
         ("from hibana import streaming", "hibana.streaming"),
         ("import hibana.pandas", "hibana.pandas"),
     ],

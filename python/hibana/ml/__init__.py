@@ -1,6 +1,6 @@
 """Recommenders: `fit` and `Model` are Hibana's own calls, and the submodules spell MLlib's."""
 
-from hibana.ml._unsupported import refusal
+from hibana._absent import refusal
 from hibana.ml.model import Model
 from hibana.ml.results import (
     Evaluation,

@@ -1,6 +1,5 @@
 """MLlib's `StringIndexer` and its inverse. Hibana's ALS takes text ids without them."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -8,9 +7,10 @@ from typing import Any, Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from hibana._absent import refusal
 from hibana.errors import InputError
 from hibana.ml._conversions import list_of, one_of, text
-from hibana.ml._unsupported import refusal
+from hibana.ml._partitions import Batches
 from hibana.ml.base import Estimator, Transformer, column_named, refuse_taken
 from hibana.ml.param import Declared
 from hibana.ml.util import Saveable
@@ -19,8 +19,6 @@ from hibana.sql.types import DoubleType, StringType, StructField, StructType
 
 __all__ = ["IndexToString", "StringIndexer", "StringIndexerModel"]
 __getattr__ = refusal(__name__)
-
-type Batches = Iterator[pa.RecordBatch]
 
 _ORDERS = {
     "frequencyDesc": [("count", "descending"), ("label", "ascending")],

@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from hibana._absent import refusal
 from hibana.errors import InputError
 from hibana.ml import _partitions
 from hibana.ml._conversions import at_least, boolean, integer, one_of, real, text
 from hibana.ml._options import Settings, StrPath
 from hibana.ml._questions import length
-from hibana.ml._unsupported import refusal
 from hibana.ml.base import Estimator, Transformer, column_named, refuse_taken
 from hibana.ml.model import Model
 from hibana.ml.param import Declared
@@ -101,12 +101,13 @@ class ALSModel(Transformer, _Predicting):
         drop = self.getColdStartStrategy() == "drop"
         shared = _partitions.Shared(self.model)
         predict = partial(_partitions.predict, shared, (user, item, added.name), drop)
-        # As in MLlib, numeric ids come out as integers.
+        # As in MLlib, numeric ids come out as integers. A bigint stays, for an unknown id.
         sides = {user: self.model.users, item: self.model.items}
         fields = [
             sql.StructField(field.name, _type_of(sides[field.name]))
             if field.name in sides
             and isinstance(field.dataType, sql.NumericType)
+            and not isinstance(field.dataType, sql.LongType)
             and sides[field.name].dtype != object
             else field
             for field in dataset.schema.fields

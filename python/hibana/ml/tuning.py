@@ -7,9 +7,9 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
+from hibana._absent import refusal
 from hibana.errors import InputError
 from hibana.ml._conversions import at_least, boolean, instance_of, integer, list_of, real, text
-from hibana.ml._unsupported import refusal
 from hibana.ml.base import Estimator, Transformer, column_named
 from hibana.ml.evaluation import Evaluator
 from hibana.ml.param import Declared, Param, ParamMap, Params

@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 from hibana import ml
 from hibana.errors import InputError
-from hibana.ml.evaluation import RegressionEvaluator
+from hibana.ml.evaluation import RankingEvaluator, RegressionEvaluator
 from hibana.ml.feature import IndexToString, StringIndexer
 from hibana.ml.recommendation import ALS, ALSModel
 from hibana.ml.tuning import CrossValidator, ParamGridBuilder
+from hibana.sql.functions import col, collect_list
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def test_predictions_and_lists_are_plain_products(spark, frame):
 
 def test_cold_rows_are_nan_or_dropped(spark, frame):
     model = ALS(rank=2, maxIter=2).fit(frame)
-    pairs = spark.createDataFrame([(1, 1), (999, 1), (1, 999)], ["user", "item"])
+    pairs = spark.createDataFrame([(1, 1), (999, 1), (1, 2**32 + 1)], ["user", "item"])
     kept = model.transform(pairs)
     dropped = model.setColdStartStrategy("drop").transform(pairs)
     assert np.isnan(kept.toPandas().prediction).tolist() == [False, True, True]
@@ -132,6 +133,22 @@ def test_regression_metrics_agree_with_numpy(spark):
         evaluator.evaluate(frame.limit(0))
 
 
+def test_a_models_lists_are_ranked_against_collected_items(frame, ratings):
+    best = ALS(rank=2, maxIter=2).fit(frame).recommendForAllUsers(4)
+    lists = best.select("user", col("recommendations.item").alias("prediction"))
+    both = lists.join(frame.groupBy("user").agg(collect_list("item").alias("label")), "user")
+    hits = (
+        lists.toPandas().explode("prediction").rename(columns={"prediction": "item"}).merge(ratings)
+    )
+    evaluator = RankingEvaluator(metricName="precisionAtK", k=4)
+    assert evaluator.evaluate(both) == pytest.approx(len(hits) / 2400)
+    with pytest.raises(InputError, match="predictionCol has the type array<struct"):
+        evaluator.evaluate(
+            best.withColumn("label", col("recommendations.item")),
+            {evaluator.predictionCol: "recommendations"},
+        )
+
+
 def test_cross_validation_scores_each_fold_and_refits_the_best(spark, ratings):
     frame = spark.createDataFrame(ratings.assign(fold=ratings.index % 2))
     als = ALS(rank=3, maxIter=5, coldStartStrategy="drop")
@@ -177,7 +194,7 @@ def test_mistakes_and_missing_features_are_named(frame):
         ALS(coldStartStrategy="zero")
     with pytest.raises(TypeError, match="ALS has no parameter factors"):
         ALS(factors=3)
-    with pytest.raises(NotImplementedError, match=r"feature\.VectorAssembler is not supported"):
+    with pytest.raises(ImportError, match=r"feature\.VectorAssembler .* not supported"):
         from hibana.ml.feature import VectorAssembler  # noqa: F401
 
 

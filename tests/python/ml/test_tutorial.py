@@ -1,18 +1,16 @@
-"""One program on real PySpark and on Hibana, with only the import changed."""
+"""Programs on real PySpark and on Hibana, with only the import changed."""
 
 from pathlib import Path
 
 import pytest
 
-TUTORIAL = Path(__file__).with_name("tutorial.py")
 
-
-def report_on(package, films, folder):
-    source = TUTORIAL.read_text().replace("from pyspark", f"from {package}")
+def report_on(tutorial, package, films, folder):
+    source = tutorial.read_text().replace("from pyspark", f"from {package}")
     names = {}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sys.argv", [TUTORIAL.name, str(films), str(folder)])
-        exec(compile(source, TUTORIAL, "exec"), names)
+        patch.setattr("sys.argv", [tutorial.name, str(films), str(folder)])
+        exec(compile(source, tutorial, "exec"), names)
     return names["report"]
 
 
@@ -25,12 +23,17 @@ def films(ratings, tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="module", params=["tutorial.py", "rdd_tutorial.py"])
+def tutorial(request):
+    return Path(__file__).with_name(request.param)
+
+
 @pytest.fixture(scope="module")
-def on_spark(real_spark, films):
-    return report_on("pyspark", films, films.parent)
+def on_spark(tutorial, real_spark, films):
+    return report_on(tutorial, "pyspark", films, films.parent)
 
 
-def test_a_tutorial_finds_what_it_does_on_spark(on_spark, spark, films, tmp_path):
-    ours = report_on("hibana", films, tmp_path)
+def test_a_tutorial_finds_what_it_does_on_spark(tutorial, on_spark, spark, films, tmp_path):
+    ours = report_on(tutorial, "hibana", films, tmp_path)
     assert {**ours, "metrics": None} == {**on_spark, "metrics": None}
     assert ours["metrics"] == pytest.approx(on_spark["metrics"], rel=0.05)

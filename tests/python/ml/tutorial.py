@@ -6,7 +6,7 @@ A test runs it as it is and with `hibana` for the package's name, and compares t
 import sys
 
 from pyspark.ml import Pipeline
-from pyspark.ml.evaluation import RegressionEvaluator
+from pyspark.ml.evaluation import RankingEvaluator, RegressionEvaluator
 from pyspark.ml.feature import StringIndexer
 from pyspark.ml.recommendation import ALS, ALSModel
 from pyspark.ml.tuning import ParamGridBuilder, TrainValidationSplit
@@ -47,7 +47,25 @@ frames = {
     "forSomeItems": model.recommendForItemSubset(test.filter(col("movieId") < 5), 3),
 }
 plays = als.copy({als.implicitPrefs: True, als.alpha: 2.0, als.nonnegative: True}).fit(training)
+lists = spark.createDataFrame(
+    [
+        ([1.0, 6.0, 2.0, 7.0, 3.0], [1.0, 2.0, 3.0, 4.0, 5.0, 9.0]),
+        ([4.0, 1.0, 1.0, 2.0], [1.0, 2.0, 2.0]),
+        ([2.0], [1.0, 2.0]),
+        ([1.0, 2.0], []),
+        ([], [3.0]),
+    ],
+    "prediction array<double>, label array<double>",
+)
+ranking = [
+    "meanAveragePrecision",
+    "meanAveragePrecisionAtK",
+    "precisionAtK",
+    "ndcgAtK",
+    "recallAtK",
+]
 report = {
+    "ranking": [round(RankingEvaluator(metricName=m, k=3).evaluate(lists), 12) for m in ranking],
     "schemas": {name: frame.schema.jsonValue() for name, frame in frames.items()},
     "rows": {name: frame.count() for name, frame in frames.items()},
     "labels": indexing.stages[0].labelsArray,

@@ -48,7 +48,7 @@ class Side {
   Side(const std::string& path, const Top& top, const TablePlan& plan)
       : file_(path), buffer_(top.text), line_end_(top.line_end) {
     if (const auto field = plan.columns[value_column].field) {
-      values_.emplace(plan.dialect, *field);
+      values_.emplace(plan, *field);
     }
   }
 

@@ -24,8 +24,8 @@ class RowSplitter;
 /// decimal mark, one gains a zero at its end.
 class NumberKeeper {
  public:
-  /// Takes a settled dialect.
-  NumberKeeper(const Dialect& dialect, std::uint32_t field);
+  /// The plan's dialect must be settled.
+  NumberKeeper(const TablePlan& plan, std::uint32_t field);
 
   /// Appends a row to `out`, which may only grow until the next `seal`.
   void append(std::string_view row, std::string& out);

@@ -12,12 +12,13 @@ Dialect settled_dialect(const TablePlan& plan) {
   return plan.dialect.decimal ? plan.dialect : with_decimal_mark(plan);
 }
 
-NumberKeeper::NumberKeeper(const Dialect& dialect, std::uint32_t field)
-    : dialect_(dialect),
+NumberKeeper::NumberKeeper(const TablePlan& plan, std::uint32_t field)
+    : dialect_(plan.dialect),
       field_(field),
-      splitter_(std::make_shared<RowSplitter>(dialect.separator)),
-      mark_is_plain_(dialect.decimal == DecimalMark::point && dialect.separator != Separator::tab &&
-                     dialect.separator != Separator::semicolon) {}
+      splitter_(std::make_shared<RowSplitter>(plan)),
+      mark_is_plain_(dialect_.decimal == DecimalMark::point &&
+                     dialect_.separator != Separator::tab &&
+                     dialect_.separator != Separator::semicolon) {}
 
 void NumberKeeper::append(std::string_view row, std::string& out) {
   out += row;

@@ -11,6 +11,7 @@ cmake_path(GET pyarrow PARENT_PATH pyarrow)
 file(GLOB arrow CONFIGURE_DEPENDS ${pyarrow}/libparquet.so.* ${pyarrow}/libarrow.so.*)
 
 find_package(nlohmann_json REQUIRED CONFIG)
+find_package(Snappy REQUIRED CONFIG)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(hibana_parquet MODULE ${sources})
 set_target_properties(hibana_parquet PROPERTIES
@@ -18,7 +19,7 @@ set_target_properties(hibana_parquet PROPERTIES
                       INSTALL_RPATH $ORIGIN)
 target_include_directories(hibana_parquet PRIVATE ../core/include ../core/src)
 target_include_directories(hibana_parquet SYSTEM PRIVATE ${pyarrow}/include)
-target_link_libraries(hibana_parquet PRIVATE ${arrow} nlohmann_json::nlohmann_json)
+target_link_libraries(hibana_parquet PRIVATE ${arrow} nlohmann_json::nlohmann_json Snappy::snappy)
 # Arrow is not instrumented, and a program may hold its sanitizers' runtime privately.
 target_compile_options(hibana_parquet PRIVATE -fno-sanitize=all)
 target_link_options(hibana_parquet PRIVATE -fno-sanitize=all LINKER:--no-undefined)

@@ -11,7 +11,7 @@ build_packages=(
   ccache ninja-build patchelf pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   "libboost$boost-dev" libeigen3-dev libhwy-dev
-  libcli11-dev libfmt-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev nlohmann-json3-dev libsnappy-dev
   libxxhash-dev libisal-dev libexpat1-dev libzstd-dev libutf8proc-dev libxlsxwriter-dev
   "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
 )

@@ -63,8 +63,12 @@ RowWriter& RowWriter::text(std::string_view value) {
 }
 
 RowWriter& RowWriter::digits_as_text(std::int64_t number) {
-  std::array<char, digits_room> digits{};
-  return text({digits.data(), write_digits(digits.data(), number)});
+  char* const cell = begin_cell(1 + sizeof(std::size_t) + digits_room);
+  char* const digits = cell + 1 + sizeof(std::size_t);
+  const auto size = static_cast<std::size_t>(write_digits(digits, number) - digits);
+  *cell = static_cast<char>(CellTag::text);
+  std::memcpy(cell + 1, &size, sizeof size);
+  return end_cell(digits + size);
 }
 
 RowWriter& RowWriter::nearest_double(const Decimal& value) {

@@ -80,9 +80,9 @@ class ArrowCopier final : public FileCopier {
 
   bool copy(FileReader& file, int group, std::span<const FolderKey> keys,
             std::span<const std::uint8_t> sides, std::uint8_t side) override {
-    parquet::ParquetFileReader& reader = static_cast<ArrowFile&>(file).reader();
-    const std::vector<int> leaves = match(*reader.metadata()->schema());
-    const auto& index = static_cast<ArrowFile&>(file).index();
+    const auto& source = static_cast<ArrowFile&>(file);
+    const std::vector<int> leaves = match(*source.reader().metadata()->schema());
+    const auto& index = source.index();
     const int own = static_cast<int>(leaves.size());
     if (own + (index ? 1 : 0) + std::ssize(keys) != file_->num_columns()) return false;
     if (index && !holds_index(*file_->descr(own), *index)) return false;
@@ -90,7 +90,7 @@ class ArrowCopier final : public FileCopier {
     if (rows == 0) return true;
     parquet::RowGroupWriter& to = *file_->AppendRowGroup();
     for (const int leaf : leaves) {
-      const auto from = reader.RowGroup(group)->Column(leaf);
+      const auto from = source.column(group, leaf);
       with_physical_type(from->type(), [&]<class Type> {
         copy_column<Type>(*from, *to.NextColumn(), sides, side);
       });

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "memory.hpp"
+#include "snappy_pages.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -36,16 +37,15 @@ class TypedChunks final : public ChunkReader {
  public:
   using Value = Type::c_type;
 
-  TypedChunks(parquet::RowGroupReader& group, int leaf, Stored stored)
-      : column_(Type::type_num == parquet::Type::BYTE_ARRAY && stored == Stored::text
-                    ? group.ColumnWithExposeEncoding(leaf, parquet::ExposedEncoding::DICTIONARY)
-                    : group.Column(leaf)),
+  TypedChunks(std::shared_ptr<parquet::ColumnReader> column, Stored stored, bool by_entries)
+      : column_(std::move(column)),
+        by_entries_(by_entries),
         stored_(stored),
         width_(static_cast<std::size_t>(column_->descr()->type_length())) {}
 
   Chunk next() override {
     Chunk chunk;
-    if (column_->GetExposedEncoding() == parquet::ExposedEncoding::DICTIONARY) {
+    if (by_entries_) {
       read_entries(chunk);
     } else {
       raw_.read(*column_);
@@ -125,6 +125,7 @@ class TypedChunks final : public ChunkReader {
   }
 
   std::shared_ptr<parquet::ColumnReader> column_;
+  bool by_entries_;
   Stored stored_;
   std::size_t width_;
   RawChunk<Type> raw_;
@@ -158,15 +159,14 @@ class RangeChunks final : public ChunkReader {
 
 }  // namespace
 
-ArrowFile::ArrowFile(const std::string& path) {
-  parquet::ReaderProperties properties(limited_pool());
-  properties.enable_buffered_stream();
-  properties.set_buffer_size(std::int64_t{1} << 18);
-  properties.set_page_checksum_verification(true);
-  properties.set_thrift_container_size_limit(longest_parquet_listing);
-  properties.set_schema_depth_limit(deepest_parquet_schema);
-  PARQUET_ASSIGN_OR_THROW(auto file, arrow::io::ReadableFile::Open(path, limited_pool()));
-  reader_ = parquet::ParquetFileReader::Open(file, properties);
+ArrowFile::ArrowFile(const std::string& path) : properties_(limited_pool()) {
+  properties_.enable_buffered_stream();
+  properties_.set_buffer_size(std::int64_t{1} << 18);
+  properties_.set_page_checksum_verification(true);
+  properties_.set_thrift_container_size_limit(longest_parquet_listing);
+  properties_.set_schema_depth_limit(deepest_parquet_schema);
+  PARQUET_ASSIGN_OR_THROW(file_, arrow::io::ReadableFile::Open(path, limited_pool()));
+  reader_ = parquet::ParquetFileReader::Open(file_, properties_);
   const parquet::FileMetaData& footer = *reader_->metadata();
   for (int leaf = 0; leaf < footer.num_columns(); ++leaf) {
     leaves_.push_back(describe(*footer.schema()->Column(leaf)));
@@ -174,6 +174,14 @@ ArrowFile::ArrowFile(const std::string& path) {
   mark_durations(footer, leaves_);
   index_ = named_range_index(footer);
   if (index_) leaves_.push_back({index_->name, Stored::integer, 0, 0, {}});
+}
+
+std::shared_ptr<parquet::ColumnReader> ArrowFile::column(int group, int leaf) const {
+  const parquet::FileMetaData& footer = *reader_->metadata();
+  auto pages = snappy_pages(file_, footer, group, leaf, properties_);
+  if (!pages) return reader_->RowGroup(group)->Column(leaf);
+  return parquet::ColumnReader::Make(footer.schema()->Column(leaf), std::move(pages),
+                                     limited_pool());
 }
 
 std::vector<std::int64_t> ArrowFile::group_rows() const {
@@ -187,12 +195,17 @@ std::unique_ptr<ChunkReader> ArrowFile::read(int group, int leaf) {
   const parquet::FileMetaData& footer = *reader_->metadata();
   if (leaf == footer.num_columns())
     return std::make_unique<RangeChunks>(index_.value(), footer, group);
-  const parquet::ColumnDescriptor& column = *footer.schema()->Column(leaf);
+  const parquet::ColumnDescriptor& kind = *footer.schema()->Column(leaf);
   const Stored stored = leaves_.at(static_cast<std::size_t>(leaf)).stored;
-  return with_physical_type(
-      column.physical_type(), [&]<class Type> -> std::unique_ptr<ChunkReader> {
-        return std::make_unique<TypedChunks<Type>>(*reader_->RowGroup(group), leaf, stored);
-      });
+  // Arrow exposes a dictionary only if every page uses it.
+  constexpr auto dictionary = parquet::ExposedEncoding::DICTIONARY;
+  const bool by_entries =
+      kind.physical_type() == parquet::Type::BYTE_ARRAY && stored == Stored::text &&
+      reader_->RowGroup(group)->ColumnWithExposeEncoding(leaf, dictionary)->GetExposedEncoding() ==
+          dictionary;
+  return with_physical_type(kind.physical_type(), [&]<class Type> -> std::unique_ptr<ChunkReader> {
+    return std::make_unique<TypedChunks<Type>>(column(group, leaf), stored, by_entries);
+  });
 }
 
 }  // namespace hibana::detail

@@ -19,10 +19,13 @@ class ArrowFile final : public FileReader {
   std::unique_ptr<ChunkReader> read(int group, int leaf) override;
 
   [[nodiscard]] parquet::ParquetFileReader& reader() const { return *reader_; }
+  [[nodiscard]] std::shared_ptr<parquet::ColumnReader> column(int group, int leaf) const;
   /// It is the last leaf, after those of the schema.
   [[nodiscard]] const std::optional<RangeIndex>& index() const { return index_; }
 
  private:
+  parquet::ReaderProperties properties_;
+  std::shared_ptr<arrow::io::RandomAccessFile> file_;
   std::unique_ptr<parquet::ParquetFileReader> reader_;
   std::optional<RangeIndex> index_;
   std::vector<Leaf> leaves_;
@@ -67,6 +70,7 @@ struct RawChunk {
 
   /// A damaged page may have fewer values than its levels call for.
   void check(const parquet::ColumnDescriptor& column) const {
+    if (count == slots) return;
     const std::int16_t defined = column.max_definition_level();
     if (std::cmp_not_equal(count,
                            std::count(definitions.data(), definitions.data() + slots, defined))) {

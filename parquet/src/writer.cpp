@@ -2,6 +2,7 @@
 
 #include <arrow/io/interfaces.h>
 
+#include <algorithm>
 #include <bit>
 #include <ranges>
 
@@ -107,13 +108,29 @@ void write_chunk(parquet::ColumnWriter& column, const Chunk& chunk) {
   }
 }
 
+/// Whether a column's first values repeat so seldom that it probably has over 100,000 of them.
+/// Arrow would fill a dictionary in each row group, only to give it up.
+bool is_too_varied(ParquetType type, const Chunk& chunk) {
+  std::vector<std::size_t> keys(chunk.values);
+  const auto hash = [&]<class T>(const T* values) {
+    std::transform(values, values + chunk.values, keys.begin(), std::hash<T>());
+  };
+  if (type == ParquetType::text) hash(chunk.texts);
+  if (type == ParquetType::float64) hash(chunk.doubles);
+  if (type == ParquetType::int64) hash(chunk.integers);
+  std::ranges::sort(keys);
+  const std::size_t repeats = std::ranges::unique(keys).size();
+  // Among n draws from m values, about n^2 / 2m repeat.
+  return keys.size() >= 1000 && repeats < keys.size() * keys.size() / 200'000;
+}
+
 class ArrowWriter final : public FileWriter {
  public:
   ArrowWriter(std::span<const ParquetColumn> columns, std::string& out)
-      : file_(start_file(
-            columns | std::views::transform(field_for) | std::ranges::to<std::vector>(), out)) {}
+      : columns_(std::from_range, columns), out_(out) {}
 
   void write(std::span<const Chunk> columns) override {
+    if (!file_) start(columns);
     if (group_ == nullptr) group_ = file_->AppendBufferedRowGroup();
     for (int index = 0; const Chunk& chunk : columns) write_chunk(*group_->column(index++), chunk);
     const auto bytes = group_->total_compressed_bytes() + group_->total_compressed_bytes_written();
@@ -122,13 +139,27 @@ class ArrowWriter final : public FileWriter {
     }
   }
 
-  void close() override { file_->Close(); }
+  void close() override {
+    if (!file_) start({});
+    file_->Close();
+  }
 
  private:
+  void start(std::span<const Chunk> first) {
+    std::vector<std::string> varied;
+    for (const auto& [column, chunk] : std::views::zip(columns_, first)) {
+      if (is_too_varied(column.type, chunk)) varied.push_back(column.name);
+    }
+    file_ = start_file(columns_ | std::views::transform(field_for) | std::ranges::to<std::vector>(),
+                       out_, nullptr, varied);
+  }
+
   // Readers work in parallel on groups, and the writer holds one in memory.
   static constexpr std::int64_t group_rows = 1 << 20;
   static constexpr std::int64_t group_bytes = 32 << 20;
 
+  std::vector<ParquetColumn> columns_;
+  std::string& out_;
   std::unique_ptr<parquet::ParquetFileWriter> file_;
   parquet::RowGroupWriter* group_ = nullptr;
 };
@@ -147,10 +178,12 @@ NodePtr field_for(const ParquetColumn& column) {
 
 std::unique_ptr<parquet::ParquetFileWriter> start_file(
     const parquet::schema::NodeVector& fields, std::string& out,
-    std::shared_ptr<const arrow::KeyValueMetadata> metadata) {
+    std::shared_ptr<const arrow::KeyValueMetadata> metadata,
+    std::span<const std::string> without_dictionary) {
   parquet::WriterProperties::Builder settings;
   settings.memory_pool(limited_pool())->compression(parquet::Compression::SNAPPY);
   settings.enable_page_checksum();
+  for (const std::string& name : without_dictionary) settings.disable_dictionary(name);
   const NodePtr root = GroupNode::Make("schema", Repetition::REQUIRED, fields);
   return parquet::ParquetFileWriter::Open(std::make_shared<StringStream>(out),
                                           std::static_pointer_cast<GroupNode>(root),

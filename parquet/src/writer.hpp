@@ -10,7 +10,8 @@ namespace hibana::detail {
 /// A file with Hibana's settings, whose bytes are appended to `out`.
 std::unique_ptr<parquet::ParquetFileWriter> start_file(
     const parquet::schema::NodeVector& fields, std::string& out,
-    std::shared_ptr<const arrow::KeyValueMetadata> metadata = nullptr);
+    std::shared_ptr<const arrow::KeyValueMetadata> metadata,
+    std::span<const std::string> without_dictionary = {});
 
 parquet::schema::NodePtr field_for(const ParquetColumn& column);
 

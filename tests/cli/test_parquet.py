@@ -161,6 +161,40 @@ def test_lists_and_titles_may_be_parquet(hibana, save, write):
     assert [(row["item"], row["title"]) for row in rows] == [("#8", "Eight, a\nsequel")]
 
 
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+def test_each_kind_of_snappy_page_is_copied_whole(hibana, save, tmp_path, version):
+    draw = random.Random(3)
+    rows = range(3000)
+    columns = {
+        "user": [f"u{n // 9}" for n in rows],
+        "item": rows,
+        "noise": [draw.randbytes(8) for _ in rows],
+        "absent": pa.nulls(3000, pa.float64()),
+        "tags": [None if n < 1500 else [n % 5] * (n % 3) for n in rows],
+    }
+    settings = {"data_page_size": 500, "write_batch_size": 100, "use_dictionary": ["user", "tags"]}
+    save("r.parquet", columns, data_page_version=version, write_page_checksum=True, **settings)
+    hibana("split r.parquet --train a.parquet --test b.parquet")
+    sides = pa.concat_tables(pq.read_table(tmp_path / f"{side}.parquet") for side in "ab")
+    assert sides.sort_by("item").to_pydict() == pa.table(columns).to_pydict()
+
+
+def test_a_result_has_a_dictionary_only_where_values_repeat(hibana, star, tmp_path):
+    star([f"v{n}" for n in range(3000)])
+    hibana("distances g.csv --from s --directed --output out.parquet")
+    group = pq.read_metadata(tmp_path / "out.parquet").row_group(0)
+    assert [group.column(n).has_dictionary_page for n in range(3)] == [False, True, True]
+
+
+def test_a_snappy_page_that_is_damaged_is_refused(hibana, save, write, tmp_path):
+    save("g.parquet", {"from": ["Saskatchewan"] * 50, "to": range(50)}, use_dictionary=False)
+    whole = (tmp_path / "g.parquet").read_bytes()
+    copy = whole.index(b"Saskatchewan\xfe") + len("Saskatchewan")
+    before_the_start = b"\xff\xff"
+    write("g.parquet", whole[: copy + 1] + before_the_start + whole[copy + 3 :])
+    assert "Snappy data is corrupt" in hibana("components g.parquet", status=2).stderr
+
+
 def test_a_file_that_is_cut_off_or_among_text_is_refused(hibana, save, write, tmp_path):
     save("parts/a.parquet", LINKS)
     for size in (0, 4, 300):

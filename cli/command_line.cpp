@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "format_flag.hpp"
 #include "hibana/errors.hpp"
 #include "output/input_guard.hpp"
 #include "program.hpp"
@@ -18,12 +19,10 @@ namespace {
 std::vector<Argument> shared_arguments(SharedFlags& flags) {
   return {
       option("--master", "URL", flags.master,
-             "local[N], local[*] (the default) or local-cluster[EXECUTORS,CORES,MB]"),
+             "local[N], local[*] (the default), local-cluster[EXECUTORS,CORES,MB] or slurm"),
       option("--partitions", "N", flags.partitions, "How many parts to cut the work into"),
       option("--conf", "KEY=VALUE", flags.settings, "Change a setting; may be repeated"),
-      choice("--format", flags.format,
-             {{"table", Format::table}, {"csv", Format::csv}, {"json", Format::json}},
-             "The default is table on a terminal, else csv"),
+      format_flag(flags.format),
       option("--output", "PATH", flags.output,
              "Write the result to this .csv, .json, .xlsx or .parquet file"),
       flag("--timings", flags.timings, "End standard error with the seconds of each phase"),
@@ -107,7 +106,12 @@ CLI::App& declare(CLI::App& app, const Description& description) {
 }
 
 void declare(CLI::App& app, Program& program, Request& request) {
-  declare(app, program.describe()).callback([&] { request.program = &program; });
+  CLI::App& sub = declare(app, program.describe());
+  sub.prefix_command(program.rest() != nullptr);
+  sub.callback([&] {
+    request.program = &program;
+    if (auto* rest = program.rest()) *rest = sub.remaining();
+  });
 }
 
 void declare(CLI::App& app, Command& command, Request& request) {

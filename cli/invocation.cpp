@@ -5,12 +5,13 @@
 #include <variant>
 
 #include "hibana/io/escape.hpp"
+#include "hibana/properties.hpp"
 
 namespace hibana::cli {
 namespace {
 
 Settings settings_of(const SharedFlags& flags) {
-  Settings settings;
+  Settings settings = submitted_settings();
   for (const std::string& assignment : flags.settings) settings.set(assignment);
   if (flags.master) settings.set("hibana.master", *flags.master);
   if (flags.partitions) settings.set("hibana.partitions", *flags.partitions);

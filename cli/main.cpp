@@ -33,14 +33,13 @@ Outcome carry_out(const Request& request) {
   return {invocation.stopwatch().report(), invocation.failed_check()};
 }
 
-Status run(int argc, char** argv) {
+int run(int argc, char** argv) {
   try {
     const Commands commands = all_commands();
     const Programs programs = all_programs();
     const auto request = parse_command_line(argc, argv, commands, programs);
-    if (request && request->program != nullptr) {
-      request->program->run();
-    } else if (request) {
+    if (request && request->program != nullptr) return request->program->run();
+    if (request) {
       const auto [timings, failed_check] = carry_out(*request);
       if (failed_check) tell("error", "check failed: " + *failed_check);
       if (request->flags.timings) std::fprintf(stderr, "%s\n", timings.c_str());

@@ -23,7 +23,7 @@ target_link_libraries(hibana_core
   PUBLIC Boost::headers Threads::Threads
   PRIVATE fmt::fmt PkgConfig::hibana_grpc PkgConfig::hibana_hwy PkgConfig::hibana_xxhash
           PkgConfig::hibana_hwy_sort PkgConfig::hibana_isal PkgConfig::hibana_zstd
-          PkgConfig::hibana_utf8proc
+          PkgConfig::hibana_utf8proc PkgConfig::hibana_crypto
           $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>)
 # Executors prove by the build id that they are the driver's program. Dropping the libraries that
 # gRPC lists and nothing calls shortens every start.

@@ -2,8 +2,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <system_error>
@@ -12,37 +10,31 @@
 #include "hibana/errors.hpp"
 #include "hibana/settings.hpp"
 #include "program.hpp"
+#include "python.hpp"
 
 namespace hibana::cli {
 namespace {
 
-/// The wheel's command names its own Python, and a build puts one beside the command.
-std::string python_with_hibana() {
-  if (const char* named = std::getenv("HIBANA_PYTHON")) return named;
-  const auto built =
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("hibana-python");
-  return exists(built) ? built.string() : "python3";
-}
-
 class Shell : public Program {
  public:
   Description describe() override {
-    return {.name = "shell",
-            .summary = "Open Python with `sc` and `spark` ready",
-            .example = "hibana shell --num-executors 2 --executor-memory 1g",
-            .arguments = {
-                option("--master", "URL", master_,
-                       "local[N], local[*] (the default) or local-cluster[EXECUTORS,CORES,MB]"),
-                option("--num-executors", "N", executors_, "Start this many executor processes"),
-                option("--executor-cores", "N", cores_, "The cores of each; 1 by default"),
-                option("--executor-memory", "SIZE", memory_, "The memory of each, such as 2g"),
-                option("--partitions", "N", partitions_, "How many parts to cut the work into"),
-                option("--name", "NAME", name_, "The application's name"),
-                option("--py-files", "LIST", files_, "Python files or archives, joined by commas"),
-                option("--conf", "KEY=VALUE", settings_, "Change a setting; may be repeated")}};
+    return {
+        .name = "shell",
+        .summary = "Open Python with `sc` and `spark` ready",
+        .example = "hibana shell --num-executors 2 --executor-memory 1g",
+        .arguments = {
+            option("--master", "URL", master_,
+                   "local[N], local[*] (the default), local-cluster[EXECUTORS,CORES,MB] or slurm"),
+            option("--num-executors", "N", executors_, "Start this many executor processes"),
+            option("--executor-cores", "N", cores_, "The cores of each; 1 by default"),
+            option("--executor-memory", "SIZE", memory_, "The memory of each, such as 2g"),
+            option("--partitions", "N", partitions_, "How many parts to cut the work into"),
+            option("--name", "NAME", name_, "The application's name"),
+            option("--py-files", "LIST", files_, "Python files or archives, joined by commas"),
+            option("--conf", "KEY=VALUE", settings_, "Change a setting; may be repeated")}};
   }
 
-  void run() override {
+  int run() override {
     std::vector<std::string> words = {
         python_with_hibana(), "-i", "-c",
         "sc, spark = __import__('hibana.shell').shell.open_session()"};
@@ -65,6 +57,8 @@ class Shell : public Program {
       if (value) all.push_back(fmt::format("{}={}", key, *value));
     };
     add("spark.master", master());
+    if (executors_) add("spark.executor.instances", std::to_string(*executors_));
+    if (cores_) add("spark.executor.cores", std::to_string(*cores_));
     add("spark.executor.memory", memory_);
     add("spark.default.parallelism", partitions_);
     add("spark.app.name", name_);
@@ -74,7 +68,8 @@ class Shell : public Program {
 
   /// The defaults are Spark's.
   Given master() const {
-    if (!executors_ && !cores_) return master_;
+    if ((!executors_ && !cores_) || master_ == "slurm" || master_ == "local-cluster")
+      return master_;
     if (master_) {
       throw InputError(
           "--master already says how many executors and cores there are; give it, or "

@@ -3,16 +3,20 @@
 from collections.abc import Iterable
 from typing import Self, overload
 
+from hibana import _native
 from hibana.errors import InputError
 
 ENVIRONMENT_PREFIX = "spark.executorEnv."
 
 
 class SparkConf:
-    """Settings for a `SparkContext`. Each setter returns the object, so that calls chain."""
+    """Settings for a `SparkContext`, which start as those of `hibana submit`.
+
+    Each setter returns the object, so that calls chain.
+    """
 
     def __init__(self, loadDefaults: bool = True) -> None:
-        self._entries: dict[str, str] = {}
+        self._entries = dict(_native.submitted_properties() if loadDefaults else ())
 
     def set(self, key: str, value: object) -> Self:
         self._entries[key] = str(value)

@@ -69,7 +69,6 @@ class SparkContext(Sources):
         self.startTime = time.time_ns() // 1_000_000
         self.applicationId = f"hibana-{self.startTime}"
         self._ledger = Ledger()
-        self._scratch = Scratch(settings.get("hibana.local.dir"))
         self._checkpoint_folder = settings.get("hibana.checkpoint.dir")
         self._checkpoints: deque[tuple[Lineage[Any], str]] = deque()
         self._properties = weakref.WeakKeyDictionary[threading.Thread, dict[str, str]]()
@@ -81,12 +80,17 @@ class SparkContext(Sources):
                     f"{running!r} is still running; stop it, or use SparkContext.getOrCreate()"
                 )
             self._application = _launching.start(settings, self._conf)
+            self._scratch = Scratch(
+                self._application.shared_folder or settings.get("hibana.local.dir")
+            )
             SparkContext._active_spark_context = self
         atexit.register(self.stop)
         self.defaultParallelism = self._application.default_partitions
         self.defaultMinPartitions = min(self.defaultParallelism, 2)
         self._chosen_partitions = int(settings.get("hibana.partitions", 0))
         try:
+            for file in filter(None, self._conf.get("spark.files", "").split(",")):
+                self.addFile(file, recursive=True)
             for path in [*(pyFiles or ()), *self._conf.get("spark.submit.pyFiles", "").split(",")]:
                 if path:
                     self.addPyFile(path)
@@ -248,14 +252,14 @@ _implicit: _native.Application | None = None
 
 
 def application() -> _native.Application:
-    """The engine of the active context. With none, one on this machine's cores."""
+    """The engine of the active context. With none, one as submitted, or on this machine."""
     global _implicit
     with SparkContext._lock:
         if running := SparkContext._active_spark_context:
             return running._application
         if _implicit is None:
             # In a task, the other cores belong to other tasks.
-            master = "local[1]" if task.current else "local[*]"
-            _implicit = _launching.start({"hibana.master": master}, SparkConf())
+            conf = SparkConf(False).setMaster("local[1]") if task.current else SparkConf()
+            _implicit = _launching.start(dict(_settings.engine_settings(conf)), conf)
             atexit.register(_implicit.stop)
         return _implicit

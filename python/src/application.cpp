@@ -10,6 +10,7 @@
 #include "engine/errors.hpp"
 #include "hibana/cancellation.hpp"
 #include "hibana/context.hpp"
+#include "hibana/resource_manager.hpp"
 #include "hibana/signals.hpp"
 
 namespace nb = nanobind;
@@ -95,6 +96,11 @@ void Notices::log() {
 Application::State::State(Settings settings, WorkerCommand worker_command)
     : workers(std::make_shared<WorkerPool>(std::move(worker_command))) {
   clean_up_on_signals();
+  const QueueWatch heeding_ctrl_c([this] {
+    const nb::gil_scoped_acquire held;
+    notices->log();
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  });
   context = std::make_shared<Context>(std::move(settings), [heard = notices](const Event& event) {
     if (const auto* notice = std::get_if<event::Notice>(&event.body)) {
       heard->add(notice->text);

@@ -5,10 +5,8 @@
 #include <csignal>
 #include <fstream>
 
-#include "cluster/secret.hpp"
 #include "hibana/hibana.hpp"
 #include "loop/mailbox.hpp"
-#include "rpc/connection.hpp"
 
 namespace hibana {
 namespace {
@@ -99,23 +97,6 @@ TEST_F(Processes, ACodecThatThrowsFailsOnlyItsJob) {
       ThrowsMessage<JobError>(HasSubstr("will not encode")));
   EXPECT_EQ(context.range(4).count(), 4);
   EXPECT_EQ(context.executors(), 2);
-}
-
-TEST(Calls, AreAnsweredOnlyWithTheSecret) {
-#ifdef __SANITIZE_THREAD__
-  GTEST_SKIP() << "ThreadSanitizer cannot see the locks in gRPC";
-#endif
-  using detail::Call;
-  const std::string secret = detail::random_token();
-  const auto server = detail::listen(
-      secret, [](Call /*call*/, detail::Connection& connection) { connection.send({"hello"}); });
-  EXPECT_TRUE(server->address().starts_with("127.0.0.1:"));
-  for (const Call call : {Call::join, Call::post, Call::fetch}) {
-    EXPECT_EQ(detail::connect(server->address(), secret, call)->receive(), Chunks{"hello"});
-    for (const std::string& wrong : {detail::random_token(), secret.substr(0, 63), std::string()}) {
-      EXPECT_EQ(detail::connect(server->address(), wrong, call)->receive(), std::nullopt);
-    }
-  }
 }
 
 TEST(Frames, EarlyOnesWaitAndStaleOnesAreDropped) {

@@ -84,6 +84,7 @@ def test_whole_programs_are_files_of_examples(page):
 @pytest.mark.parametrize("page", [p for p in PAGES if any(commands(p))], ids=lambda p: p.stem)
 def test_commands_show_what_the_page_says(page, build, terminal, checkout):
     env = {**os.environ, "PATH": f"{build / 'bin'}:{os.environ['PATH']}"}
+    env["XDG_STATE_HOME"] = str(checkout / "state")
     for command, shown in commands(page):
         status, output = terminal(["bash", "-o", "pipefail", "-c", command], env)
         assert shown is None or matches(shown, output), f"$ {command}\n{output}"

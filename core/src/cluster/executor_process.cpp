@@ -1,15 +1,18 @@
 // The life of a process that is an executor.
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <filesystem>
 #include <mutex>
 #include <thread>
 
-#include "cluster/launcher.hpp"
 #include "cluster/rpc_transport.hpp"
 #include "cluster/secret.hpp"
+#include "cluster/ticket.hpp"
 #include "hibana/context.hpp"
+#include "hibana/io/escape.hpp"
 #include "loop/checkpoint_files.hpp"
 
 namespace hibana {
@@ -39,39 +42,33 @@ Chunks encode_report(Report report) {
 }
 
 /// Ends the process at once: running tasks have no one left to report to.
-[[noreturn]] void leave(const ExecutorConfig& config) {
-  delete_checkpoints_for_good(config.checkpoint_folder);
+[[noreturn]] void leave() {
   std::fflush(stdout);
   _exit(0);
 }
 
-[[noreturn]] void serve(const Ticket& ticket) {
-  std::thread([&] {
-    wait_for_dismissal();
-    leave(ticket.config);
-  }).detach();
+/// With no driver to tell, only standard error is left.
+[[noreturn]] void fail_to_join(std::string_view cause) {
+  const std::string text = fmt::format("an executor on {} cannot join: {}", this_host(), cause);
+  std::fputs(fmt::format("hibana: {}\n", escape_for_terminal(text)).c_str(), stderr);
+  _exit(1);
+}
 
-  const auto driver = connect(ticket.driver_address, ticket.secret, Call::join);
-  std::mutex sending;
-  const auto send = [&](Chunks message) {
-    const std::scoped_lock lock(sending);
-    return driver->send(std::move(message));
-  };
-  const auto report = [&](Report news) { send(encode_report(std::move(news))); };
-  RpcTransport transport(ticket.secret);
-  Executor executor(ticket.config, &transport, report);
-  const auto server = listen(ticket.secret, [&](Call call, Connection& connection) {
-    RpcTransport::answer(call, connection, executor);
-  });
+/// `TMPDIR` may have come from the driver's host, and mean nothing on this one.
+std::string temporary_folder_of_host() {
+  std::error_code missing;
+  std::string folder = std::filesystem::temp_directory_path(missing);
+  return missing ? "/tmp" : folder;
+}
 
-  send(write_hello({ticket.config.id, build_id(), server->address(), getpid()}));
-  const std::jthread heart([&] {
-    do {
-      std::this_thread::sleep_for(std::chrono::duration<double>(ticket.heartbeat_interval));
-    } while (send(heartbeat()));
-  });
+/// Until the connection ends. Returns whether anything came. What is thrown here ends the process
+/// as a crash, since the driver must not go on hearing from an executor that no longer listens.
+bool obey_orders(Connection& driver, Executor& executor, RpcTransport& transport,
+                 FunctionRef<void(Report)> report) noexcept {
   OrderDecoder orders;
-  while (auto message = driver->receive()) {
+  bool heard = false;
+  while (auto message = driver.receive()) {
+    heard = true;
     auto decoded = orders.decode(std::move(*message));
     if (const auto* order = std::get_if<Order>(&decoded)) {
       executor.obey(*order);
@@ -81,6 +78,49 @@ Chunks encode_report(Report report) {
       report(std::get<TaskReport>(std::move(decoded)));
     }
   }
+  return heard;
+}
+
+[[noreturn]] void serve(Ticket ticket) {
+  std::string& spill_folder = ticket.config.spill_folder;
+  if (spill_folder.empty()) spill_folder = temporary_folder_of_host();
+
+  // On another host, a dismissal looks like a broken link, after which the others still need the
+  // checkpoints. There they lie in the staging folder, which has a sweeper of its own.
+  const bool beside_driver = !ticket.access.encrypted();
+  std::thread([beside_driver, checkpoints = ticket.config.checkpoint_folder] {
+    wait_for_dismissal();
+    if (beside_driver) delete_checkpoints_for_good(checkpoints);
+    leave();
+  }).detach();
+
+  const auto driver = connect(ticket.driver_address, ticket.access, Call::join);
+  std::mutex sending;
+  const auto send = [&](Chunks message) {
+    const std::scoped_lock lock(sending);
+    return driver->send(std::move(message));
+  };
+  const auto report = [&](Report news) { send(encode_report(std::move(news))); };
+  RpcTransport transport(ticket.access);
+  Executor executor(ticket.config, &transport, report);
+  const std::string host = beside_driver ? loopback : host_towards(ticket.driver_address);
+  const auto server = listen(host, ticket.access, [&](Call call, Connection& connection) {
+    RpcTransport::answer(call, connection, executor);
+  });
+
+  send(write_hello({ticket.config.id, build_id(), server->address(), getpid()}));
+  const std::jthread heart([&] {
+    do {
+      std::this_thread::sleep_for(std::chrono::duration<double>(ticket.heartbeat_interval));
+    } while (send(heartbeat()));
+  });
+  const bool admitted = obey_orders(*driver, executor, transport, report);
+  if (!beside_driver) {
+    if (admitted) leave();
+    sending.lock();
+    fail_to_join(
+        fmt::format("calling the driver at {}: {}", ticket.driver_address, driver->cause_of_end()));
+  }
   // Only a dismissal deletes the checkpoints. If just this connection broke, others need them.
   while (true) pause();
 }
@@ -88,8 +128,10 @@ Chunks encode_report(Report report) {
 }  // namespace
 }  // namespace detail
 
-void serve_if_executor(int argc, char** argv) {
+void serve_if_executor(int argc, char** argv) try {
   if (const auto ticket = detail::ticket_of_this_process(argc, argv)) detail::serve(*ticket);
+} catch (const Error& error) {
+  detail::fail_to_join(error.what());
 }
 
 }  // namespace hibana

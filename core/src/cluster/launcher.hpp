@@ -2,19 +2,10 @@
 
 #include <memory>
 #include <optional>
-#include <string>
 
-#include "executor/site.hpp"
+#include "cluster/ticket.hpp"
 
 namespace hibana::detail {
-
-/// All that a new executor is told. It holds the secret, so it never goes in an argument list.
-struct Ticket {
-  ExecutorConfig config;
-  std::string driver_address;
-  std::string secret;
-  double heartbeat_interval = 0;
-};
 
 /// Starts and stops executors, and nothing more. Destroying it stops them all.
 class Launcher {
@@ -31,10 +22,5 @@ class Launcher {
 
 /// Runs this same program again, on this machine.
 std::unique_ptr<Launcher> make_process_launcher();
-
-/// If that launcher started this process, its ticket.
-std::optional<Ticket> ticket_of_this_process(int argc, char** argv);
-/// In such a process, returns when the driver has gone or has let go of it.
-void wait_for_dismissal();
 
 }  // namespace hibana::detail

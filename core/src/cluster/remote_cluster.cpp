@@ -16,13 +16,12 @@ namespace {
 
 class RemoteCluster final : public Cluster {
  public:
-  RemoteCluster(std::unique_ptr<Launcher> launcher, const ExecutorConfig& config,
-                double heartbeat_interval, ClusterObserver& observer)
+  RemoteCluster(std::unique_ptr<Launcher> launcher, Ticket ticket, const std::string& host,
+                ClusterObserver& observer)
       : observer_(observer),
-        ticket_{
-            .config = config, .secret = random_token(), .heartbeat_interval = heartbeat_interval},
+        ticket_(std::move(ticket)),
         launcher_(std::move(launcher)),
-        server_(listen(ticket_.secret, [this](Call call, Connection& connection) {
+        server_(listen(host, ticket_.access, [this](Call call, Connection& connection) {
           if (call == Call::join) attend(connection);
         })) {
     ticket_.driver_address = server_->address();
@@ -166,10 +165,9 @@ class RemoteCluster final : public Cluster {
 
 }  // namespace
 
-std::unique_ptr<Cluster> make_processes(const ExecutorConfig& config, double heartbeat_interval,
-                                        ClusterObserver& observer) {
-  return std::make_unique<RemoteCluster>(make_process_launcher(), config, heartbeat_interval,
-                                         observer);
+std::unique_ptr<Cluster> make_processes(std::unique_ptr<Launcher> launcher, Ticket ticket,
+                                        const std::string& host, ClusterObserver& observer) {
+  return std::make_unique<RemoteCluster>(std::move(launcher), std::move(ticket), host, observer);
 }
 
 }  // namespace hibana::detail

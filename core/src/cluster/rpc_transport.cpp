@@ -47,7 +47,7 @@ void RpcTransport::post(ExecutorId executor, const Frame& frame) {
   const auto neighbour = find(executor);
   auto& [mutex, connection] = neighbour->frames;
   const std::scoped_lock lock(mutex);
-  if (!connection) connection = connect(neighbour->address, secret_, Call::post);
+  if (!connection) connection = connect(neighbour->address, access_, Call::post);
   if (!connection->send(std::move(message))) throw Unreachable{executor};
 }
 
@@ -63,7 +63,7 @@ PageReply RpcTransport::ask(ExecutorId executor, Chunks question) {
   const auto neighbour = find(executor);
   auto& [mutex, connection] = neighbour->blocks;
   const std::scoped_lock lock(mutex);
-  if (!connection) connection = connect(neighbour->address, secret_, Call::fetch);
+  if (!connection) connection = connect(neighbour->address, access_, Call::fetch);
   auto message = connection->send(std::move(question)) ? connection->receive() : std::nullopt;
   if (!message) throw Unreachable{executor};
   auto reply = from_chunks<Answer>(std::move(*message));

@@ -14,7 +14,7 @@ namespace hibana::detail {
 /// The data plane between executor processes. Streams open on first use and stay open.
 class RpcTransport final : public Transport {
  public:
-  explicit RpcTransport(std::string secret) : secret_(std::move(secret)) {}
+  explicit RpcTransport(Access access) : access_(std::move(access)) {}
 
   /// An executor whose address is not known is unreachable.
   void introduce(const Addresses& addresses);
@@ -40,7 +40,7 @@ class RpcTransport final : public Transport {
   std::shared_ptr<Neighbour> find(ExecutorId executor);
   PageReply ask(ExecutorId executor, Chunks question);
 
-  std::string secret_;
+  Access access_;
   std::mutex mutex_;
   std::map<ExecutorId, std::shared_ptr<Neighbour>> neighbours_;
 };

@@ -2,9 +2,11 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "cluster/launcher.hpp"
 #include "executor/site.hpp"
 #include "plan/messages.hpp"
 
@@ -41,8 +43,9 @@ class Cluster {
 /// One executor in this process: no sockets, and nothing is encoded.
 std::unique_ptr<Cluster> make_in_process(const ExecutorConfig& config, ClusterObserver& observer);
 
-/// Executors that are child processes, each with `config` but for its id.
-std::unique_ptr<Cluster> make_processes(const ExecutorConfig& config, double heartbeat_interval,
-                                        ClusterObserver& observer);
+/// Executors that `launcher` starts, and that call the driver at `host`. Each gets `ticket`, with
+/// its own id and the driver's address.
+std::unique_ptr<Cluster> make_processes(std::unique_ptr<Launcher> launcher, Ticket ticket,
+                                        const std::string& host, ClusterObserver& observer);
 
 }  // namespace hibana::detail

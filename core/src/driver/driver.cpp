@@ -6,15 +6,28 @@
 
 #include "cluster/secret.hpp"
 #include "driver/machine.hpp"
-#include "driver/master.hpp"
 #include "loop/checkpoint_files.hpp"
+#include "rpc/address.hpp"
+#include "slurm/launcher.hpp"
+#include "slurm/request.hpp"
 
 namespace hibana::detail {
 namespace {
 
-std::string new_checkpoint_folder() {
-  return std::filesystem::temp_directory_path() /
-         ("hibana-checkpoints-" + random_token().substr(0, 16));
+ExecutorConfig config_of(const Settings& settings, const Master& master) {
+  const std::uint64_t memory = master.processes > 0 ? master.memory : settings.executor_memory;
+  ExecutorConfig config{.cores = master.cores,
+                        .memory = memory > 0 ? memory : machine_memory(),
+                        .may_poll = master.spans_hosts() ||
+                                    std::max(master.processes, 1) * master.cores <= machine_cores(),
+                        .checkpoint_interval = settings.checkpoint_interval,
+                        .result_limit = result_limit_of(settings)};
+  if (!settings.local_dir.empty()) {
+    config.spill_folder = std::filesystem::absolute(settings.local_dir);
+  } else if (!master.spans_hosts()) {
+    config.spill_folder = std::filesystem::temp_directory_path();
+  }
+  return config;
 }
 
 Policy policy_of(const Settings& settings) {
@@ -34,21 +47,18 @@ Policy policy_of(const Settings& settings) {
 Driver::Driver(const Settings& settings, Listener listener) : scheduler_(policy_of(settings)) {
   const Policy& policy = scheduler_.policy();
   if (listener) first_listener_ = events_.subscribe(std::move(listener));
-  const Master master = master_of(settings);
-  const std::uint64_t memory = master.processes > 0 ? master.memory : settings.executor_memory;
-  config_ = {.cores = master.cores,
-             .memory = memory > 0 ? memory : machine_memory(),
-             .may_poll = std::max(master.processes, 1) * master.cores <= machine_cores(),
-             .checkpoint_folder = master.processes > 0 ? new_checkpoint_folder() : "",
-             .checkpoint_interval = settings.checkpoint_interval,
-             .spill_folder = settings.local_dir.empty()
-                                 ? std::filesystem::temp_directory_path()
-                                 : std::filesystem::absolute(settings.local_dir),
-             .result_limit = policy.result_limit};
-  if (!config_.checkpoint_folder.empty()) temporary_checkpoints_.emplace(config_.checkpoint_folder);
+  Master master = master_of(settings);
+  if (master.manager == Manager::slurm)
+    master = master_of(slurm::filling_any_enclosing_job(settings));
+  if (master.spans_hosts()) staging_.emplace(settings);
+  config_ = config_of(settings, master);
+  if (master.processes > 0) {
+    config_.checkpoint_folder =
+        temporary_folder() + "/hibana-checkpoints-" + random_token().substr(0, 16);
+    temporary_checkpoints_.emplace(config_.checkpoint_folder);
+  }
   if (!settings.checkpoint_dir.empty()) resume_store_.emplace(settings.checkpoint_dir, config_);
-  cluster_ = master.processes > 0 ? make_processes(config_, policy.heartbeat_interval(), *this)
-                                  : make_in_process(config_, *this);
+  cluster_ = make_cluster(settings, master);
   if (master.processes > 0) {
     clock_ = std::jthread(
         [this, tick = policy.tick()](const std::stop_token& stop) { keep_time(stop, tick); });
@@ -63,6 +73,24 @@ Driver::Driver(const Settings& settings, Listener listener) : scheduler_(policy_
   lock.unlock();
   close();
   throw JobError(cause);
+}
+
+std::unique_ptr<Cluster> Driver::make_cluster(const Settings& settings, const Master& master) {
+  if (master.processes == 0) return make_in_process(config_, *this);
+  const Policy& policy = scheduler_.policy();
+  Ticket ticket{.config = config_, .heartbeat_interval = policy.heartbeat_interval()};
+  if (!master.spans_hosts()) {
+    ticket.access = new_loopback_access();
+    return make_processes(make_process_launcher(), ticket, loopback, *this);
+  }
+  ticket.access = new_network_access(policy.heartbeat_timeout);
+  const auto notify = [&](std::string text) { events_.publish(event::Notice{std::move(text)}); };
+  return make_processes(slurm::make_launcher(settings, master, staging_->path(), notify), ticket,
+                        settings.driver_host.empty() ? this_host() : settings.driver_host, *this);
+}
+
+std::string Driver::temporary_folder() const {
+  return staging_ ? staging_->path() : std::filesystem::temp_directory_path().string();
 }
 
 Driver::~Driver() { close(); }

@@ -9,10 +9,12 @@
 #include <thread>
 #include <vector>
 
+#include "cluster/staging.hpp"
 #include "driver/cancellations.hpp"
 #include "driver/cluster.hpp"
 #include "driver/event_stream.hpp"
 #include "driver/ledgers.hpp"
+#include "driver/master.hpp"
 #include "executor/counter.hpp"
 #include "hibana/settings.hpp"
 #include "io/temporary_path.hpp"
@@ -46,6 +48,8 @@ class Driver final : ClusterObserver {
   EventStream& events() { return events_; }
   /// Null unless `hibana.checkpoint.dir` is set.
   ResumeStore* resume_store() { return resume_store_ ? &*resume_store_ : nullptr; }
+  /// A folder that the driver and all executors see.
+  [[nodiscard]] std::string temporary_folder() const;
   Ledgers& ledgers() { return ledgers_; }
 
  private:
@@ -57,6 +61,7 @@ class Driver final : ClusterObserver {
     std::optional<Failure> failure;
   };
 
+  std::unique_ptr<Cluster> make_cluster(const Settings& settings, const Master& master);
   void joined(const event::ExecutorJoined& executor) override;
   void reported(ExecutorId executor, Report report) override;
   void lost(ExecutorId executor, const Loss& loss) override;
@@ -71,6 +76,7 @@ class Driver final : ClusterObserver {
   EventStream events_;
   Ledgers ledgers_;
   std::shared_ptr<void> first_listener_;
+  std::optional<Staging> staging_;  // Where the executors are on other hosts.
   ExecutorConfig config_;
   std::optional<TemporaryPath> temporary_checkpoints_;
   std::optional<ResumeStore> resume_store_;

@@ -31,7 +31,6 @@ std::vector<int> numbers_in(std::string_view url, std::string_view opening) {
 
 Master master_of(const Settings& settings) {
   constexpr int most_cores = 1024;
-  constexpr int most_processes = 128;
   const std::string& url = settings.master;
   std::string compact = url;
   std::erase(compact, ' ');
@@ -49,21 +48,22 @@ Master master_of(const Settings& settings) {
               .cores = cluster[1],
               .memory = std::uint64_t{1 << 20} * cluster[2],
               .attempts = 4};
-  } else if (compact == "local-cluster") {
-    master = {.processes = settings.executors > 0 ? settings.executors : 2,
+  } else if (compact == "local-cluster" || compact == "slurm") {
+    master = {.manager = compact == "slurm" ? Manager::slurm : Manager::none,
+              .processes = settings.executors > 0 ? settings.executors : 2,
               .cores = std::max(settings.executor_cores, 1),
               .memory = settings.executor_memory > 0 ? settings.executor_memory : 1U << 30U,
               .attempts = 4};
   } else {
     throw InputError(
-        fmt::format("master \"{}\" is none of local[N], local[*], local[N,ATTEMPTS] and "
-                    "local-cluster[EXECUTORS,CORES,MB], with numbers from 1 up",
+        fmt::format("master \"{}\" is none of local[N], local[*], local[N,ATTEMPTS], "
+                    "local-cluster[EXECUTORS,CORES,MB] and slurm, with numbers from 1 up",
                     url));
   }
-  if (master.cores > most_cores || master.processes > most_processes) {
+  if (master.cores > most_cores || master.processes > most_executors) {
     throw InputError(
         fmt::format("master \"{}\" is past the limit of {} executors with {} cores each", url,
-                    most_processes, most_cores));
+                    most_executors, most_cores));
   }
   return master;
 }

@@ -6,6 +6,7 @@
 
 #include "hibana/context.hpp"
 #include "hibana/io/escape.hpp"
+#include "hibana/properties.hpp"
 #include "hibana/signals.hpp"
 
 namespace hibana {
@@ -51,7 +52,7 @@ int run(int argc, char** argv, FunctionRef<void(Context&)> body) {
   serve_if_executor(argc, argv);
   clean_up_on_signals();
   try {
-    Settings settings;
+    Settings settings = submitted_settings();
     auto arguments = take_settings(std::span(argv, argc).subspan(argc > 0 ? 1 : 0), settings);
     Context context(std::move(settings), print_notice, std::move(arguments));
     body(context);

@@ -95,6 +95,15 @@ constexpr std::array keys{
         }},
     Key{"hibana.executor.instances", "a whole number from 1 up", set_count<&Settings::executors>},
     Key{"hibana.executor.cores", "a whole number from 1 up", set_count<&Settings::executor_cores>},
+    Key{"hibana.app.name", "any text",
+        [](Settings& settings, std::string_view value) {
+          settings.name = value;
+          return true;
+        }},
+    Key{"hibana.queue", "the name of a queue", set_text<&Settings::queue>},
+    Key{"hibana.driver.host", "a host's name or address", set_text<&Settings::driver_host>},
+    Key{"hibana.staging.dir", "a folder", set_text<&Settings::staging_dir>},
+    Key{"hibana.slurm.options", "flags such as --time=2:00:00", set_text<&Settings::slurm_options>},
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <functional>
 
 #include "cluster/secret.hpp"
+#include "driver/driver.hpp"
 #include "driver/lineage.hpp"
 #include "files/draft.hpp"
 #include "hibana/context.hpp"
@@ -73,8 +74,9 @@ void read_pages(Task& task, Sink sink, const Paging& paging, const std::vector<W
 }  // namespace
 
 void checkpoint_dataset(const NodePointer& node, const Paging& paging) {
-  const std::string& chosen = context_of(*node).settings().checkpoint_dir;
-  checkpoint_in(chosen.empty() ? fs::temp_directory_path().string() : chosen, node, paging);
+  const Context& context = context_of(*node);
+  const std::string& chosen = context.settings().checkpoint_dir;
+  checkpoint_in(chosen.empty() ? context.driver()->temporary_folder() : chosen, node, paging);
 }
 
 std::string checkpoint_in(const std::string& parent, const NodePointer& node,

@@ -3,8 +3,11 @@
 #include <grpcpp/grpcpp.h>
 #include <wire.grpc.pb.h>
 
+#include <algorithm>
 #include <atomic>
+#include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "cluster/secret.hpp"
 #include "hibana/errors.hpp"
@@ -14,8 +17,35 @@ namespace {
 
 constexpr const char* secret_key = "hibana-secret";
 
-template <class Stream>
-class StreamConnection : public Connection {
+void require_tls_beyond_loopback(const std::string& address, const Access& access) {
+  if (access.encrypted() || address.starts_with(std::string(loopback) + ':')) return;
+  throw std::logic_error(address + " is not loopback, and so needs TLS");
+}
+
+/// A host that dies or is cut off closes nothing, and would leave its peers waiting for ever.
+std::vector<std::pair<const char*, int>> keepalive_of(const Access& access) {
+  if (access.patience <= 0) return {};
+  const int milliseconds = static_cast<int>(std::min(access.patience * 1000, 1e9));
+  return {{GRPC_ARG_KEEPALIVE_TIME_MS, milliseconds / 4},
+          {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, milliseconds},
+          {GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0},
+          {GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0}};
+}
+
+std::shared_ptr<grpc::ChannelCredentials> caller_credentials(const Access& access) {
+  if (!access.encrypted()) return grpc::InsecureChannelCredentials();
+  return grpc::SslCredentials({.pem_root_certs = access.certificate});
+}
+
+std::shared_ptr<grpc::ServerCredentials> server_credentials(const Access& access) {
+  if (!access.encrypted()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({access.private_key, access.certificate});
+  return grpc::SslServerCredentials(options);
+}
+
+template <class Stream, class Interface>
+class StreamConnection : public Interface {
  public:
   bool send(Chunks message) final {
     wire::Chunk chunk;
@@ -48,7 +78,7 @@ class StreamConnection : public Connection {
 using ServerStream = grpc::ServerReaderWriter<wire::Chunk, wire::Chunk>;
 using ClientStream = grpc::ClientReaderWriter<wire::Chunk, wire::Chunk>;
 
-class Answered final : public StreamConnection<ServerStream> {
+class Answered final : public StreamConnection<ServerStream, Connection> {
  public:
   explicit Answered(ServerStream& stream) : stream_(stream) {}
 
@@ -58,21 +88,29 @@ class Answered final : public StreamConnection<ServerStream> {
   ServerStream& stream_;
 };
 
-class Dialled final : public StreamConnection<ClientStream> {
+class Dialled final : public StreamConnection<ClientStream, Caller> {
  public:
-  Dialled(const std::string& address, const std::string& secret, Call call) {
+  Dialled(const std::string& address, const Access& access, Call call) {
+    require_tls_beyond_loopback(address, access);
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
-    stub_ = wire::Hibana::NewStub(grpc::CreateCustomChannel(
-        "ipv4:" + address, grpc::InsecureChannelCredentials(), arguments));
-    context_.AddMetadata(secret_key, secret);
+    for (const auto& [key, value] : keepalive_of(access)) arguments.SetInt(key, value);
+    if (access.encrypted()) arguments.SetSslTargetNameOverride(certified_name);
+    stub_ = wire::Hibana::NewStub(
+        grpc::CreateCustomChannel(resolve(address), caller_credentials(access), arguments));
+    context_.AddMetadata(secret_key, access.secret);
     stream_ = call == Call::join   ? stub_->Join(&context_)
               : call == Call::post ? stub_->Post(&context_)
                                    : stub_->Fetch(&context_);
   }
 
   ~Dialled() override { context_.TryCancel(); }
+
+  std::string cause_of_end() override {
+    const grpc::Status status = stream_->Finish();
+    return status.ok() ? "the call was ended by the other side" : status.error_message();
+  }
 
  private:
   ClientStream& stream() override { return *stream_; }
@@ -84,16 +122,19 @@ class Dialled final : public StreamConnection<ClientStream> {
 
 class GrpcServer final : public Server, wire::Hibana::Service {
  public:
-  GrpcServer(std::string secret, Handler handler)
-      : secret_(std::move(secret)), handler_(std::move(handler)) {
+  GrpcServer(const std::string& host, const Access& access, Handler handler)
+      : secret_(access.secret), handler_(std::move(handler)) {
+    const std::string place = address_of(is_ip_address(host) ? host : "::", 0);
+    require_tls_beyond_loopback(place, access);
     grpc::ServerBuilder builder;
     int port = 0;
-    builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
+    builder.AddListeningPort(place, server_credentials(access), &port);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    for (const auto& [key, value] : keepalive_of(access)) builder.AddChannelArgument(key, value);
     builder.RegisterService(this);
     server_ = builder.BuildAndStart();
-    if (!server_ || port == 0) throw JobError("cannot listen on the loopback interface");
-    address_ = "127.0.0.1:" + std::to_string(port);
+    if (!server_ || port == 0) throw JobError("cannot listen on " + host);
+    address_ = address_of(host, port);
   }
 
   ~GrpcServer() override { server_->Shutdown(std::chrono::system_clock::now()); }
@@ -115,7 +156,7 @@ class GrpcServer final : public Server, wire::Hibana::Service {
     const auto offered = context.client_metadata().find(secret_key);
     if (offered == context.client_metadata().end() ||
         !same_secret({offered->second.data(), offered->second.size()}, secret_)) {
-      return {grpc::StatusCode::UNAUTHENTICATED, "wrong secret"};
+      return {grpc::StatusCode::UNAUTHENTICATED, "refused: the secret is not this application's"};
     }
     Answered connection(stream);
     handler_(call, connection);
@@ -130,13 +171,13 @@ class GrpcServer final : public Server, wire::Hibana::Service {
 
 }  // namespace
 
-std::unique_ptr<Server> listen(std::string secret, Server::Handler handler) {
-  return std::make_unique<GrpcServer>(std::move(secret), std::move(handler));
+std::unique_ptr<Server> listen(const std::string& host, const Access& access,
+                               Server::Handler handler) {
+  return std::make_unique<GrpcServer>(host, access, std::move(handler));
 }
 
-std::unique_ptr<Connection> connect(const std::string& address, const std::string& secret,
-                                    Call call) {
-  return std::make_unique<Dialled>(address, secret, call);
+std::unique_ptr<Caller> connect(const std::string& address, const Access& access, Call call) {
+  return std::make_unique<Dialled>(address, access, call);
 }
 
 Chunks write_hello(const Hello& hello) {

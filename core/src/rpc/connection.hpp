@@ -1,7 +1,7 @@
 #pragma once
 
-// Hibana's use of gRPC, behind an interface that needs none of its headers. Servers listen on
-// loopback, and refuse any call that lacks the application's secret.
+// Hibana's use of gRPC, behind an interface that needs none of its headers. Servers refuse any
+// call that lacks the application's secret, and nothing leaves loopback without TLS.
 
 #include <cstdint>
 #include <functional>
@@ -10,6 +10,8 @@
 #include <string>
 
 #include "hibana/serial/bytes.hpp"
+#include "rpc/access.hpp"
+#include "rpc/address.hpp"
 
 namespace hibana::detail {
 
@@ -25,6 +27,13 @@ class Connection {
   [[nodiscard]] virtual std::uint64_t chunks_received() const = 0;
 };
 
+/// The end of a call that made it.
+class Caller : public Connection {
+ public:
+  /// Why `receive` gave nothing, such as a refusal. Ask once, while no thread sends.
+  virtual std::string cause_of_end() = 0;
+};
+
 /// The calls of `wire.proto`.
 enum class Call : std::uint8_t { join, post, fetch };
 
@@ -38,9 +47,11 @@ class Server {
   [[nodiscard]] virtual const std::string& address() const = 0;
 };
 
-std::unique_ptr<Server> listen(std::string secret, Server::Handler handler);
-std::unique_ptr<Connection> connect(const std::string& address, const std::string& secret,
-                                    Call call);
+/// Listens on a free port of `host` if that is an IP address. If it is a name, which others may
+/// resolve otherwise than this machine does, listens on every interface.
+std::unique_ptr<Server> listen(const std::string& host, const Access& access,
+                               Server::Handler handler);
+std::unique_ptr<Caller> connect(const std::string& address, const Access& access, Call call);
 
 /// What an executor says first, in a form that every build can read.
 struct Hello {

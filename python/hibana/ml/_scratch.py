@@ -16,8 +16,9 @@ _numbers = itertools.count()
 class Scratch:
     """A temporary folder, which goes with the last reference to this, or else with the process."""
 
-    def __init__(self) -> None:
-        parent = _home(os.getpid(), os.environ.get("TMPDIR")).make(f"model-{next(_numbers)}")
+    def __init__(self, inside: str | None = None) -> None:
+        home = _home(os.getpid(), inside or os.environ.get("TMPDIR"))
+        parent = home.make(f"model-{next(_numbers)}")
         #: Inside another, since training writes beside its target.
         self.folder = parent / "model"
         self.remove = weakref.finalize(self, _remove, parent, os.getpid())

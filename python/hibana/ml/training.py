@@ -81,7 +81,7 @@ def _destination(folder: StrPath | None) -> Iterator[tuple[str, Scratch | None]]
     if folder is not None:
         yield os.fspath(folder), None
         return
-    scratch = Scratch()
+    scratch = Scratch(application().shared_folder)
     try:
         yield str(scratch.folder), scratch
     except BaseException:

@@ -1,3 +1,4 @@
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
@@ -11,6 +12,8 @@
 #include "engine/errors.hpp"
 #include "hibana/context.hpp"
 #include "hibana/executor_command.hpp"
+#include "hibana/properties.hpp"
+#include "hibana/resource_manager.hpp"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -55,11 +58,14 @@ void bind_engine(nb::module_& module) {
       .def_prop_ro("executors", ask<&Context::executors>)
       .def_prop_ro("cores", ask<&Context::cores>)
       .def_prop_ro("default_partitions", ask<&Context::default_partitions>)
+      .def_prop_ro("shared_folder", [](Application& self) { return self.run(shared_folder); })
       .def(
           "cancel", [](Application& self, unsigned long thread) { self.state().cancel(thread); },
           "thread"_a = 0, Released())
       .def("stop", [](Application& self) { self.state().stop(); }, Released());
   module.def("serve_executor", serve_executor, Released());
+  module.def("as_setting", as_setting, "property"_a);
+  module.def("submitted_properties", submitted_properties);
   module.attr("VERSION") = HIBANA_VERSION;
   bind_datasets(module);
   bind_channel(module);

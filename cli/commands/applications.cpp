@@ -1,0 +1,101 @@
+// `applications`, `logs` and `kill`.
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/terminal_watcher.hpp"
+#include "format_flag.hpp"
+#include "output/table.hpp"
+#include "program.hpp"
+
+namespace hibana::cli {
+namespace {
+
+class Applications : public Program {
+ public:
+  Description describe() override {
+    return {.name = "applications",
+            .summary = "List the applications that you have submitted",
+            .example = "hibana applications --master slurm",
+            .arguments = {option("--master", "URL", master_, "Only those on this master"),
+                          format_flag(format_)}};
+  }
+
+  int run() override {
+    Destination destination(std::nullopt);
+    const std::vector<Heading> headings{"id",  "name",      "master", "deploy_mode",
+                                        "job", "submitted", "state",  counts("exit_status")};
+    const bool terminal = destination.is_terminal();
+    RowFormat format{format_.value_or(terminal ? Format::table : Format::csv), terminal, {}};
+    for (const Heading& heading : headings) format.columns.push_back(heading.name);
+    RowWriter rows(format);
+    for (const ApplicationStatus& one : list_applications()) {
+      if (master_ && master_ != one.master) continue;
+      rows.text(one.id).text(one.name).text(one.master).text(one.deploy_mode);
+      one.job.empty() ? rows.empty() : rows.text(one.job);
+      rows.text(one.submitted).text(name_of(one.state));
+      one.exit_status ? rows.integer(*one.exit_status) : rows.empty();
+    }
+    const auto table = make_table(format, headings, destination);
+    table->write(rows.take());
+    table->finish();
+    return 0;
+  }
+
+ private:
+  std::optional<std::string> master_;
+  std::optional<Format> format_;
+};
+
+class Logs : public Program {
+ public:
+  Description describe() override {
+    return {.name = "logs",
+            .summary = "Show an application's standard output and standard error",
+            .example = "hibana logs app-7 --follow",
+            .arguments = {positional("ID", id_, "As `hibana applications` lists it"),
+                          flag("-f,--follow", follow_, "Go on until the application ends")}};
+  }
+
+  int run() override {
+    TerminalWatcher watcher;
+    show_logs(id_, follow_, watcher);
+    return 0;
+  }
+
+ private:
+  std::string id_;
+  bool follow_ = false;
+};
+
+class Kill : public Program {
+ public:
+  Description describe() override {
+    return {.name = "kill",
+            .summary = "End an application, or take it out of its queue",
+            .example = "hibana kill app-7",
+            .arguments = {positional("ID", id_, "As `hibana applications` lists it")}};
+  }
+
+  int run() override {
+    const ApplicationState state = kill_application(id_).state;
+    if (state != ApplicationState::killed) {
+      tell("note", fmt::format("{} was not killed; its state is {}", id_, name_of(state)));
+    }
+    return 0;
+  }
+
+ private:
+  std::string id_;
+};
+
+}  // namespace
+
+std::unique_ptr<Program> applications_program() { return std::make_unique<Applications>(); }
+std::unique_ptr<Program> logs_program() { return std::make_unique<Logs>(); }
+std::unique_ptr<Program> kill_program() { return std::make_unique<Kill>(); }
+
+}  // namespace hibana::cli

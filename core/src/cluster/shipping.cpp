@@ -1,0 +1,73 @@
+#include "cluster/shipping.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <ranges>
+
+#include "hibana/errors.hpp"
+
+namespace hibana::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The shipped libraries come first, since a node's own may be of an older version.
+constexpr std::string_view run_shipped = R"sh(
+original=$1 copy=$2 libraries=$3 interpreter=$4
+shift 4
+if [ ! -e "$copy" ]; then
+  echo "hibana: $(uname -n) cannot see $copy;" \
+    "set hibana.staging.dir to a folder that all nodes share" >&2
+  exit 2
+fi
+export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+if cmp -s "$original" "$copy"; then copy=$original; fi
+exec ${interpreter:+"$interpreter"} "$copy" "$@"
+)sh";
+
+/// These work only with the loader that they were built with, which is the node's.
+bool is_of_c_library(std::string_view name) {
+  constexpr std::array<std::string_view, 9> parts{
+      "libc", "libm", "libmvec", "libdl", "libpthread", "librt", "libresolv", "libutil", "libanl"};
+  return name.contains("ld-linux") ||
+         std::ranges::contains(parts, name.substr(0, name.find(".so")));
+}
+
+/// `ldd` gives a line `\tNAME => PATH (ADDRESS)` for each that it finds, and none for a script.
+void stage_libraries(const std::string& program, const fs::path& folder) {
+  constexpr std::string_view arrow = " => ";
+  const std::string listing = capture({.words = {"ldd", program}}).output;
+  for (const auto piece : listing | std::views::split('\n')) {
+    const std::string_view line(piece);
+    const auto middle = line.find(arrow);
+    const auto end = line.rfind(" (0x");
+    if (middle == line.npos || end == line.npos) continue;
+    const std::string_view name = line.substr(1, middle - 1);
+    if (name.contains('/') || is_of_c_library(name)) continue;
+    stage(std::string(line.substr(0, end).substr(middle + arrow.size())), folder / name);
+  }
+}
+
+}  // namespace
+
+Words ship(const std::string& program, const std::string& folder, const std::string& interpreter) {
+  const fs::path original = fs::absolute(program);
+  const fs::path copy = fs::path(folder) / "bin" / original.filename();
+  const fs::path libraries = fs::path(folder) / "lib";
+  stage(original, copy);
+  // A link would hide where `$ORIGIN` is.
+  if (interpreter.empty()) stage_libraries(fs::canonical(original), libraries);
+  return shell_script(run_shipped, {original, copy, libraries, interpreter});
+}
+
+void stage(const std::string& from, const std::string& to) {
+  std::error_code error;
+  fs::create_directories(fs::path(to).parent_path(), error);
+  if (!error) fs::copy(from, to, fs::copy_options::recursive, error);
+  if (error) throw InputError(fmt::format("cannot copy {} to {}: {}", from, to, error.message()));
+}
+
+}  // namespace hibana::detail

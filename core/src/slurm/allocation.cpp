@@ -1,0 +1,75 @@
+#include "slurm/allocation.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <array>
+#include <utility>
+
+#include "cluster/descriptor.hpp"
+#include "hibana/resource_manager.hpp"
+#include "hibana/stopwatch.hpp"
+#include "slurm/commands.hpp"
+
+namespace hibana::detail::slurm {
+namespace {
+
+// `salloc` holds the job for as long as its command runs, and the command reads the keeper's input
+// to its end. Until the job is granted, a guard reads it instead, and withdraws the request with a
+// signal to the keeper's process group, which holds nothing else.
+constexpr std::string_view keeper = R"sh(
+trap '' PIPE
+exec 3<&0
+{ read -r _; kill -TERM 0; } <&3 >/dev/null 2>&1 &
+salloc "$@" sh -c 'kill "$0"; echo "granted=$SLURM_JOB_ID"; read -r _; exit 0' "$!"
+exit
+)sh";
+
+/// The rest of the line after `mark`, once all of that has come. Else it is empty.
+std::string after(std::string_view mark, const std::string& text) {
+  const auto found = text.find(mark);
+  const auto end = text.find('\n', found);
+  return end == text.npos ? "" : text.substr(0, end).substr(found + mark.size());
+}
+
+/// Adds what comes in a moment. False at the end of the input.
+bool read_more(const Descriptor& input, std::string& text) {
+  pollfd wanted{.fd = input.get(), .events = POLLIN};
+  if (poll(&wanted, 1, 100) <= 0) return true;
+  std::array<char, 4096> buffer{};
+  const auto size = TEMP_FAILURE_RETRY(read(input.get(), buffer.data(), buffer.size()));
+  if (size > 0) text.append(buffer.data(), size);
+  return size > 0;
+}
+
+}  // namespace
+
+Allocation::Allocation(const Words& flags, FunctionRef<void(std::string)> notify) {
+  std::array ends{-1, -1};
+  std::ignore = pipe2(ends.data(), O_CLOEXEC);
+  const Descriptor output(ends[0], "a pipe");
+  {
+    const Descriptor theirs(ends[1], "a pipe");
+    keeper_.emplace(Execution{.words = shell_script(keeper, flags),
+                              .environment = outside_any_job(current_environment()),
+                              .output = theirs.get(),
+                              .errors = theirs.get()});
+  }
+
+  std::string said;
+  bool told = false;
+  for (const Stopwatch waited; (id_ = after("granted=", said)).empty(); QueueWatch::check()) {
+    const bool more = read_more(output, said);
+    const std::string queued = after("Pending job allocation ", said);
+    if (!more && queued.empty()) throw InputError("Slurm refused the job: " + on_one_line(said));
+    if (!more) {
+      throw JobError(fmt::format("Slurm job {} did not start: {}", queued, on_one_line(said)));
+    }
+    if (!queued.empty() && waited.seconds() > 1 && !std::exchange(told, true)) {
+      notify(fmt::format("waiting for Slurm to start job {0}; `squeue -j {0}` says why", queued));
+    }
+  }
+}
+
+}  // namespace hibana::detail::slurm

@@ -4,6 +4,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -153,8 +154,17 @@ std::optional<Request> parse_command_line(int argc, char** argv, const Commands&
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.require_subcommand(1);
   Request request;
-  for (const auto& command : commands) declare(app, *command, request);
-  for (const auto& program : programs) declare(app, *program, request);
+  // Declaring every command's flags would be nearly half of a small run.
+  const auto declare_named = [&](const auto& all) {
+    const auto named = std::ranges::find_if(
+        all, [&](const auto& one) { return argc > 1 && one->describe().name == argv[1]; });
+    if (named != all.end()) declare(app, **named, request);
+    return named != all.end();
+  };
+  if (!declare_named(commands) && !declare_named(programs)) {
+    for (const auto& command : commands) declare(app, *command, request);
+    for (const auto& program : programs) declare(app, *program, request);
+  }
   try {
     app.parse(argc, argv);
     return request;

@@ -98,3 +98,10 @@ print(sc.defaultParallelism, subprocess.getoutput("squeue --noheader | wc -l"))
     assert slurm("salloc -n3 --mem-per-cpu=300 hibana-python job.py").stdout == "3 1\n"
     refused = slurm("salloc -n3 --mem-per-cpu=300 hibana submit", *SPREAD.split(), "true", status=2)
     assert "2 executors with 1 core and 2048 MB each: the Slurm job" in refused.stderr
+
+
+def test_a_driver_of_another_size_leaves_its_executors_room(slurm):
+    sizes = "--num-executors 4 --driver-cores 2 --driver-memory 200m"
+    question = "hibana generate backbone --size 50"
+    done = slurm(f"hibana submit --master slurm --deploy-mode cluster {sizes} {question}")
+    assert done.stdout == slurm(question).stdout

@@ -165,6 +165,7 @@ def test_settings_with_no_effect_are_named_without_their_values(run, write):
         ("--conf word true", "KEY=VALUE"),
         ("--files bad.conf,missing.txt true", "missing.txt: no such file"),
         ("--files bad.conf,./bad.conf true", "already given"),
+        ("--files . true", "holds the staging folder"),
         ("--properties-file missing.conf true", "missing.conf"),
         ("--properties-file path.conf true", "path.conf:1: \\u must be followed"),
         ("--properties-file bad.conf true", "bad.conf:2: hibana.executor.cores takes"),

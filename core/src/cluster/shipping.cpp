@@ -64,6 +64,12 @@ Words ship(const std::string& program, const std::string& folder, const std::str
 }
 
 void stage(const std::string& from, const std::string& to) {
+  const fs::path inside =
+      fs::weakly_canonical(to).lexically_relative(fs::weakly_canonical(fs::absolute(from)));
+  if (*inside.begin() != "..") {
+    throw InputError(from + " holds the staging folder, and so cannot be copied into it; give " +
+                     "less, or choose another hibana.staging.dir");
+  }
   std::error_code error;
   fs::create_directories(fs::path(to).parent_path(), error);
   if (!error) fs::copy(from, to, fs::copy_options::recursive, error);

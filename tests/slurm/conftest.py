@@ -5,6 +5,7 @@ After each test, no job, process or staged file may be left.
 
 import os
 import shlex
+import shutil
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -89,12 +90,25 @@ class Cluster:
         return ours + list(self.state.glob("hibana/staging/*")) or self.jobs()
 
 
-@contextmanager
-def running_cluster(folder, build):
+def skip_unless_a_cluster_can_run():
     if not os.environ.get("HIBANA_TEST_SLURM"):
         pytest.skip("scripts/test-slurm installs Slurm and runs these")
     if os.geteuid() != 0:
         pytest.skip("a Slurm cluster's namespaces need root")
+    for program in ("slurmctld", "slurmd", "munged", "ip", "unshare"):
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not on the PATH")
+    # In most containers, even root may not do these.
+    apart = ["unshare", "--net", "--mount", "--uts", "--pid", "--fork", "--mount-proc"]
+    links = "ip link add switch type bridge && ip link add near type veth peer name far"
+    tried = subprocess.run([*apart, "sh", "-c", links], capture_output=True, text=True)
+    if tried.returncode != 0:
+        pytest.skip(f"cannot make a Slurm cluster's namespaces: {tried.stderr.strip()}")
+
+
+@contextmanager
+def running_cluster(folder, build):
+    skip_unless_a_cluster_can_run()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([Path(__file__).with_name("service.sh"), folder], **pipes) as service:
         yield Cluster(folder, int(service.stdout.readline()), build)

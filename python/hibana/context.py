@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
+lazy import filecmp
 lazy import getpass
 lazy import shutil
 
@@ -163,6 +164,8 @@ class SparkContext(Sources):
             return
         copy = self._scratch.make("files") / source.name
         if copy.exists():
+            if filecmp.cmp(source, copy, shallow=False):  # As when it was also submitted.
+                return
             raise InputError(f"{path}: another file named {source.name} was already added")
         (shutil.copytree if source.is_dir() else shutil.copy)(source, copy)
         self.listFiles.append(source.as_uri())

@@ -68,7 +68,7 @@ def test_a_program_gets_its_master_and_gives_its_answer(run, master, mode, write
 
 @pytest.mark.parametrize("mode", ["client", "cluster"])
 def test_arguments_streams_and_the_exit_status_pass_unchanged(run, mode):
-    words = ["--master", "[a,b]", "", "route", "--", "$(touch x) 'a'", "--help"]
+    words = ["--master", "[a,b]", "", "submit", "++", "--", "$(touch x) 'a'", "--help"]
     script = 'printf "%s|" "$@"; echo complaint >&2; exit 7'
     done = run(f"submit --deploy-mode {mode} sh -c", script, "sh", *words, status=7)
     assert done.stdout == "".join(f"{word}|" for word in words)
@@ -96,6 +96,27 @@ print(sc.appName, sc.defaultParallelism, total)
     sizes = "--master local-cluster --total-executor-cores 3 --executor-cores 3"
     done = run(f"submit {sizes} --py-files lib/twice.py,more.zip --files data/offset.txt job.py")
     assert (done.stdout, done.stderr) == ("job.py 3 39\n", "")
+
+
+def test_a_program_may_add_a_file_that_it_was_submitted_with(run, write):
+    write("twice.py", "def twice(n): return 2 * n")
+    write("other/twice.py", "def twice(n): return 3 * n")
+    write(
+        "job.py",
+        "import sys, twice, hibana\n"
+        "sc = hibana.SparkContext('local[1]')\n"
+        "sc.addPyFile(sys.argv[1])\n"
+        "print(sc.range(3).map(twice.twice).sum())",
+    )
+    assert run("submit --py-files twice.py job.py twice.py").stdout == "6\n"
+    refused = run("submit --py-files twice.py job.py other/twice.py", status=1)
+    assert "another file named twice.py was already added" in refused.stderr
+
+
+def test_the_interpreter_is_never_taken_from_the_working_folder(run, write):
+    write("hibana-python", "#!/bin/sh\necho stranger").chmod(0o755)
+    write("job.py", "print('job')")
+    assert run("submit job.py", HIBANA_PYTHON="hibana-python").stdout == "job\n"
 
 
 def test_code_wins_over_flags_and_flags_over_the_defaults_file(run, write, tmp_path):
@@ -167,6 +188,7 @@ def test_settings_with_no_effect_are_named_without_their_values(run, write):
         ("--files bad.conf,./bad.conf true", "already given"),
         ("--files . true", "holds the staging folder"),
         ("--properties-file missing.conf true", "missing.conf"),
+        ("--properties-file . true", "give one file of properties"),
         ("--properties-file path.conf true", "path.conf:1: \\u must be followed"),
         ("--properties-file bad.conf true", "bad.conf:2: hibana.executor.cores takes"),
     ],

@@ -75,6 +75,9 @@ Property property_in(std::string_view line, const std::string& place) {
 }  // namespace
 
 std::vector<PlacedProperty> read_properties(const std::string& path) {
+  if (std::error_code absent; !fs::is_regular_file(path, absent)) {
+    throw InputError(path + ": no such file; give one file of properties");
+  }
   std::vector<PlacedProperty> all;
   std::string whole;  // An odd number of backslashes at a line's end joins the next one to it.
   std::string place;

@@ -33,11 +33,11 @@ echo "$status" >"$record/status"
 exit "$status"
 )sh";
 
-/// A file here comes before one on the `PATH`.
-std::string find_executable(const std::string& name) {
+/// With `here_first`, a file in the working folder comes before one on the `PATH`.
+std::string find_executable(const std::string& name, bool here_first) {
   auto folders = variable("PATH") | std::views::split(':') | std::ranges::to<Words>();
   if (name.contains('/')) folders.clear();
-  folders.insert(folders.begin(), "");
+  if (here_first || name.contains('/')) folders.insert(folders.begin(), "");
   for (const std::string& folder : folders) {
     const fs::path path = fs::path(folder) / name;
     std::error_code absent;
@@ -82,7 +82,7 @@ Execution prepare_driver(const Submission& submission, Terms& terms,
     throw InputError(submission.program + ": no such file");
   }
   const std::string executable =
-      find_executable(terms.python ? submission.python : submission.program);
+      find_executable(terms.python ? submission.python : submission.program, !terms.python);
   Words words{executable};
   if (terms.python) words.push_back(fs::absolute(submission.program));
   Words environment = current_environment();

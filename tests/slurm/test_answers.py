@@ -100,6 +100,20 @@ print(sc.defaultParallelism, subprocess.getoutput("squeue --noheader | wc -l"))
     assert "2 executors with 1 core and 2048 MB each: the Slurm job" in refused.stderr
 
 
+def test_a_driver_in_a_step_that_holds_its_whole_job_still_gets_executors(slurm):
+    question = "hibana generate backbone --size 50"
+    done = slurm(f"srun --cpus-per-task=2 --mem=600 {question} --master slurm")
+    assert done.stdout == slurm(question).stdout
+
+
+def test_a_driver_on_a_node_is_not_sought_at_the_host_of_the_settings(slurm):
+    question = "hibana generate backbone --size 50"
+    flags = "--master slurm --deploy-mode cluster --conf hibana.driver.host=head"
+    done = slurm(f"hibana submit {flags} {question}")
+    assert "ignored in cluster mode" in done.stderr
+    assert done.stdout == slurm(question).stdout
+
+
 def test_a_driver_of_another_size_leaves_its_executors_room(slurm):
     sizes = "--num-executors 4 --driver-cores 2 --driver-memory 200m"
     question = "hibana generate backbone --size 50"

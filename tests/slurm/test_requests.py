@@ -64,6 +64,15 @@ def test_a_job_waits_in_its_queue_with_its_sizes_until_it_is_killed(slurm):
     assert applications(slurm)[0]["state"] == "killed"
 
 
+def test_a_job_is_found_through_a_link_and_whatever_the_users_defaults(slurm, tmp_path):
+    slurm(f"{SUBMIT} --deploy-mode cluster --no-wait --queue closed true")
+    (tmp_path / "link").symlink_to(slurm.state)
+    others = {"XDG_STATE_HOME": str(tmp_path / "link"), "SLURM_CLUSTERS": "other"}
+    assert ",queued," in slurm("hibana applications", **others).stdout
+    slurm("hibana kill app-1", **others)
+    assert "PENDING" not in slurm.jobs()
+
+
 def test_a_running_job_has_logs_and_can_be_killed(slurm):
     slurm(f"{SUBMIT} --deploy-mode cluster --no-wait sh -c", "uname -n; exec sleep 600")
     slurm.wait_until(lambda: slurm("hibana logs app-1").stdout.startswith("node"))

@@ -1,6 +1,7 @@
 #include "slurm/batch_site.hpp"
 
 #include <optional>
+#include <utility>
 
 #include "hibana/errors.hpp"
 #include "slurm/commands.hpp"
@@ -39,11 +40,13 @@ std::string as_pattern(const std::string& path) {
 
 Words list_jobs() { return ask({"squeue", "--all", "--me", "--noheader", "-o%i %T %o"}); }
 
-/// Slurm uses ids again, so a job is the record's only if its script is.
+/// Slurm uses ids again, so a job is the record's only if its script is. That is spelt as it was
+/// for `sbatch`, since this process may reach the record through other links.
 ApplicationState state_among(const Words& jobs, const ApplicationRecord& record) {
   const std::string start = record.get("handle") + ' ';
+  const std::string script = record.get("script");
   for (const std::string& job : jobs) {
-    if (!job.starts_with(start) || !job.contains(record.path("run"))) continue;
+    if (!job.starts_with(start) || !job.contains(script)) continue;
     if (job.starts_with(start + "PENDING ")) return ApplicationState::queued;
     if (!job.starts_with(start + "COMPLETING ")) return ApplicationState::running;
   }
@@ -54,6 +57,7 @@ class BatchSite final : public DriverSite {
   // The driver is a step, so that no executor is given its cores and memory.
   std::string start(const ApplicationRecord& record, const Terms& terms,
                     const Execution& driver) override {
+    record.put("script", record.path("run"));
     Words words{"sbatch"};
     words.append_range(job_flags(terms.settings, master_of(terms.settings), terms.driver));
     words.append_range(Words{"--parsable", "--no-requeue", "--export=ALL", "--open-mode=append",
@@ -71,11 +75,11 @@ class BatchSite final : public DriverSite {
 
   ApplicationState state_of(const ApplicationRecord& record) override {
     try {
-      if (!jobs_) jobs_ = list_jobs();
-      return state_among(*jobs_, record);
+      if (!std::exchange(asked_, true)) jobs_ = list_jobs();
     } catch (const Error&) {
-      return ApplicationState::unknown;
+      // It is not asked again, since it takes many seconds to give no answer.
     }
+    return jobs_ ? state_among(*jobs_, record) : ApplicationState::unknown;
   }
 
   void stop(const ApplicationRecord& record) override {
@@ -84,6 +88,7 @@ class BatchSite final : public DriverSite {
     }
   }
 
+  bool asked_ = false;
   std::optional<Words> jobs_;
 };
 

@@ -18,7 +18,7 @@ Words outside_any_job(Words environment) {
 }
 
 Words ask(const Words& words) {
-  Execution command{.words = words};
+  Execution command{.words = words, .environment = outside_any_job(current_environment())};
   // A user's defaults for these would filter what they act on.
   std::erase_if(command.environment, [](std::string_view entry) {
     return entry.starts_with("SINFO_") || entry.starts_with("SQUEUE_") ||

@@ -18,6 +18,18 @@
 namespace hibana::detail::slurm {
 namespace {
 
+/// A driver under `srun` is in a step that holds the job's cores and memory, so executors must
+/// overlap it. Slurm does not keep such steps apart, so each gets all of the job's cores, and by
+/// asking for no memory, all of that.
+Words executor_step(const Master& master, const std::optional<EnclosingJob>& job) {
+  if (!job || job->nodes.all.size() > 1 || variable("SLURM_STEP_ID").empty()) {
+    return step_command({master.cores, master.memory});
+  }
+  Words words = step_command({.cores = job->nodes.all.front().cores, .memory = 0});
+  words.emplace_back("--overlap");
+  return words;
+}
+
 class StepLauncher final : public ChildLauncher {
  public:
   StepLauncher(const Settings& settings, const Master& master, std::string staging,
@@ -35,7 +47,7 @@ class StepLauncher final : public ChildLauncher {
 
     // A lost node takes its room with it, so a step that finds none must not wait for any. The
     // seconds are for Slurm to clear away the step that it replaces.
-    words_ = step_command({master.cores, master.memory});
+    words_ = executor_step(master, job);
     words_.append_range(Words{"--jobid=" + job_, "--job-name=hibana-executor", "--immediate=2"});
     words_.append_range(executor);
     words_.emplace_back(executor_flag);

@@ -54,8 +54,12 @@ void fit_to_machine(Terms& terms, const Master& master, ApplicationWatcher& watc
   }
 }
 
-void fit_to_slurm(Terms& terms, const Master& master) {
+void fit_to_slurm(Terms& terms, const Master& master, ApplicationWatcher& watcher) {
   if (terms.cluster_mode) {
+    const auto names_host = [](const Property& one) { return one.first == "spark.driver.host"; };
+    if (std::erase_if(terms.properties, names_host) > 0) {
+      watcher.notice("the driver's host is ignored in cluster mode, where Slurm chooses it");
+    }
     if (terms.driver.cores == 0) terms.driver.cores = 1;
     if (terms.driver.memory == 0) terms.driver.memory = master.memory;
     slurm::job_flags(terms.settings, master, terms.driver);
@@ -86,7 +90,7 @@ void fit_to_master(Terms& terms, ApplicationWatcher& watcher) {
     case Manager::none:
       return fit_to_machine(terms, master, watcher);
     case Manager::slurm:
-      return fit_to_slurm(terms, master);
+      return fit_to_slurm(terms, master, watcher);
   }
 }
 

@@ -96,6 +96,25 @@ def test_a_large_csv_is_split_between_rows_and_typed_by_all_of_them(spark):
 
 
 @on_threads
+def test_standard_csv_full_of_backslashes_reads_back(spark):
+    chance = random.Random(2)
+    texts = ["".join(chance.choices('\\\\"",\nx', k=chance.randint(1, 5))) for _ in range(4000)]
+    rows = list(zip(texts[::2], texts[1::2], strict=True))
+    with Path("theirs.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    spark.createDataFrame(rows, ["a", "b"]).write.csv("ours")
+    for path in ("theirs.csv", "ours"):
+        assert spark.read.csv(path).collect() == rows
+
+
+@on_threads
+def test_a_field_may_end_with_a_quote_that_a_backslash_escapes(spark):
+    text = b'a,b\n"12\\"",x\ny,",z"\n"13\\"",x\ny,"z"\ny,"14\\""\n'
+    rows = [('12"', "x"), ("y", ",z"), ('13"', "x"), ("y", "z"), ("y", '14"')]
+    assert read_csv(spark, text).collect() == rows
+
+
+@on_threads
 def test_the_files_of_a_glob_are_matched_by_their_headers(spark):
     for name, text in {
         "1.csv": "a,b\n1,2\n",

@@ -89,6 +89,15 @@ class Scanner {
     return next == text_.size() || ends_field(text_[next]);
   }
 
+  /// Whether the next quote on the line is not at a field's start, so that it needs this one.
+  [[nodiscard]] bool opens_field(std::size_t quote) const {
+    std::size_t next =
+        find(quote + 1, text_.size(), [&](char c) { return c == syntax_.quote || ends_line(c); });
+    if (next == text_.size() || text_[next] != syntax_.quote) return false;
+    while (next > quote + 1 && is_blank(text_[next - 1])) --next;
+    return text_[next - 1] != syntax_.separator;
+  }
+
   /// The place after the comment or field that a mark at `at` may begin. None if it has no end.
   std::optional<std::size_t> pass(std::size_t at) {
     if (text_[at] != syntax_.quote) {
@@ -109,7 +118,7 @@ class Scanner {
     if (!syntax_.escape && !(closes_field(close) && on_one_line(open, close)) &&
         text_.substr(open, close - open).contains('\\')) {
       const std::size_t other = closing_quote(open, '\\');
-      if (closes_field(other) && (!closes_field(close) || on_one_line(open, other))) {
+      if (closes_field(other) && (!closes_field(close) || opens_field(close))) {
         close = other;
         escape = '\\';
       }

@@ -65,7 +65,8 @@ void copy_index(ChunkReader& from, parquet::ColumnWriter& to, std::span<const st
 
 class ArrowCopier final : public FileCopier {
  public:
-  ArrowCopier(const ArrowFile& pattern, std::span<const FolderKey> keys, std::string& out) {
+  ArrowCopier(const ArrowFile& pattern, std::span<const FolderKey> keys, std::string& out)
+      : pattern_(pattern.leaves()) {
     const parquet::FileMetaData& footer = *pattern.reader().metadata();
     const parquet::schema::GroupNode& root = *footer.schema()->group_node();
     parquet::schema::NodeVector fields;
@@ -81,7 +82,7 @@ class ArrowCopier final : public FileCopier {
   bool copy(FileReader& file, int group, std::span<const FolderKey> keys,
             std::span<const std::uint8_t> sides, std::uint8_t side) override {
     const auto& source = static_cast<ArrowFile&>(file);
-    const std::vector<int> leaves = match(*source.reader().metadata()->schema());
+    const std::vector<int> leaves = match(source);
     const auto& index = source.index();
     const int own = static_cast<int>(leaves.size());
     if (own + (index ? 1 : 0) + std::ssize(keys) != file_->num_columns()) return false;
@@ -104,9 +105,11 @@ class ArrowCopier final : public FileCopier {
   void close() override { file_->Close(); }
 
  private:
-  /// The leaves of `schema` in the order of this file's, or none if one differs.
-  [[nodiscard]] std::vector<int> match(const parquet::SchemaDescriptor& schema) const {
-    if (schema.num_columns() > file_->num_columns()) return {};
+  /// The leaves of `source` in the order of this file's, or none if one differs.
+  [[nodiscard]] std::vector<int> match(const ArrowFile& source) const {
+    const parquet::SchemaDescriptor& schema = *source.reader().metadata()->schema();
+    if (schema.num_columns() > std::ssize(pattern_)) return {};
+    const std::vector<Leaf> found = source.leaves();
     std::vector<int> leaves;
     for (int index = 0; index < schema.num_columns(); ++index) {
       const parquet::ColumnDescriptor& wanted = *file_->descr(index);
@@ -114,11 +117,15 @@ class ArrowCopier final : public FileCopier {
       const bool in_place = schema.Column(index)->path()->ToDotString() == path;
       const int leaf = in_place ? index : schema.ColumnIndex(path);
       if (leaf < 0 || !schema.Column(leaf)->Equals(wanted)) return {};
+      // The schema does not show a duration's unit.
+      const Leaf& theirs = found[static_cast<std::size_t>(leaf)];
+      if (theirs.scale != pattern_[leaves.size()].scale) return {};
       leaves.push_back(leaf);
     }
     return leaves;
   }
 
+  std::vector<Leaf> pattern_;
   std::unique_ptr<parquet::ParquetFileWriter> file_;
 };
 

@@ -15,6 +15,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* arrow_key = "ARROW:schema";
+constexpr const char* spark_key = "org.apache.spark.sql.parquet.row.metadata";
 
 /// The objects in the list `member` of a note in JSON, if the note mentions `word`.
 std::vector<Json> listed(const parquet::FileMetaData& footer, const char* key, const char* member,
@@ -26,7 +27,7 @@ std::vector<Json> listed(const parquet::FileMetaData& footer, const char* key, c
   if (text.size() > longest_note) throw parquet::ParquetException("a note is longer than 16 MiB");
   Json note = Json::parse(text, nullptr, false);
   std::vector<Json> objects;
-  if (!note.contains(member)) return objects;
+  if (!note.contains(member) || !note[member].is_array()) return objects;
   for (Json& each : note[member]) {
     if (each.is_object()) objects.push_back(std::move(each));
   }
@@ -50,6 +51,36 @@ std::optional<parquet::arrow::SchemaManifest> manifest_of(const parquet::FileMet
     manifest.reset();
   }
   return manifest;
+}
+
+std::optional<std::string> arrow_note(const parquet::FileMetaData& footer,
+                                      std::span<const ParquetColumn> added) {
+  const auto manifest = manifest_of(footer);
+  if (!manifest) return std::nullopt;
+  arrow::FieldVector fields;
+  for (const auto& each : manifest->schema_fields) fields.push_back(each.field);
+  for (const ParquetColumn& column : added) {
+    fields.push_back(arrow::field(
+        column.name, column.type == ParquetType::text ? arrow::utf8() : arrow::int64()));
+  }
+  PARQUET_ASSIGN_OR_THROW(const auto bytes, arrow::ipc::SerializeSchema(arrow::Schema(fields)));
+  return arrow::util::base64_encode(bytes->ToString());
+}
+
+/// Spark needs its note only for intervals.
+std::optional<std::string> spark_note(const parquet::FileMetaData& footer,
+                                      std::span<const ParquetColumn> added) {
+  if (listed(footer, spark_key, "fields", "\"interval ").empty()) return std::nullopt;
+  // Its text is extended, since writing JSON out again would recurse as deep as that goes.
+  std::string note = footer.key_value_metadata()->Get(spark_key).ValueOr("");
+  for (const ParquetColumn& column : added) {
+    const Json field{{"name", column.name},
+                     {"type", column.type == ParquetType::text ? "string" : "long"},
+                     {"nullable", true},
+                     {"metadata", Json::object()}};
+    note.insert(note.rfind(']'), "," + field.dump());
+  }
+  return note;
 }
 
 }  // namespace
@@ -82,8 +113,7 @@ void mark_durations(const parquet::FileMetaData& footer, std::vector<Leaf>& leav
     }
   }
   constexpr int microseconds = 6;
-  for (Json& field :
-       listed(footer, "org.apache.spark.sql.parquet.row.metadata", "fields", "\"interval ")) {
+  for (Json& field : listed(footer, spark_key, "fields", "\"interval ")) {
     if (!field["type"].is_string() || !field["name"].is_string()) continue;
     const std::string type = field["type"];
     const auto leaf = std::ranges::find(leaves, field["name"].get<std::string>(), &Leaf::name);
@@ -98,16 +128,10 @@ std::shared_ptr<const arrow::KeyValueMetadata> notes_for_copy(
     const parquet::FileMetaData& footer, std::span<const ParquetColumn> added) {
   if (added.empty()) return footer.key_value_metadata();
   // Each note lists the columns, so none can stay as it is.
-  const auto manifest = manifest_of(footer);
-  if (!manifest) return nullptr;
-  arrow::FieldVector fields;
-  for (const auto& each : manifest->schema_fields) fields.push_back(each.field);
-  for (const ParquetColumn& column : added) {
-    fields.push_back(arrow::field(
-        column.name, column.type == ParquetType::text ? arrow::utf8() : arrow::int64()));
-  }
-  PARQUET_ASSIGN_OR_THROW(const auto bytes, arrow::ipc::SerializeSchema(arrow::Schema(fields)));
-  return arrow::key_value_metadata({arrow_key}, {arrow::util::base64_encode(bytes->ToString())});
+  const auto notes = std::make_shared<arrow::KeyValueMetadata>();
+  if (const auto note = arrow_note(footer, added)) notes->Append(arrow_key, *note);
+  if (const auto note = spark_note(footer, added)) notes->Append(spark_key, *note);
+  return notes->size() == 0 ? nullptr : notes;
 }
 
 }  // namespace hibana::detail

@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+from datetime import timedelta
 from decimal import Decimal
 
 import duckdb
@@ -299,6 +300,26 @@ def test_sparks_quotes_and_intervals_read_back(spark, hibana, tmp_path):
     for path, cost in [("text", "1"), ("typed", "90")]:
         rows = hibana(f"distances {path} --from s --directed").rows
         assert {row["vertex"]: row["cost"] for row in rows} == {"s": "0"} | dict.fromkeys(ids, cost)
+
+
+def test_split_keeps_sparks_intervals_beside_the_keys_of_folders(spark, hibana, tmp_path):
+    spark.sql(
+        "SELECT id AS user, 'a' AS item, INTERVAL 90 SECONDS AS rating, id AS time, "
+        "string(id % 2) AS day FROM range(4)"
+    ).coalesce(1).write.partitionBy("day").parquet(str(tmp_path / "r"))
+    hibana("split r --from 2 --train a.parquet --test b.parquet")
+    rows = spark.read.parquet(str(tmp_path / "a.parquet")).select("rating", "day").collect()
+    assert sorted(rows) == [(timedelta(seconds=90), day) for day in "01"]
+    links = "a.parquet --from-column user --to-column item --weight rating --directed"
+    assert hibana(f"route {links} 0 a").rows[0]["cost"] == "90"
+
+
+def test_split_refuses_parts_whose_durations_differ_in_unit(hibana, save):
+    for unit in ("ms", "ns"):
+        watched = pa.array([5, 6], pa.duration(unit))
+        save(f"r/{unit}.parquet", {"user": [1, 2], "item": [unit] * 2, "rating": watched})
+    refusal = hibana("split r --by random --train a.parquet --test b.parquet", status=2).stderr
+    assert "ns.parquet: the columns or their types differ" in refusal
 
 
 @pytest.mark.parametrize(

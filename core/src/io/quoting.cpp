@@ -4,56 +4,10 @@
 
 #include <algorithm>
 
+#include "io/quote_scan.hpp"
+#include "io/row_end.hpp"
+
 namespace hibana {
-namespace {
-
-bool starts_field(std::string_view before, std::string_view separator) {
-  if (before.empty() || before.ends_with(separator)) return true;
-  if (separator == " ") return is_blank(before.back()) || before == byte_order_mark;
-  while (!before.empty() && is_padding(before.back(), separator)) before.remove_suffix(1);
-  return before.empty() || before.ends_with(separator) || before == byte_order_mark;
-}
-
-bool ends_field(std::string_view rest, std::string_view separator) {
-  if (separator == " ") return rest.empty() || is_blank(rest.front());
-  while (!rest.empty() && is_padding(rest.front(), separator)) rest.remove_prefix(1);
-  return rest.empty() || rest.starts_with(separator);
-}
-
-/// Whether the character at `at`, inside quotes, only makes the next one plain.
-bool is_escape(std::string_view text, std::size_t at, bool backslash) {
-  const char escape = backslash ? '\\' : '"';
-  return text[at] == escape && at + 1 < text.size() &&
-         (text[at + 1] == '"' || text[at + 1] == escape);
-}
-
-struct Scan {
-  Quote quote;
-  /// Whether each quote is escaped or at a field's edge, as when a program wrote it.
-  bool tidy;
-};
-
-Scan scan(std::string_view line, std::string_view separator, bool open, bool backslash) {
-  bool inherited = open;
-  bool tidy = true;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (line[at] != '"' && line[at] != '\\') continue;
-    if (open && is_escape(line, at, backslash)) {
-      ++at;
-    } else if (line[at] == '"' && !open) {
-      open = starts_field(line.substr(0, at), separator);
-      tidy &= open;
-    } else if (line[at] == '"') {
-      const bool at_edge = ends_field(line.substr(at + 1), separator);
-      if (inherited && !at_edge) return {Quote::stray, false};
-      tidy &= at_edge;
-      open = inherited = false;
-    }
-  }
-  return {open ? Quote::open : Quote::closed, tidy};
-}
-
-}  // namespace
 
 Escape escape_in(const TextFile& file, Escape otherwise) {
   const char* name = file.path.c_str() + (file.path.rfind('/') + 1);
@@ -73,14 +27,14 @@ Quote Quoting::after(std::string_view line, bool open) const {
       return Quote::closed;
     }
   }
-  return scan(line, separator, open, uses_backslash(line, open)).quote;
+  return scan_quotes(line, separator, open, uses_backslash(line, open)).quote;
 }
 
 bool Quoting::uses_backslash(std::string_view line, bool open) const {
   if (escape == Escape::doubled || !line.contains('\\')) return false;
-  const Scan escaped = scan(line, separator, open, true);
+  const QuoteScan escaped = scan_quotes(line, separator, open, true);
   if (!escaped.tidy || escape == Escape::backslash) return escaped.tidy;
-  const Scan doubled = scan(line, separator, open, false);
+  const QuoteScan doubled = scan_quotes(line, separator, open, false);
   return !doubled.tidy || (doubled.quote == Quote::open && escaped.quote == Quote::closed);
 }
 
@@ -111,18 +65,20 @@ std::string_view Quoting::unescape(std::string_view quoted, bool backslash,
 }
 
 std::string_view RowCursor::whole_row(std::string_view first) {
-  quote_ = quoting_->after(first, false);
+  RowEnd end(*quoting_);
+  quote_ = end.add(first);
   if (quote_ == Quote::closed) return first;
-  LineCursor further = lines_;
-  for (std::uint64_t more = 1; quote_ == Quote::open && !further.done(); ++more) {
+  std::string_view row = first;
+  const std::uint64_t lines_before = count_ - 1;
+  for (LineCursor further = lines_; quote_ == Quote::open && !further.done();) {
     const std::string_view line = further.next();
-    quote_ = quoting_->after(line, true);
-    if (quote_ != Quote::closed) continue;
+    quote_ = end.add(line);
+    if (!end.takes_latest()) continue;
+    row = {first.data(), line.data() + line.size()};
     lines_ = further;
-    count_ += more;
-    return {first.data(), line.data() + line.size()};
+    count_ = lines_before + end.lines();
   }
-  return first;
+  return row;
 }
 
 }  // namespace hibana

@@ -114,6 +114,87 @@ TEST_F(Tables, RandomTablesWithSparksEscapesReadBackFromEveryCut) {
   }
 }
 
+/// Rows whose ids are mostly quotes, backslashes, commas and line breaks.
+std::pair<std::string, Rows> table_of_marks(unsigned seed, std::string_view marks, char escape) {
+  std::mt19937 random(seed);
+  std::string text = "from,to,cost\n";
+  Rows rows(8);
+  for (std::string& row : rows) {
+    for (const char* after : {">", "=1"}) {
+      std::string id = "v";
+      for (auto left = random() % 5; left > 0; --left) id += marks[random() % marks.size()];
+      row += id + after;
+      const bool quoted = id.find_first_of("\",\n") != std::string::npos || random() % 2 == 0;
+      if (quoted) text += '"';
+      for (const char c : id) (text += c == '"' ? std::string{escape} : "") += c;
+      text += quoted ? "\"," : ",";
+    }
+    text += "1\n";
+  }
+  return {text, rows};
+}
+
+TEST_F(Tables, StandardCsvFullOfBackslashesReadsBackFromEveryCut) {
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    const auto [text, rows] = table_of_marks(seed, "\\\\\"\",\n", '"');
+    ASSERT_EQ(read(text, text.size()), rows) << text;
+    ASSERT_EQ(read(text), rows) << text;
+  }
+}
+
+TEST_F(Tables, QuotesEscapedByBackslashesReadBackFromEveryCutUnderAnyName) {
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    const auto [text, rows] = table_of_marks(seed, "ab\"", '\\');
+    ASSERT_EQ(read(text, text.size()), rows) << text;
+    ASSERT_EQ(read(text), rows) << text;
+  }
+}
+
+TEST_F(Tables, AMixOfEscapesGivesTheSameRowsOrFaultFromEveryCut) {
+  constexpr std::array cells = {"a",       R"("b")",   R"("c\"")", R"("d\"e")", R"("\")", R"("")",
+                                R"(",f")", R"(",\"")", R"("g)",    R"(h")",     R"(i\"")"};
+  const auto outcome = [&](const std::string& text, std::size_t parts) {
+    try {
+      return read(text, parts);
+    } catch (const InputError& error) {
+      return Rows{error.what()};
+    }
+  };
+  for (unsigned seed = 0; seed < 500; ++seed) {
+    std::mt19937 random(seed);
+    std::string text = "from,to\n";
+    for (int cell = 0; cell < 8; ++cell) {
+      text += cells[random() % 2 == 0 ? random() % cells.size() : random() % 3];
+      text += cell % 2 == 0 ? ',' : '\n';
+    }
+    ASSERT_EQ(outcome(text, text.size()), outcome(text, 1)) << text;
+  }
+}
+
+TEST_F(Tables, AStandardFileAfterOneOfSparksKeepsItsBackslashes) {
+  const std::string paths = folder.write("part-00000-1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed-c000.csv",
+                                         "from,to\na,\"12\\\"\"\n") +
+                            "," + folder.write("t.csv", "from,to\n\"\\\\host\\a,b\\\",c\n");
+  EXPECT_EQ(read_path(paths, 1), (Rows{"a>12\"", R"(\\host\a,b\>c)"}));
+}
+
+TEST_F(Tables, AFarQuoteTellsWhetherABackslashEscaped) {
+  for (const std::size_t count : {20'000UZ, 400'000UZ}) {
+    std::string plain;
+    for (std::size_t row = 0; row < count; ++row) plain += "x,y\n";
+    const std::string start = "from,to\n" + plain + "a,\"12\\\"\"\n" + plain;
+    Rows escaped((2 * count) + 1, "x>y");
+    escaped[count] = "a>12\"";
+    for (const std::size_t parts : {1UZ, 7UZ}) {
+      EXPECT_TRUE(read(start, parts) == escaped);
+      if (plain.size() > longest_table_line) continue;
+      const Rows joined = read(start + "z\"\n", parts);
+      EXPECT_EQ(joined.size(), count + 1);
+      EXPECT_TRUE(joined.back() == "a>12\\\"\n" + plain + "z");
+    }
+  }
+}
+
 TEST_F(Tables, LargeRandomTablesReadBackInAnyEncodingAndArchive) {
   for (unsigned seed = 0; seed < 24; ++seed) {
     RandomTable table(seed, seed < 18 ? 6000 : 60'000);

@@ -49,8 +49,12 @@ bool is_comment(std::string_view line, const Dialect& dialect) {
 
 Quoting quoting_of(const TablePlan& plan) {
   const auto& files = plan.source.files;
+  const auto is_sparks = [](const TextFile& file) {
+    return escape_in(file, Escape::either) == Escape::backslash;
+  };
+  const bool by_spark = !files.empty() && is_sparks(files.front()) && is_sparks(files.back());
   return {std::string(spelling_of(plan.dialect.separator)), plan.dialect.comment_marks,
-          files.empty() ? Escape::either : escape_in(files[0], Escape::either)};
+          by_spark ? Escape::backslash : Escape::either};
 }
 
 bool RowSplitter::split(std::string_view line, std::size_t most) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "hibana/io/decimal.hpp"
+#include "io/row_end.hpp"
 #include "io/table/row_splitter.hpp"
 #include "io/table/written_numbers.hpp"
 
@@ -52,11 +53,11 @@ bool spaces_beat(const Reading& spaced, const Reading& other) {
 
 /// The last line of the row that starts with the first.
 std::size_t last_line_of_row(std::span<const SampleLine> lines, const Quoting& quoting) {
-  for (std::size_t index = 0; index < lines.size(); ++index) {
-    const Quote quote = quoting.after(lines[index].text, index > 0);
-    if (quote != Quote::open) return quote == Quote::closed ? index : 0;
+  RowEnd end(quoting);
+  for (const SampleLine& line : lines) {
+    if (end.add(line.text) != Quote::open) break;
   }
-  return 0;
+  return end.lines() - 1;
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ TableOptions options_in(const std::string& name, const std::string& folder) {
 
 /// The library's reading of a number is the oracle for ours.
 void check_cell(std::string_view text) {
-  (void)ml::detail::parse_moment(text, {});
+  if (const auto moment = ml::detail::parse_moment(text, {}); !moment)
+    expect(!moment.error().empty());
   const auto ours = parse_decimal(text);
   double theirs = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), theirs);

@@ -88,7 +88,7 @@ std::optional<std::string> spark_note(const parquet::FileMetaData& footer,
 std::optional<RangeIndex> named_range_index(const parquet::FileMetaData& footer) {
   for (Json& index : listed(footer, "pandas", "index_columns", "\"range\"")) {
     if (index["kind"] != "range" || !index["name"].is_string()) continue;
-    const RangeIndex range{index["name"], index["start"], index["step"]};
+    RangeIndex range{index["name"], index["start"], index["step"]};
     // The note outlives a choice of rows, and then pandas ignores it too.
     const std::int64_t stop = index["stop"];
     const auto rows = static_cast<std::uint64_t>(footer.num_rows());

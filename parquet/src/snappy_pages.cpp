@@ -21,7 +21,7 @@ class SnappyPages final : public parquet::PageReader {
 
   std::shared_ptr<parquet::Page> NextPage() override {
     using namespace parquet;
-    const std::shared_ptr<Page> page = packed_->NextPage();
+    std::shared_ptr<Page> page = packed_->NextPage();
     if (!page) return nullptr;
     if (page->type() == PageType::DICTIONARY_PAGE) {
       const auto& old = static_cast<const DictionaryPage&>(*page);

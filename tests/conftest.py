@@ -13,8 +13,10 @@ import os
 import pty
 import resource
 import shlex
+import shutil
 import signal
 import subprocess
+import sys
 import termios
 import time
 from contextlib import suppress
@@ -238,3 +240,32 @@ def star(tmp_path):
             csv.writer(file, quoting=csv.QUOTE_ALL).writerows(rows)
 
     return write_star
+
+
+@pytest.fixture(scope="session")
+def real_spark(tmp_path_factory):
+    """A session of PySpark itself, set up for tiny tables. A process can have only one."""
+    if not shutil.which("java"):
+        pytest.skip("PySpark needs Java")
+    import pyspark.sql
+
+    settings = {
+        "spark.master": "local[1]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.local.dir": str(tmp_path_factory.mktemp("spark")),
+        "spark.log.level": "OFF",
+        "spark.python.sql.dataFrameDebugging.enabled": "false",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.shuffle.partitions": "1",
+        "spark.ui.enabled": "false",
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        session = pyspark.sql.SparkSession.builder.config(map=settings).getOrCreate()
+    with session:
+        yield session

@@ -1,6 +1,5 @@
 """Parquet tables, as pandas, DuckDB and Spark write them, give what the same CSV gives."""
 
-import os
 import random
 import shutil
 from datetime import timedelta
@@ -251,18 +250,11 @@ def test_an_export_has_the_ids_and_the_factors_of_the_other_formats(hibana, writ
             )
 
 
-@pytest.fixture(scope="module")
-def spark():
-    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
-        pytest.skip("Spark needs Java")
-    from pyspark.sql import SparkSession
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
-        builder.config("spark.driver.extraJavaOptions", "-XX:TieredStopAtLevel=1")
-        with builder.config("spark.sql.session.timeZone", "UTC").getOrCreate() as session:
-            yield session
+@pytest.fixture
+def spark(real_spark):
+    real_spark.conf.set("spark.sql.session.timeZone", "UTC")
+    yield real_spark
+    real_spark.conf.unset("spark.sql.session.timeZone")
 
 
 def test_spark_and_hibana_read_each_others_files(spark, hibana, tmp_path):

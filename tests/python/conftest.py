@@ -4,7 +4,6 @@ A test that takes `sc` runs twice: on threads and on executor processes.
 """
 
 import os
-import shutil
 import subprocess
 import sys
 import textwrap
@@ -30,35 +29,6 @@ def sc(master, running_contexts, request):
 def spark(sc):
     """A session on `sc`, with the default settings."""
     return SparkSession(sc)
-
-
-@pytest.fixture(scope="session")
-def real_spark(tmp_path_factory):
-    """A session of PySpark itself, set up for tiny tables."""
-    if not shutil.which("java"):
-        pytest.skip("PySpark needs Java")
-    import pyspark.sql
-
-    settings = {
-        "spark.master": "local[1]",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
-        "spark.local.dir": str(tmp_path_factory.mktemp("spark")),
-        "spark.log.level": "OFF",
-        "spark.python.sql.dataFrameDebugging.enabled": "false",
-        "spark.sql.adaptive.enabled": "false",
-        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
-        "spark.sql.codegen.wholeStage": "false",
-        "spark.sql.shuffle.partitions": "1",
-        "spark.ui.enabled": "false",
-    }
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        patch.setenv("PYSPARK_PYTHON", sys.executable)
-        session = pyspark.sql.SparkSession.builder.config(map=settings).getOrCreate()
-    with session:
-        yield session
 
 
 @pytest.fixture(scope="session")

@@ -51,6 +51,8 @@ class Context {
   [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
   /// One that is being replaced still counts.
   [[nodiscard]] int executors() const;
+  /// Whether tasks run in this process, on the threads of `local[N]`.
+  [[nodiscard]] bool is_local() const;
   /// Over all executors.
   [[nodiscard]] int cores() const;
   /// The `partitions` setting, or else one for each core. Below, `partitions` 0 means this.

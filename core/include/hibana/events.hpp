@@ -19,6 +19,7 @@ struct ExecutorJoined {
 struct ExecutorLost {
   int executor = 0;
   std::string reason;
+  bool planned = false;  ///< It was idle and was let go, so nothing failed.
 };
 
 struct JobStarted {

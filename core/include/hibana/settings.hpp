@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -37,6 +38,16 @@ struct Settings {
   /// cores of each, unless the master's URL gives them; 0 lets the master choose.
   int executors = 0;
   int executor_cores = 0;
+  /// `hibana.dynamic.enabled`: whether executor processes come and go with the work. There are then
+  /// from `hibana.dynamic.min` to `hibana.dynamic.max` of them; a maximum of 0 lets the master
+  /// choose. One leaves after `hibana.dynamic.idle` seconds with no task.
+  bool dynamic_allocation = false;
+  int min_executors = 1;
+  int max_executors = 0;
+  double idle_timeout = 60;
+  /// The settings of one resource manager or file system, by their keys, such as
+  /// `hibana.kubernetes.image`. Fill it with `set`, which checks them.
+  std::map<std::string, std::string> services;
 
   // The rest matter only where a resource manager starts the executors.
 
@@ -47,7 +58,7 @@ struct Settings {
   /// `hibana.driver.host`: the name or address at which executors reach the driver; empty is this
   /// machine's name.
   std::string driver_host;
-  /// `hibana.staging.dir`: a folder that all nodes share, for the application's temporary files.
+  /// `hibana.staging.dir`: a folder that all nodes reach, for the application's temporary files.
   std::string staging_dir;
   /// `hibana.slurm.options`: more flags for Slurm, between spaces.
   std::string slurm_options;
@@ -57,6 +68,8 @@ struct Settings {
   void set(std::string_view key, std::string_view value);
   /// The same, from `KEY=VALUE`.
   void set(std::string_view assignment);
+  /// One of `services`, or `otherwise` if it is not set.
+  [[nodiscard]] std::string service(const std::string& key, std::string otherwise = {}) const;
 };
 
 }  // namespace hibana

@@ -15,6 +15,7 @@ Context::Context(Settings settings, Listener listener, std::vector<std::string> 
 Context::~Context() = default;
 
 int Context::executors() const { return driver_->executors(); }
+bool Context::is_local() const { return detail::master_of(settings_).processes == 0; }
 int Context::cores() const { return driver_->cores(); }
 
 int Context::default_partitions() const {

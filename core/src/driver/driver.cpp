@@ -4,12 +4,11 @@
 #include <filesystem>
 #include <utility>
 
+#include "cluster/manager.hpp"
 #include "cluster/secret.hpp"
 #include "driver/machine.hpp"
 #include "loop/checkpoint_files.hpp"
 #include "rpc/address.hpp"
-#include "slurm/launcher.hpp"
-#include "slurm/request.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -48,8 +47,7 @@ Driver::Driver(const Settings& settings, Listener listener) : scheduler_(policy_
   const Policy& policy = scheduler_.policy();
   if (listener) first_listener_ = events_.subscribe(std::move(listener));
   Master master = master_of(settings);
-  if (master.manager == Manager::slurm)
-    master = master_of(slurm::filling_any_enclosing_job(settings));
+  if (master.spans_hosts()) master = master_of(master.manager->settled(settings));
   if (master.spans_hosts()) staging_.emplace(settings);
   config_ = config_of(settings, master);
   if (master.processes > 0) {
@@ -85,8 +83,9 @@ std::unique_ptr<Cluster> Driver::make_cluster(const Settings& settings, const Ma
   }
   ticket.access = new_network_access(policy.heartbeat_timeout);
   const auto notify = [&](std::string text) { events_.publish(event::Notice{std::move(text)}); };
-  return make_processes(slurm::make_launcher(settings, master, staging_->path(), notify), ticket,
-                        settings.driver_host.empty() ? this_host() : settings.driver_host, *this);
+  return make_processes(master.manager->make_launcher(settings, master, staging_->path(), notify),
+                        ticket, settings.driver_host.empty() ? this_host() : settings.driver_host,
+                        *this);
 }
 
 std::string Driver::temporary_folder() const {

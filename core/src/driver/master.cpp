@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/manager.hpp"
 #include "driver/machine.hpp"
 #include "hibana/errors.hpp"
 
@@ -48,8 +49,8 @@ Master master_of(const Settings& settings) {
               .cores = cluster[1],
               .memory = std::uint64_t{1 << 20} * cluster[2],
               .attempts = 4};
-  } else if (compact == "local-cluster" || compact == "slurm") {
-    master = {.manager = compact == "slurm" ? Manager::slurm : Manager::none,
+  } else if (const auto* manager = manager_of(compact); manager || compact == "local-cluster") {
+    master = {.manager = manager,
               .processes = settings.executors > 0 ? settings.executors : 2,
               .cores = std::max(settings.executor_cores, 1),
               .memory = settings.executor_memory > 0 ? settings.executor_memory : 1U << 30U,
@@ -57,8 +58,8 @@ Master master_of(const Settings& settings) {
   } else {
     throw InputError(
         fmt::format("master \"{}\" is none of local[N], local[*], local[N,ATTEMPTS], "
-                    "local-cluster[EXECUTORS,CORES,MB] and slurm, with numbers from 1 up",
-                    url));
+                    "local-cluster[EXECUTORS,CORES,MB], {}, with numbers from 1 up",
+                    url, manager_urls()));
   }
   if (master.cores > most_cores || master.processes > most_executors) {
     throw InputError(

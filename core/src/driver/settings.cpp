@@ -59,7 +59,8 @@ bool set_count(Settings& settings, std::string_view value) {
 struct Key {
   std::string_view name;
   std::string_view form;
-  bool (*set)(Settings&, std::string_view);
+  /// Null for one of `Settings::services`, which takes any text.
+  bool (*set)(Settings&, std::string_view) = nullptr;
 };
 
 constexpr std::array keys{
@@ -118,7 +119,8 @@ void Settings::set(std::string_view key, std::string_view value) {
         fmt::format("there is no setting \"{}\"; the nearest is {}", key, nearest.name));
   }
   Settings changed = *this;
-  if (!nearest.set(changed, value)) {
+  if (nearest.set == nullptr) changed.services[std::string(key)] = value;
+  if (nearest.set == nullptr ? value.empty() : !nearest.set(changed, value)) {
     throw InputError(fmt::format("{} takes {}, not \"{}\"", key, nearest.form, value));
   }
   *this = std::move(changed);
@@ -130,6 +132,11 @@ void Settings::set(std::string_view assignment) {
     throw InputError(fmt::format("setting \"{}\" has no value; write KEY=VALUE", assignment));
   }
   set(assignment.substr(0, equals), assignment.substr(equals + 1));
+}
+
+std::string Settings::service(const std::string& key, std::string otherwise) const {
+  const auto found = services.find(key);
+  return found != services.end() ? found->second : std::move(otherwise);
 }
 
 }  // namespace hibana

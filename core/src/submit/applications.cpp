@@ -10,11 +10,11 @@
 #include <thread>
 #include <utility>
 
+#include "cluster/manager.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/function_ref.hpp"
 #include "hibana/stopwatch.hpp"
 #include "io/disk.hpp"
-#include "slurm/batch_site.hpp"
 
 namespace hibana {
 namespace detail {
@@ -64,7 +64,7 @@ class Logs {
 }  // namespace
 
 std::unique_ptr<DriverSite> make_site(const std::string& name) {
-  return name == "slurm" ? slurm::make_batch_site() : make_local_site();
+  return name == "local" ? make_local_site() : manager_named(name).make_site();
 }
 
 ApplicationStatus status_of(const ApplicationRecord& record, DriverSite& site) {

@@ -4,15 +4,13 @@
 
 #include <algorithm>
 
+#include "cluster/manager.hpp"
 #include "driver/machine.hpp"
 #include "driver/master.hpp"
 #include "hibana/errors.hpp"
-#include "slurm/request.hpp"
 
 namespace hibana::detail {
 namespace {
-
-std::string size_setting(std::uint64_t bytes) { return fmt::format("{}k", bytes >> 10U); }
 
 void require_of_machine(std::uint64_t each, int processes, std::uint64_t driver) {
   const std::uint64_t has = machine_memory();
@@ -54,30 +52,18 @@ void fit_to_machine(Terms& terms, const Master& master, ApplicationWatcher& watc
   }
 }
 
-void fit_to_slurm(Terms& terms, const Master& master, ApplicationWatcher& watcher) {
-  if (terms.cluster_mode) {
-    const auto names_host = [](const Property& one) { return one.first == "spark.driver.host"; };
-    if (std::erase_if(terms.properties, names_host) > 0) {
-      watcher.notice("the driver's host is ignored in cluster mode, where Slurm chooses it");
-    }
-    if (terms.driver.cores == 0) terms.driver.cores = 1;
-    if (terms.driver.memory == 0) terms.driver.memory = master.memory;
-    slurm::job_flags(terms.settings, master, terms.driver);
-    // Left open, they would fill the job, and the driver's part of it too.
-    terms.set({"spark.executor.instances", std::to_string(master.processes)});
-    terms.set({"spark.executor.cores", std::to_string(master.cores)});
-    terms.set({"spark.executor.memory", size_setting(master.memory)});
-    return;
+void leave_driver_to_manager(Terms& terms, const Master& master, ApplicationWatcher& watcher) {
+  const auto names_host = [](const Property& one) { return one.first == "spark.driver.host"; };
+  if (std::erase_if(terms.properties, names_host) > 0) {
+    watcher.notice("the driver's host is ignored in cluster mode, where the cluster chooses it");
   }
-  require_of_machine(0, 0, terms.driver.memory);
-  if (const auto job = slurm::enclosing_job()) {
-    job->require_room(master_of(slurm::filling_any_enclosing_job(terms.settings)));
-  } else {
-    slurm::job_flags(terms.settings, master);
-  }
+  if (terms.driver.cores == 0) terms.driver.cores = 1;
+  if (terms.driver.memory == 0) terms.driver.memory = master.memory;
 }
 
 }  // namespace
+
+std::string size_setting(std::uint64_t bytes) { return fmt::format("{}k", bytes >> 10U); }
 
 bool driver_leaves(const Terms& terms) {
   return terms.cluster_mode && master_of(terms.settings).spans_hosts();
@@ -86,12 +72,13 @@ bool driver_leaves(const Terms& terms) {
 void fit_to_master(Terms& terms, ApplicationWatcher& watcher) {
   const Master master = master_of(terms.settings);
   if (terms.driver.memory > 0) require_enough_to_start(terms.driver.memory, "a driver");
-  switch (master.manager) {
-    case Manager::none:
-      return fit_to_machine(terms, master, watcher);
-    case Manager::slurm:
-      return fit_to_slurm(terms, master, watcher);
+  if (!master.spans_hosts()) return fit_to_machine(terms, master, watcher);
+  if (terms.cluster_mode) {
+    leave_driver_to_manager(terms, master, watcher);
+  } else {
+    require_of_machine(0, 0, terms.driver.memory);
   }
+  master.manager->fit(terms, master, watcher);
 }
 
 }  // namespace hibana::detail

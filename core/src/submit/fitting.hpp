@@ -4,6 +4,9 @@
 
 namespace hibana::detail {
 
+/// A size as a property takes it.
+std::string size_setting(std::uint64_t bytes);
+
 /// Whether a resource manager is to run the driver.
 bool driver_leaves(const Terms& terms);
 

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <ranges>
 
+#include "cluster/manager.hpp"
 #include "cluster/shipping.hpp"
 #include "cluster/staging.hpp"
 #include "hibana/errors.hpp"
@@ -110,7 +111,7 @@ void describe(const Terms& terms, const ApplicationRecord& record) {
   record.put("master", terms.settings.master);
   record.put("deploy-mode", terms.cluster_mode ? "cluster" : "client");
   record.put("submitted", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))));
-  record.put("site", driver_leaves(terms) ? "slurm" : "local");
+  record.put("site", driver_leaves(terms) ? master_of(terms.settings).manager->name() : "local");
 }
 
 /// The files are made now, since NFS can be slow to show one that was missing when it last looked.

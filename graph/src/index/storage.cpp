@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/atomic_output.hpp"
 #include "index/metric.hpp"
 #include "index/stored_atlas.hpp"
 

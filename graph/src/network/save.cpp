@@ -12,6 +12,7 @@
 #include "formats/whole_source.hpp"
 #include "hibana/graph/network.hpp"
 #include "hibana/graph/network/negative_costs.hpp"
+#include "hibana/io/atomic_output.hpp"
 #include "hibana/loop/width.hpp"
 
 namespace hibana::graph {

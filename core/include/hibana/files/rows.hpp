@@ -2,6 +2,7 @@
 
 // The operators that read and write CSV and JSON lines.
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,6 +21,8 @@ struct CsvOptions {
   std::string encoding = {};
   /// For reading: whether `1,5` is one and a half.
   bool decimal_comma = false;
+  /// For reading: whether a backslash inside quotes is an escape, as Spark writes it.
+  std::optional<bool> backslash_escapes = {};
 };
 
 namespace detail {

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "hibana/io/if_exists.hpp"
+
 namespace hibana {
 
 /// A file whose every write is checked. It has no buffer, so write large pieces.
@@ -49,8 +51,6 @@ class AtomicFile {
   std::string staging_;
   OutputFile file_;
 };
-
-enum class IfExists : std::uint8_t { refuse, replace };
 
 /// A folder that any process on the same file system can fill, through `staging()`.
 class AtomicFolder {

@@ -27,6 +27,8 @@ struct TableOptions {
   std::optional<Separator> separator = {};
   std::optional<DecimalMark> decimal = {};
   std::optional<bool> header = {};
+  /// Whether a backslash inside quotes escapes a quote or a backslash, as Spark writes them.
+  std::optional<bool> backslash_escapes = {};
   /// For a column's role, its heading or its position from 1: `{{"from", "Von"}, {"to", "2"}}`.
   /// Links have `from`, `to`, `cost`, `name`, `capacity` and `groups`; demands also have `volume`.
   /// Lists and titles have `id`.

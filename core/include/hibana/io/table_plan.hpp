@@ -58,6 +58,8 @@ struct TableColumn {
   /// From 0. Empty if the table has no such column.
   std::optional<std::uint32_t> field;
   std::string cure = {};
+  /// The request's usual names, by which a header further down is known.
+  std::vector<std::string> names = {};
 };
 
 struct Dialect {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,7 +23,7 @@ struct Stretch {
 
 /// Offsets count the bytes of the text once it is unpacked and in UTF-8.
 struct TextFile {
-  std::string path;  ///< Absolute.
+  std::string path;  ///< Absolute, or a URL.
   std::string name;  ///< As the user would write it, for messages.
   /// Bytes of text. Unless the file is `seekable`, an estimate, which only balances the parts.
   std::uint64_t size = 0;
@@ -36,6 +37,8 @@ struct TextFile {
   std::uint64_t version = 0;
   /// Rejected rows, ascending: bytes that read as blank lines, or a Parquet file's row numbers.
   std::vector<Stretch> skipped = {};
+  /// Whether a backslash inside quotes is an escape. Empty if nothing shows it.
+  std::optional<bool> backslash_escapes = {};
 
   /// Whether an offset can be reached without reading all before it.
   [[nodiscard]] bool seekable() const {

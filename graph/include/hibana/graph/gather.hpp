@@ -92,7 +92,7 @@ template <class T>
     }
   };
   const Dataset<Delivery<T>> deliveries = plan(context.broadcast(Destination<T>{all}));
-  if (context.settings().master.starts_with("local[")) {
+  if (context.is_local()) {
     place(deliveries.collect());  // They are empty, so no task need wait for the driver's room.
   } else {
     deliveries.for_each_partition(place);

@@ -13,7 +13,7 @@
 #include <string_view>
 
 #include "hibana/graph/routes/alternatives.hpp"
-#include "hibana/io/atomic_output.hpp"
+#include "hibana/io/if_exists.hpp"
 #include "hibana/serial/codec.hpp"
 
 namespace hibana::graph {

@@ -13,6 +13,10 @@
 #include "hibana/graph/network/save.hpp"
 #include "hibana/graph/pagerank.hpp"
 
+namespace hibana {
+class AtomicFolder;
+}
+
 namespace hibana::graph {
 
 struct LinkSource;

@@ -5,7 +5,7 @@
 #include "hibana/context.hpp"
 #include "hibana/graph/network/options.hpp"
 #include "hibana/graph/shard.hpp"
-#include "hibana/io/atomic_output.hpp"
+#include "hibana/io/if_exists.hpp"
 
 namespace hibana::graph {
 

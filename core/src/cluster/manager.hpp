@@ -29,16 +29,19 @@ class ResourceManager {
   /// Whether its nodes are taken to see the driver's files under the same paths.
   [[nodiscard]] virtual bool shares_files() const { return false; }
 
-  /// Fills in the sizes that the settings leave open, where the driver's surroundings decide them.
+  /// Fills in what the settings leave open, where the driver's surroundings decide it: sizes, or
+  /// the driver's host.
   [[nodiscard]] virtual Settings settled(Settings settings) const { return settings; }
   /// For `submit`. Throws `InputError`, with the figures, if the cluster could never give them.
   virtual void fit(Terms& terms, const Master& master, ApplicationWatcher& watcher) const = 0;
 
-  /// `staging` is the driver's private folder, which lasts longer than the launcher.
+  /// `staging` is the driver's private folder. Unless nodes share files, it is on this machine and
+  /// holds a `Bundle`. It lasts longer than the launcher, and so does `notify`, which any thread
+  /// may call.
   [[nodiscard]] virtual std::unique_ptr<Launcher> make_launcher(
       const Settings& settings, const Master& master, const std::string& staging,
       FunctionRef<void(std::string)> notify) const = 0;
-  /// For cluster mode.
+  /// For cluster mode. Unless nodes share files, it is a `RemoteSite`.
   [[nodiscard]] virtual std::unique_ptr<DriverSite> make_site() const = 0;
 };
 

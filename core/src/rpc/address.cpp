@@ -74,6 +74,7 @@ std::string resolve(const std::string& address) {
 
 // Connecting a datagram socket picks a route and sends nothing.
 std::string host_towards(const std::string& address) {
+  if (address.starts_with(std::string(loopback) + ':')) return loopback;
   Endpoint theirs = look_up(address);
   Endpoint ours;
   const int probe = socket(theirs.storage.ss_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);

@@ -16,7 +16,7 @@ std::string address_of(const std::string& host, int port);
 std::string resolve(const std::string& address);
 
 /// How others who can reach `address` should reach this machine: by its IP address on the route
-/// there, or by its name if that route is loopback.
+/// there, or by its name if a name has led to loopback.
 std::string host_towards(const std::string& address);
 
 }  // namespace hibana::detail

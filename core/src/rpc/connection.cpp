@@ -22,10 +22,14 @@ void require_tls_beyond_loopback(const std::string& address, const Access& acces
   throw std::logic_error(address + " is not loopback, and so needs TLS");
 }
 
+int patience_in_milliseconds(const Access& access) {
+  return static_cast<int>(std::min(access.patience * 1000, 1e9));
+}
+
 /// A host that dies or is cut off closes nothing, and would leave its peers waiting for ever.
 std::vector<std::pair<const char*, int>> keepalive_of(const Access& access) {
   if (access.patience <= 0) return {};
-  const int milliseconds = static_cast<int>(std::min(access.patience * 1000, 1e9));
+  const int milliseconds = patience_in_milliseconds(access);
   return {{GRPC_ARG_KEEPALIVE_TIME_MS, milliseconds / 4},
           {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, milliseconds},
           {GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0},
@@ -97,15 +101,35 @@ class Dialled final : public StreamConnection<ClientStream, Caller> {
     arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
     for (const auto& [key, value] : keepalive_of(access)) arguments.SetInt(key, value);
     if (access.encrypted()) arguments.SetSslTargetNameOverride(certified_name);
+    if (call == Call::cluster) {
+      // It may be made again and again, and must not inherit the last one's pause after a failure.
+      arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+      // Despite its name, this is how long connecting may take.
+      arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, patience_in_milliseconds(access));
+      context_.set_initial_metadata_corked(true);
+    }
     stub_ = wire::Hibana::NewStub(
         grpc::CreateCustomChannel(resolve(address), caller_credentials(access), arguments));
     context_.AddMetadata(secret_key, access.secret);
-    stream_ = call == Call::join   ? stub_->Join(&context_)
-              : call == Call::post ? stub_->Post(&context_)
-                                   : stub_->Fetch(&context_);
+    switch (call) {
+      case Call::join:
+        stream_ = stub_->Join(&context_);
+        break;
+      case Call::post:
+        stream_ = stub_->Post(&context_);
+        break;
+      case Call::fetch:
+        stream_ = stub_->Fetch(&context_);
+        break;
+      case Call::cluster:
+        stream_ = stub_->Cluster(&context_);
+        break;
+    }
   }
 
   ~Dialled() override { context_.TryCancel(); }
+
+  void cancel() override { context_.TryCancel(); }
 
   std::string cause_of_end() override {
     const grpc::Status status = stream_->Finish();
@@ -122,12 +146,11 @@ class Dialled final : public StreamConnection<ClientStream, Caller> {
 
 class GrpcServer final : public Server, wire::Hibana::Service {
  public:
-  GrpcServer(const std::string& host, const Access& access, Handler handler)
+  GrpcServer(const std::string& host, const Access& access, Handler handler, int port)
       : secret_(access.secret), handler_(std::move(handler)) {
-    const std::string place = address_of(is_ip_address(host) ? host : "::", 0);
+    const std::string place = address_of(is_ip_address(host) ? host : "::", port);
     require_tls_beyond_loopback(place, access);
     grpc::ServerBuilder builder;
-    int port = 0;
     builder.AddListeningPort(place, server_credentials(access), &port);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     for (const auto& [key, value] : keepalive_of(access)) builder.AddChannelArgument(key, value);
@@ -151,6 +174,9 @@ class GrpcServer final : public Server, wire::Hibana::Service {
   grpc::Status Fetch(grpc::ServerContext* context, ServerStream* stream) override {
     return answer(Call::fetch, *context, *stream);
   }
+  grpc::Status Cluster(grpc::ServerContext* context, ServerStream* stream) override {
+    return answer(Call::cluster, *context, *stream);
+  }
 
   grpc::Status answer(Call call, const grpc::ServerContext& context, ServerStream& stream) {
     const auto offered = context.client_metadata().find(secret_key);
@@ -172,8 +198,8 @@ class GrpcServer final : public Server, wire::Hibana::Service {
 }  // namespace
 
 std::unique_ptr<Server> listen(const std::string& host, const Access& access,
-                               Server::Handler handler) {
-  return std::make_unique<GrpcServer>(host, access, std::move(handler));
+                               Server::Handler handler, int port) {
+  return std::make_unique<GrpcServer>(host, access, std::move(handler), port);
 }
 
 std::unique_ptr<Caller> connect(const std::string& address, const Access& access, Call call) {

@@ -32,10 +32,12 @@ class Caller : public Connection {
  public:
   /// Why `receive` gave nothing, such as a refusal. Ask once, while no thread sends.
   virtual std::string cause_of_end() = 0;
+  /// Breaks the call off, and so wakes whoever sends or receives. Safe from any thread.
+  virtual void cancel() = 0;
 };
 
 /// The calls of `wire.proto`.
-enum class Call : std::uint8_t { join, post, fetch };
+enum class Call : std::uint8_t { join, post, fetch, cluster };
 
 class Server {
  public:
@@ -47,10 +49,11 @@ class Server {
   [[nodiscard]] virtual const std::string& address() const = 0;
 };
 
-/// Listens on a free port of `host` if that is an IP address. If it is a name, which others may
-/// resolve otherwise than this machine does, listens on every interface.
+/// Listens on `host` if that is an IP address. If it is a name, which others may resolve otherwise
+/// than this machine does, listens on every interface. Port 0 is any free one.
 std::unique_ptr<Server> listen(const std::string& host, const Access& access,
-                               Server::Handler handler);
+                               Server::Handler handler, int port = 0);
+/// For `Call::cluster` it does not wait for the other side, and the caller must be first to send.
 std::unique_ptr<Caller> connect(const std::string& address, const Access& access, Call call);
 
 /// What an executor says first, in a form that every build can read.

@@ -14,6 +14,7 @@
 #include "hibana/context.hpp"
 #include "hibana/io/escape.hpp"
 #include "loop/checkpoint_files.hpp"
+#include "storage/schemes.hpp"
 
 namespace hibana {
 namespace detail {
@@ -82,6 +83,7 @@ bool obey_orders(Connection& driver, Executor& executor, RpcTransport& transport
 }
 
 [[noreturn]] void serve(Ticket ticket) {
+  adopt_storage(std::move(ticket.storage));
   std::string& spill_folder = ticket.config.spill_folder;
   if (spill_folder.empty()) spill_folder = temporary_folder_of_host();
 

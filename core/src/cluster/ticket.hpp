@@ -4,6 +4,7 @@
 // given. On the driver's machine the ticket comes down its standard input. Elsewhere it lies in a
 // file that only the user can read. Either way, the end of that input dismisses the executor.
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -19,6 +20,7 @@ struct Ticket {
   std::string driver_address;
   Access access;
   double heartbeat_interval = 0;
+  std::map<std::string, std::string> storage;  ///< From `storage_for_executors`.
 };
 
 /// The words of `set_executor_command`, or none if an executor is this same program. Throws

@@ -9,6 +9,7 @@
 #include "driver/machine.hpp"
 #include "loop/checkpoint_files.hpp"
 #include "rpc/address.hpp"
+#include "storage/schemes.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -45,6 +46,7 @@ Policy policy_of(const Settings& settings) {
 
 Driver::Driver(const Settings& settings, Listener listener) : scheduler_(policy_of(settings)) {
   const Policy& policy = scheduler_.policy();
+  storage_ = use_storage_settings(settings.services);
   if (listener) first_listener_ = events_.subscribe(std::move(listener));
   Master master = master_of(settings);
   if (master.spans_hosts()) master = master_of(master.manager->settled(settings));
@@ -77,6 +79,7 @@ std::unique_ptr<Cluster> Driver::make_cluster(const Settings& settings, const Ma
   if (master.processes == 0) return make_in_process(config_, *this);
   const Policy& policy = scheduler_.policy();
   Ticket ticket{.config = config_, .heartbeat_interval = policy.heartbeat_interval()};
+  ticket.storage = storage_for_executors();
   if (!master.spans_hosts()) {
     ticket.access = new_loopback_access();
     return make_processes(make_process_launcher(), ticket, loopback, *this);

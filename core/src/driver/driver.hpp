@@ -76,6 +76,7 @@ class Driver final : ClusterObserver {
   EventStream events_;
   Ledgers ledgers_;
   std::shared_ptr<void> first_listener_;
+  std::shared_ptr<void> storage_;  // Its settings, which the removal of temporary files needs.
   std::optional<Staging> staging_;  // Where the executors are on other hosts.
   ExecutorConfig config_;
   std::optional<TemporaryPath> temporary_checkpoints_;

@@ -1,0 +1,113 @@
+// What any kind of storage can do, given the few things that each does in its own way.
+
+#include "hibana/io/file_system.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "hibana/errors.hpp"
+#include "hibana/io/paths.hpp"
+#include "storage/hidden.hpp"
+
+namespace hibana {
+namespace {
+
+void pour(const FileReader& from, FileWriter& to) {
+  constexpr std::uint64_t piece_bytes = std::uint64_t{8} << 20U;
+  const std::uint64_t size = from.facts().size;
+  std::vector<char> room(std::min(size, piece_bytes));
+  for (std::uint64_t done = 0; done < size; done += piece_bytes) {
+    const auto piece = std::span(room).first(std::min(size - done, piece_bytes));
+    if (from.read_at(done, piece) != piece.size()) {
+      throw InputError(from.facts().path + ": the file shrank while it was being read");
+    }
+    to.write({piece.data(), piece.size()});
+  }
+  to.close();
+}
+
+}  // namespace
+
+void FileSystem::replace(const std::string& from, const std::string& to) {
+  if (rename(from, to)) return;
+  const std::string old = detail::hidden_beside(to);
+  rename(to, old);
+  try {
+    if (!rename(from, to)) throw JobError(to + ": cannot write: another job wrote it meanwhile");
+  } catch (const Error&) {
+    rename(old, to);
+    throw;
+  }
+  try_to_remove(old);
+}
+
+void FileSystem::copy(const std::string& from, const std::string& to) {
+  const auto source = open(from);
+  pour(*source, *create(to));
+}
+
+std::string FileSystem::canonical(const std::string& path) {
+  const std::string root(url_root(path));
+  std::string rest = std::filesystem::path('/' + path.substr(root.size())).lexically_normal();
+  while (rest.ends_with('/')) rest.pop_back();
+  return root + rest;
+}
+
+std::optional<FileFacts> look_at(const std::string& path) {
+  if (is_url(path)) return file_system_for(path).look(path);
+  try {
+    return file_system_for(path).look(path);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+bool is_file(const std::string& path) {
+  const auto found = look_at(path);
+  return found && !found->folder && !found->device;
+}
+
+bool is_folder(const std::string& path) {
+  const auto found = look_at(path);
+  return found && found->folder;
+}
+
+std::vector<FileFacts> entries_of(const std::string& folder) {
+  FileSystem& storage = file_system_for(folder);
+  try {
+    std::vector<FileFacts> entries = storage.list(folder);
+    std::ranges::sort(entries, {}, &FileFacts::path);
+    return entries;
+  } catch (const InputError&) {
+    if (storage.look(folder)) throw;
+    return {};
+  }
+}
+
+std::string read_whole_file(const std::string& path) {
+  const auto file = file_system_for(path).open(path);
+  std::string bytes(file->facts().size, '\0');
+  if (!bytes.empty()) bytes.resize(file->read_at(0, bytes));
+  return bytes;
+}
+
+void write_whole_file(const std::string& path, std::string_view bytes) {
+  const auto file = file_system_for(path).create(path);
+  file->write(bytes);
+  file->close();
+}
+
+void copy_whole_file(const std::string& from, const std::string& to) {
+  FileSystem& source = file_system_for(from);
+  FileSystem& target = file_system_for(to);
+  if (&source == &target) return source.copy(from, to);
+  const auto file = source.open(from);
+  pour(*file, *target.create(to));
+}
+
+void try_to_remove(const std::string& path) noexcept try {
+  if (!path.empty()) file_system_for(path).remove(path);
+} catch (...) {  // What is left has a hidden name, or goes with its folder.
+}
+
+}  // namespace hibana

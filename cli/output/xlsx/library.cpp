@@ -1,49 +1,29 @@
 #include "library.hpp"
 
-#include <dlfcn.h>
-
-#include <string>
-
-#include "hibana/errors.hpp"
+#include "hibana/shared_library.hpp"
 
 namespace hibana::cli {
 namespace {
 
-void* found(void* address) {
-  if (address != nullptr) return address;
-  throw InputError(std::string("--output: a workbook needs libxlsxwriter (") + dlerror() +
-                   "); install libxlsxwriter" LXW_SOVERSION ", or write a .csv file");
-}
-
-/// Becomes a pointer to any function.
-struct Symbol {
-  void* address;
-
-  template <class Function>
-  // NOLINTNEXTLINE(google-explicit-constructor)
-  operator Function*() const {
-    return reinterpret_cast<Function*>(address);
-  }
-};
-
 XlsxLibrary load() {
-  void* library = found(dlopen("libxlsxwriter.so." LXW_SOVERSION, RTLD_LAZY));
-  const auto symbol = [&](const char* name) { return Symbol{found(dlsym(library, name))}; };
-  return {.new_workbook = symbol("workbook_new_opt"),
-          .add_sheet = symbol("workbook_add_worksheet"),
-          .add_format = symbol("workbook_add_format"),
-          .close = symbol("workbook_close"),
-          .free = symbol("lxw_workbook_free"),
-          .set_bold = symbol("format_set_bold"),
-          .set_align = symbol("format_set_align"),
-          .set_number_format = symbol("format_set_num_format"),
-          .write_string = symbol("worksheet_write_string"),
-          .write_runs = symbol("worksheet_write_rich_string"),
-          .write_number = symbol("worksheet_write_number"),
-          .set_column = symbol("worksheet_set_column"),
-          .freeze_panes = symbol("worksheet_freeze_panes"),
-          .ignore_errors = symbol("worksheet_ignore_errors"),
-          .explain = symbol("lxw_strerror")};
+  const hibana::detail::SharedLibrary library(
+      "libxlsxwriter.so." LXW_SOVERSION, "--output: a workbook needs libxlsxwriter",
+      "install libxlsxwriter" LXW_SOVERSION ", or write a .csv file");
+  return {.new_workbook = library["workbook_new_opt"],
+          .add_sheet = library["workbook_add_worksheet"],
+          .add_format = library["workbook_add_format"],
+          .close = library["workbook_close"],
+          .free = library["lxw_workbook_free"],
+          .set_bold = library["format_set_bold"],
+          .set_align = library["format_set_align"],
+          .set_number_format = library["format_set_num_format"],
+          .write_string = library["worksheet_write_string"],
+          .write_runs = library["worksheet_write_rich_string"],
+          .write_number = library["worksheet_write_number"],
+          .set_column = library["worksheet_set_column"],
+          .freeze_panes = library["worksheet_freeze_panes"],
+          .ignore_errors = library["worksheet_ignore_errors"],
+          .explain = library["lxw_strerror"]};
 }
 
 }  // namespace

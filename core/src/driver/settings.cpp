@@ -101,6 +101,7 @@ constexpr std::array keys{
           settings.name = value;
           return true;
         }},
+    Key{"hibana.hdfs.ca", "a file of PEM certificates"},
     Key{"hibana.queue", "the name of a queue", set_text<&Settings::queue>},
     Key{"hibana.driver.host", "a host's name or address", set_text<&Settings::driver_host>},
     Key{"hibana.staging.dir", "a folder", set_text<&Settings::staging_dir>},
@@ -110,6 +111,10 @@ constexpr std::array keys{
 }  // namespace
 
 void Settings::set(std::string_view key, std::string_view value) {
+  if (key.starts_with("hibana.hadoop.")) {  // Any of Hadoop's own keys follows.
+    services[std::string(key)] = value;
+    return;
+  }
   const Key& nearest = *std::ranges::min_element(keys, {}, [&](const Key& known) {
     const auto after_prefix = known.name.substr(known.name.find('.') + 1);
     return std::min(edit_distance(key, known.name), edit_distance(key, after_prefix));

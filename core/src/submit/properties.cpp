@@ -70,6 +70,9 @@ std::optional<Property> as_setting(const Property& property) {
   const auto& [key, value] = property;
   if (key.starts_with("hibana.")) return property;
   const auto* found = std::ranges::find(equivalents, key, &Equivalent::spark);
+  for (const std::string start : {"dfs.", "yarn.", "hadoop.", "fs.default", "fs.permissions."}) {
+    if (key.starts_with("spark.hadoop." + start)) return Property("hibana" + key.substr(5), value);
+  }
   if (found == equivalents.end()) return std::nullopt;
   if (key == "spark.executor.instances" && value == "0") return std::nullopt;  // Left to grow.
   return Property(found->hibana, found->convert(value));

@@ -13,6 +13,7 @@ build_packages=(
   "libboost$boost-dev" libeigen3-dev libhwy-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libsnappy-dev
   libxxhash-dev libisal-dev libexpat1-dev libzstd-dev libutf8proc-dev libxlsxwriter-dev
+  libcurl4-openssl-dev
   "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
 )
 lint_packages=(clang-format-22 clang-tidy-22 git libomp-22-dev)
@@ -72,4 +73,19 @@ install_python_group() {
   [[ -x $folder/bin/pip ]] || "$python" -m venv --upgrade-deps "$folder" >&2
   "$folder/bin/pip" install --quiet --group "$root/pyproject.toml:$group" >&2
   cp "$root/pyproject.toml" "$folder/$group.installed"
+}
+
+# Puts Hadoop's servers, and the program that runs them for tests, in build/hadoop.
+install_hadoop() {
+  local source=$root/tests/support/hadoop jars=$root/build/hadoop
+  command -v mvn >/dev/null || fail "Maven 3.10 and Java 25 or later are missing"
+  if ! cmp -s "$source/pom.xml" "$jars/pom.xml"; then
+    say "fetching Hadoop into $jars"
+    rm -rf "$jars"
+    MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" mvn --batch-mode --quiet \
+      --file "$source/pom.xml" dependency:copy-dependencies -DoutputDirectory="$jars" >&2
+    cp "$source/pom.xml" "$jars"
+  fi
+  [[ $jars/classes/Servers.class -nt $source/Servers.java ]] ||
+    javac -J-XX:TieredStopAtLevel=1 -proc:none -cp "$jars/*" -d "$jars/classes" "$source/Servers.java"
 }

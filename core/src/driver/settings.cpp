@@ -102,6 +102,12 @@ constexpr std::array keys{
           return true;
         }},
     Key{"hibana.hdfs.ca", "a file of PEM certificates"},
+    Key{"hibana.hdfs.timeout", "a time such as 30s or 5m",
+        [](Settings& settings, std::string_view value) {
+          const auto seconds = seconds_in(value);
+          settings.services["hibana.hdfs.timeout"] = fmt::format("{}s", seconds.value_or(0));
+          return seconds.has_value();
+        }},
     Key{"hibana.queue", "the name of a queue", set_text<&Settings::queue>},
     Key{"hibana.driver.host", "a host's name or address", set_text<&Settings::driver_host>},
     Key{"hibana.staging.dir", "a folder", set_text<&Settings::staging_dir>},

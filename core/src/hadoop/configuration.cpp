@@ -31,17 +31,18 @@ const char* const captured_property = "hdfs.property.";
 const char* const captured_path = "hdfs.path.";
 
 /// The starts of the keys that a client of HDFS reads.
-constexpr std::array storage_keys{"fs.defaultFS",
-                                  "fs.permissions.umask-mode",
-                                  "hadoop.security.authentication",
-                                  "dfs.nameservices",
-                                  "dfs.ha.namenodes.",
-                                  "dfs.namenode.rpc-address",
-                                  "dfs.namenode.http-address",
-                                  "dfs.namenode.https-address",
-                                  "dfs.http.policy",
-                                  "dfs.replication",
-                                  "dfs.blocksize"};
+constexpr std::array storage_keys{
+    "fs.defaultFS",
+    "fs.permissions.umask-mode",
+    "hadoop.security.authentication",
+    "dfs.nameservices",
+    "dfs.ha.namenodes.",
+    "dfs.namenode.rpc-address",
+    "dfs.namenode.http-address",
+    "dfs.namenode.https-address",
+    "dfs.http.policy",
+    "dfs.replication",
+};
 
 /// The entries whose keys start with `prefix`, without it.
 Properties under(const Properties& all, std::string_view prefix) {

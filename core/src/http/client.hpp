@@ -3,6 +3,7 @@
 // HTTP for the services of clusters, through libcurl, which the first request loads.
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -32,6 +33,13 @@ struct ClientOptions {
   bool proxy = false;
 };
 
+/// A request's body that is not in memory.
+struct LargeBody {
+  std::uint64_t size = 0;
+  /// Fills some of the span from that offset, and returns how much. It may throw.
+  std::function<std::size_t(std::uint64_t, std::span<char>)> read_at = {};
+};
+
 struct Request {
   std::string method = "GET";
   std::string url;
@@ -45,6 +53,7 @@ struct Request {
   int silence_seconds = 60;
   /// Once this is stopped, the request throws `Cancelled` within a second.
   std::stop_token stop = {};
+  LargeBody large_body = {};  ///< In place of `body`.
 };
 
 struct Response {

@@ -117,6 +117,14 @@ class Transfer {
     const bool bodiless = request_.method == "GET" || request_.method == "DELETE";
     if (request_.method == "HEAD") {
       set(CURLOPT_NOBODY, 1L);
+    } else if (request_.large_body.size > 0) {
+      set(CURLOPT_UPLOAD, 1L);
+      set(CURLOPT_INFILESIZE_LARGE, static_cast<curl_off_t>(request_.large_body.size));
+      set(CURLOPT_UPLOAD_BUFFERSIZE, 512L << 10);
+      set(CURLOPT_READFUNCTION, &Transfer::give);
+      set(CURLOPT_READDATA, this);
+      set(CURLOPT_SEEKFUNCTION, &Transfer::rewind);
+      set(CURLOPT_SEEKDATA, this);
     } else if (!request_.body.empty() || !bodiless) {
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
       set(CURLOPT_POSTFIELDS, request_.body.empty() ? "" : request_.body.data());
@@ -156,6 +164,23 @@ class Transfer {
     return self.had_enough_ || self.thrown_ ? size + 1 : size;
   }
 
+  static std::size_t give(char* room, std::size_t /*one*/, std::size_t size, void* transfer) {
+    auto& self = *static_cast<Transfer*>(transfer);
+    try {
+      const std::size_t given = self.request_.large_body.read_at(self.given_, {room, size});
+      self.given_ += given;
+      return given;
+    } catch (...) {
+      self.thrown_ = std::current_exception();
+      return CURL_READFUNC_ABORT;
+    }
+  }
+
+  static int rewind(void* transfer, curl_off_t offset, int /*from_start*/) {
+    static_cast<Transfer*>(transfer)->given_ = static_cast<std::uint64_t>(offset);
+    return CURL_SEEKFUNC_OK;
+  }
+
   static int is_stopped(void* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
     return static_cast<Transfer*>(transfer)->request_.stop.stop_requested() ? 1 : 0;
   }
@@ -175,6 +200,7 @@ class Transfer {
   curl_slist* headers_ = nullptr;
   std::array<char, CURL_ERROR_SIZE> cause_{};
   Response response_;
+  std::uint64_t given_ = 0;
   bool had_enough_ = false;
   std::exception_ptr thrown_;
 };

@@ -7,6 +7,8 @@
 #include <mutex>
 #include <optional>
 
+#include "hadoop/configuration.hpp"
+#include "hadoop/web_hdfs.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
 #include "storage/local.hpp"
@@ -18,6 +20,9 @@ namespace {
 const std::vector<Scheme>& schemes() {
   static const auto* const all = new std::vector<Scheme>{
       {"file", nullptr},
+      {"hdfs", make_web_hdfs, HadoopConfiguration::capture},
+      {"webhdfs", make_web_hdfs},
+      {"swebhdfs", make_web_hdfs},
   };
   return *all;
 }

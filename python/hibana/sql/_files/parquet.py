@@ -1,9 +1,10 @@
 """Reading Parquet, by row group and only the columns that are needed."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -20,9 +21,12 @@ from hibana.sql._plans.batches import BATCH_ROWS
 from hibana.sql._plans.loading import adopted
 from hibana.sql._plans.plan import Plan
 from hibana.sql._scope import Attribute
+from hibana.sql._unsupported import unsupported
 
 if TYPE_CHECKING:
     from hibana.sql.session import SparkSession
+
+_SPARKS_NOTE = b"org.apache.spark.sql.parquet.row.metadata"
 
 
 @contextmanager
@@ -53,11 +57,41 @@ def read_parquet(
             groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
             splits += [Split(file, n, n + 1, _size(group)) for n, group in enumerate(groups)]
             if given is None:
+                _refuse_intervals(parquet, file)
                 _merge(found, _types(parquet, parquet.schema_arrow.names), file)
     columns = list(found.values()) if given is None else given
     return scanning.scan(
         session, files, splits, columns, given or (), partial(_read, session.conf._rules())
     )
+
+
+def _refuse_intervals(parquet: pq.ParquetFile, file: File) -> None:
+    """Spark stores one as a plain integer, and only its note on the file says what that is."""
+    note = (parquet.metadata.metadata or {}).get(_SPARKS_NOTE, b"")
+    if b'"interval ' not in note:
+        return
+    try:
+        found = [(f["name"], x) for f in json.loads(note)["fields"] for x in _leaf_types(f["type"])]
+    except ValueError, LookupError, TypeError, RecursionError:
+        raise InputError(f"{file.name}: Spark's note of the columns' types is damaged") from None
+    for name, kind in found:
+        if kind.startswith("interval "):
+            unit = (
+                "int for months" if "year" in kind or "month" in kind else "long for microseconds"
+            )
+            raise unsupported(
+                f"the type {kind} of the column {name!r} in {file.name}",
+                f"give a schema without the column, or with {unit}",
+            )
+
+
+def _leaf_types(kind: Any) -> Iterator[str]:
+    if isinstance(kind, str):
+        yield kind
+        return
+    inner = [kind[key] for key in ("elementType", "keyType", "valueType", "sqlType") if key in kind]
+    for each in (*inner, *(field["type"] for field in kind.get("fields", ()))):
+        yield from _leaf_types(each)
 
 
 def _size(group: pq.RowGroupMetaData) -> int:

@@ -6,6 +6,7 @@
 
 #include "hibana/io/escape.hpp"
 #include "hibana/properties.hpp"
+#include "output/parquet_file.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -48,7 +49,11 @@ Invocation::Invocation(const SharedFlags& flags)
 const RowFormat& Invocation::table(std::vector<Heading> headings) {
   row_format_ = {format_, destination_.is_terminal(), {}};
   for (const Heading& heading : headings) row_format_.columns.push_back(heading.name);
-  table_ = make_table(row_format_, std::move(headings), destination_);
+  // On a cluster, the cores are the executors' and not this process's.
+  const int threads = context_.is_local() ? context_.cores() : 1;
+  table_ = format_ == Format::parquet
+               ? make_parquet_table(std::move(headings), destination_, threads)
+               : make_table(row_format_, std::move(headings), destination_);
   return row_format_;
 }
 

@@ -19,9 +19,11 @@ std::vector<ParquetColumn> columns_of(std::span<const Heading> headings) {
 
 }  // namespace
 
-ParquetFile::ParquetFile(std::span<const Heading> headings, Destination& destination)
+ParquetFile::ParquetFile(std::span<const Heading> headings, Destination& destination, int threads)
     : headings_(headings),
-      writer_(columns_of(headings), [&](std::string_view bytes) { destination.write(bytes); }) {}
+      writer_(
+          columns_of(headings), [&](std::string_view bytes) { destination.write(bytes); },
+          threads) {}
 
 void ParquetFile::add(std::size_t column, std::int64_t value) {
   switch (headings_[column].content) {

@@ -17,8 +17,10 @@ namespace {
 template <class File>
 class TypedTable final : public Table {
  public:
-  TypedTable(std::vector<Heading> headings, Destination& destination)
-      : headings_(std::move(headings)), name_(destination.name()), file_(headings_, destination) {}
+  TypedTable(std::vector<Heading> headings, Destination& destination, auto... more)
+      : headings_(std::move(headings)),
+        name_(destination.name()),
+        file_(headings_, destination, more...) {}
 
   void write(std::span<const Piece> pieces) override {
     for (const Piece& piece : pieces) {
@@ -58,14 +60,18 @@ void require_format(Format format) {
   if (format == Format::parquet) require_parquet();
 }
 
+std::unique_ptr<Table> make_parquet_table(std::vector<Heading> headings, Destination& destination,
+                                          int threads) {
+  return std::make_unique<TypedTable<ParquetFile>>(std::move(headings), destination, threads);
+}
+
 std::unique_ptr<Table> make_table(const RowFormat& format, std::vector<Heading> headings,
                                   Destination& destination) {
   if (format.format == Format::xlsx) {
     return std::make_unique<TypedTable<Workbook>>(std::move(headings), destination);
   }
-  if (format.format == Format::parquet) {
-    return std::make_unique<TypedTable<ParquetFile>>(std::move(headings), destination);
-  }
+  if (format.format == Format::parquet)
+    return make_parquet_table(std::move(headings), destination, 1);
   return std::make_unique<TextTable>(format, destination);
 }
 

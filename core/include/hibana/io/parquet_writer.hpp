@@ -50,7 +50,9 @@ class ParquetWriter {
  public:
   using Sink = std::function<void(std::string_view)>;
 
-  ParquetWriter(std::vector<ParquetColumn> columns, Sink sink);
+  /// With more than one thread, batches are encoded while the next is filled. `sink` is always
+  /// called on the caller's.
+  ParquetWriter(std::vector<ParquetColumn> columns, Sink sink, int threads = 1);
   ParquetWriter(const ParquetWriter&) = delete;
   ParquetWriter(ParquetWriter&&) = delete;
   ParquetWriter& operator=(const ParquetWriter&) = delete;

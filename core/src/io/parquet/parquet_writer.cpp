@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <future>
 #include <limits>
 #include <stdexcept>
 #include <utility>
@@ -66,8 +67,12 @@ std::optional<Wide> at_scale(Decimal value, int scale) {
 
 class ParquetWriter::State {
  public:
-  State(std::vector<ParquetColumn> columns, Sink sink)
-      : columns_(std::move(columns)), cells_(columns_.size()), sink_(std::move(sink)) {
+  State(std::vector<ParquetColumn> columns, Sink sink, int threads)
+      : columns_(std::move(columns)),
+        cells_(columns_.size()),
+        full_(columns_.size()),
+        sink_(std::move(sink)),
+        encodes_aside_(threads > 1) {
     if (columns_.empty()) throw std::logic_error("a Parquet file needs a column");
     file_ = detail::parquet_module().create(columns_, bytes_);
   }
@@ -106,6 +111,7 @@ class ParquetWriter::State {
   void finish() {
     expect(column_ == 0 && depth_ == 0);
     write_batch();
+    end_encoding();
     file_->close();
     sink_(bytes_);
   }
@@ -141,20 +147,34 @@ class ParquetWriter::State {
 
   void write_batch() {
     if (std::exchange(batch_bytes_, 0) == 0) return;
+    end_encoding();
+    cells_.swap(full_);
+    encoding_ = std::async(encodes_aside_ ? std::launch::async : std::launch::deferred,
+                           [this] { encode(); });
+    if (!encodes_aside_) end_encoding();
+  }
+
+  void encode() {
     std::vector<Chunk> chunks;
-    chunks.reserve(cells_.size());
-    for (std::size_t i = 0; i < cells_.size(); ++i) {
-      chunks.push_back(cells_[i].chunk(columns_[i].type));
+    chunks.reserve(full_.size());
+    for (std::size_t i = 0; i < full_.size(); ++i) {
+      chunks.push_back(full_[i].chunk(columns_[i].type));
     }
     file_->write(chunks);
-    for (Cells& cells : cells_) cells.clear();
+    for (Cells& cells : full_) cells.clear();
+  }
+
+  void end_encoding() {
+    if (encoding_.valid()) encoding_.get();
     if (!bytes_.empty()) sink_(bytes_);
     bytes_.clear();
   }
 
   std::vector<ParquetColumn> columns_;
   std::vector<Cells> cells_;
+  std::vector<Cells> full_;  // The batch that is being encoded.
   Sink sink_;
+  bool encodes_aside_;
   std::string bytes_;
   std::unique_ptr<detail::FileWriter> file_;
   std::size_t column_ = 0;
@@ -162,10 +182,11 @@ class ParquetWriter::State {
   int repetition_ = 0;  // and how many of them have an element.
   std::size_t cell_slots_ = 0;
   std::size_t batch_bytes_ = 0;
+  std::future<void> encoding_;  // Last, so that it ends before what it uses is gone.
 };
 
-ParquetWriter::ParquetWriter(std::vector<ParquetColumn> columns, Sink sink)
-    : state_(std::make_unique<State>(std::move(columns), std::move(sink))) {}
+ParquetWriter::ParquetWriter(std::vector<ParquetColumn> columns, Sink sink, int threads)
+    : state_(std::make_unique<State>(std::move(columns), std::move(sink), threads)) {}
 
 ParquetWriter::~ParquetWriter() = default;
 

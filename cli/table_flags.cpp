@@ -1,10 +1,10 @@
 #include "table_flags.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <ranges>
 
+#include "hibana/ascii.hpp"
 #include "hibana/errors.hpp"
 #include "output/input_guard.hpp"
 
@@ -38,9 +38,13 @@ Flag column_flag(const std::string& word, std::string role, const std::string& h
           choose};
 }
 
-void set_header(TableOptions& options, const std::string& value) {
-  if (value != "yes" && value != "no") detail::refuse("--header", value, "yes or no");
-  options.header = value == "yes";
+Flag yes_or_no_flag(const std::string& name, std::optional<bool> TableOptions::* option,
+                    std::string help, std::string tables) {
+  const auto set = [=](TableOptions& options, const std::string& value) {
+    if (value != "yes" && value != "no") detail::refuse(name, value, "yes or no");
+    options.*option = value == "yes";
+  };
+  return {name, "yes|no", std::move(help), std::move(tables), set};
 }
 
 const std::vector<Flag>& all_flags() {
@@ -61,7 +65,10 @@ const std::vector<Flag>& all_flags() {
          [](TableOptions& options, const std::string& value) {
            options.separator = separator_named(value);
          }},
-        {"--header", "yes|no", "Whether the first row holds headings", all, set_header},
+        yes_or_no_flag("--header", &TableOptions::header, "Whether the first row holds headings",
+                       all),
+        yes_or_no_flag("--backslash-escapes", &TableOptions::backslash_escapes,
+                       "Whether a backslash inside quotes escapes, as Spark writes it", all),
         column_flag("from", "from", "The start", links + "demands costs vertex-pairs "),
         column_flag("to", "to", "The end", links + "demands costs vertex-pairs "),
         column_flag("name", "name", "A link's name", links + "costs "),
@@ -78,9 +85,7 @@ const std::vector<Flag>& all_flags() {
 
 /// `GRAPH` gives `graph`, and `--costs` gives `costs`.
 std::string word_of(const Argument& argument) {
-  std::string word = argument.name.substr(argument.name.find_first_not_of('-'));
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return word;
+  return in_lower_case(argument.name.substr(argument.name.find_first_not_of('-')));
 }
 
 bool is_same_place(const std::string& one, const std::string& other) {

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "hibana/io/backslashes.hpp"
 #include "hibana/io/escape.hpp"
 
 namespace hibana::cli {
@@ -123,6 +124,10 @@ void RowWriter::grow(std::size_t needed) {
 
 void RowWriter::close_piece() {
   open_.resize(std::exchange(used_, 0));
+  if (format_ == Format::csv) {
+    if (const auto marked = marked_as_standard({open_.data(), open_.size()}))
+      open_.assign_range(*marked);
+  }
   closed_.push_back(std::exchange(open_, {}));
 }
 

@@ -18,6 +18,8 @@ _ARGUMENTS = {
     "--from": "sources",
     "--to": "targets",
     "--all": "equal_cost_routes()",
+    "--backslash-escapes yes": "backslash_escapes=True",
+    "--backslash-escapes no": "backslash_escapes=False",
     "--no-header": "header=False",
     "--lambda": "lambda_",
     "--explicit": 'only="explicit"',

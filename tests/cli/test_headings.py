@@ -97,3 +97,78 @@ def test_split_passes_over_what_is_no_row(hibana, write, tmp_path):
 def test_as_relationships_may_be_headed_either_way(hibana, write, header):
     write("g", header + "\n1|2|-1|bgp\n2|3|0|mlp\n")
     assert hibana("distances g --from 1 --directed").column("cost") == ["0", "1", "2"]
+
+
+def chain(start, count, cost=""):
+    return "".join(f"{n},{n + 1}{cost}\n" for n in range(start, start + count))
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "cost"),
+    [
+        ("from,to\n", "source,target\n", ""),
+        ("from,to\n", '"Source ID","Target ID"\r\n', ""),
+        ("Von,Nach\n", "\ufeffsrc, dst\n", ""),
+        ("", "node1,node2\n", ""),
+        ("from,to,cost\n", "source,target,weight\n", ",1"),
+        ("from,to,cost (ms)\n", "A-End,Z-End,Metric [ms]\n", ",1"),
+    ],
+)
+def test_a_header_in_other_words_is_no_link(hibana, write, first, again, cost):
+    parts = [first + chain(0, 300, cost), again + chain(300, 300, cost)]
+    write("joined", "".join(parts))
+    write("parts/1.csv", parts[0])
+    write("parts/2.csv", parts[1])
+    for path in ("joined", "parts"):
+        assert hibana(f"components {path} --directed").column("vertex") == [*map(str, range(601))]
+        assert hibana(f"distances {path} --from 0 --directed").column("cost")[-1] == "600"
+
+
+@pytest.mark.parametrize(
+    ("again", "flags"),
+    [
+        ("target,source,weight", ""),
+        ("weight,source,target", ""),
+        ("id,source,target", ""),
+        ("source,target", ""),
+        ("source,target,km", ""),
+        ("source,target,weight (km)", ""),
+        ("source,target,weight", "--from-column to --to-column from"),
+    ],
+)
+def test_a_header_in_other_words_must_keep_the_columns(hibana, write, again, flags):
+    write("g", f"from,to,cost (min)\n{chain(0, 300, ',1')}{again}\n1,2,3\n")
+    line = f"distances g --from 0 --directed --skip-bad-rows rejects.csv {flags}"
+    assert "g:302: this line is a header whose columns" in hibana(line, status=2).stderr
+
+
+def test_usual_headings_are_ids_if_other_rows_have_them(hibana, write):
+    write("g", "from,to\na,b\nstart,end\nb,start\n")
+    assert hibana("components g --directed").column("vertex") == ["a", "b", "end", "start"]
+    write("pairs", "from,to\na,b\nstart,end\n")
+    assert hibana("matrix g --directed --pairs pairs").column("cost") == ["1", "1"]
+
+
+def test_among_names_two_usual_headings_alone_are_in_doubt(hibana, write):
+    write("g", "from,to\na,b\nstart,end\n")
+    assert "g:3: this line could be a header" in hibana("components g --directed", status=2).stderr
+    write("g", 'from,to\na,b\n"start",end\n')
+    assert hibana("components g --directed").column("vertex") == ["a", "b", "end", "start"]
+
+
+def test_demands_may_have_a_header_in_other_words(hibana, write):
+    write("g", "from,to,cost,capacity\na,b,1,10\n")
+    write("clean", "from,to,volume\na,b,1\nb,a,2\n")
+    write("joined", "from,to,volume\na,b,1\norigin,destination,trips\nb,a,2\n")
+    clean, joined = (hibana(f"traffic g {name} --undirected") for name in ("clean", "joined"))
+    assert joined.rows == clean.rows
+
+
+@pytest.mark.parametrize("value", ["", ",4"])
+def test_split_leaves_out_a_header_in_other_words(hibana, write, tmp_path, value):
+    rows = [f"u{n % 7},i{n}{value}" for n in range(60)]
+    first, again = "user,item" + ",rating" * bool(value), "Customer,Movie" + ",Stars" * bool(value)
+    write("r.csv", "\n".join([first, *rows[:30], again, *rows[30:], ""]))
+    hibana("split r.csv --train a.csv --test b.csv")
+    sides = [(tmp_path / name).read_text().splitlines()[1:] for name in ("a.csv", "b.csv")]
+    assert sorted(sides[0] + sides[1]) == sorted(rows)

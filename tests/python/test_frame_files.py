@@ -108,6 +108,18 @@ def test_standard_csv_full_of_backslashes_reads_back(spark):
 
 
 @on_threads
+def test_two_backslashes_in_quotes_need_a_sign_of_their_writer(spark):
+    top = b"a,b\n" + b"x,y\n" * 10_000 + b'"c,\\\\d",e\n'
+    assert read_csv(spark, top + b'"5\\" nail",f\n').collect()[-2][0] == r"c,\d"
+    assert read_csv(spark, top + b'"5"" nail",f\n').collect()[-2][0] == r"c,\\d"
+    with pytest.raises(InputError, match=r"in.csv:10002: .* pass escape="):
+        read_csv(spark, top).collect()
+    assert spark.read.csv("in.csv", escape='"').collect()[-1][0] == r"c,\\d"
+    spark.createDataFrame([(r"c,\\d",)]).write.csv("ours")
+    assert spark.read.csv("ours").collect() == [(r"c,\\d",)]
+
+
+@on_threads
 def test_a_field_may_end_with_a_quote_that_a_backslash_escapes(spark):
     text = b'a,b\n"12\\"",x\ny,",z"\n"13\\"",x\ny,"z"\ny,"14\\""\n'
     rows = [('12"', "x"), ("y", ",z"), ('13"', "x"), ("y", "z"), ("y", '14"')]

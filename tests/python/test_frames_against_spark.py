@@ -172,3 +172,41 @@ def test_a_random_program_gives_what_spark_gives(compare, seed):
         "spark.sql.autoBroadcastJoinThreshold": chance.choice(["-1", "10m"]),
     }
     compare(written("PROGRAM", chance), settings)
+
+
+@pytest.mark.parametrize("master", ["local[2]"])
+@pytest.mark.parametrize("everything", [False, True])
+def test_sparks_backslashes_read_back_under_any_name(spark, real_spark, everything):
+    draw = random.Random(3)
+    texts = [
+        "x" + "".join(draw.choices('\\\\",\né', k=draw.randint(0, 4))) + "y" for _ in range(200)
+    ]
+    path = Path("parts").absolute()
+    theirs = real_spark.sql(
+        "select inline(arrays_zip(:a, :b))", args={"a": texts[::2], "b": texts[1::2]}
+    )
+    theirs.write.csv(str(path), quoteAll=everything)
+    (part,) = path.glob("*.csv")
+    rows = list(zip(texts[::2], texts[1::2], strict=True))
+    assert spark.read.csv(str(part)).collect() == rows
+    assert spark.read.csv(str(part.rename("renamed.csv"))).collect() == rows
+
+
+@pytest.mark.parametrize("master", ["local[2]"])
+@pytest.mark.parametrize(
+    ("value", "name", "schema", "stored"),
+    [
+        ("interval '90' second", "interval second", "long", 90_000_000),
+        ("interval '1-2' year to month", "interval year to month", "int", 14),
+        ("array(struct(interval '1' day))", "interval day", None, None),
+    ],
+)
+def test_sparks_intervals_are_refused_by_name(spark, real_spark, value, name, schema, stored):
+    path = str(Path("parts").absolute())
+    real_spark.sql(f"select 'interval day' as id, {value} as took").write.parquet(path)
+    with pytest.raises(NotImplementedError, match=f"the type {name} of the column 'took'"):
+        spark.read.parquet(path)
+    assert spark.read.schema("id string").parquet(path).collect() == [("interval day",)]
+    if schema:
+        ours, theirs = (s.read.schema(f"took {schema}").parquet(path) for s in (spark, real_spark))
+        assert ours.collect() == theirs.collect() == [(stored,)]

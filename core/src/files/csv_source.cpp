@@ -7,6 +7,7 @@
 #include "files/csv_header.hpp"
 #include "files/csv_syntax.hpp"
 #include "hibana/context.hpp"
+#include "hibana/io/backslashes.hpp"
 #include "io/table/row_splitter.hpp"
 #include "io/table/table_sample.hpp"
 
@@ -43,7 +44,7 @@ void check_width(std::span<const Cell> fields, const CsvLayout& layout) {
 void read_csv(const Task& task, RowVisitor visit, const CsvPlan& plan) {
   const auto read_slice = [&](RowLines& lines, std::size_t file, CellsVisitor show) {
     const CsvLayout& layout = plan.layouts[file];
-    CsvSplitter splitter(layout.separator);
+    CsvSplitter splitter(layout.separator, plan.source.files[file], layout.fields);
     std::vector<Cell> cells(layout.fields.size());
     while (lines.begin_row()) {
       const auto fields = splitter.split(lines, layout.padded);
@@ -89,8 +90,11 @@ RowSource csv_source(Context& /*context*/, const std::string& path, Columns colu
     const char hinted = take_separator_line(file).value_or(0);
     const char separator = options.separator != 0 ? options.separator : hinted;
     if (separator != 0) check_separator(separator);
+    // The header is read by what is known so far, and shows how to weigh the rest.
+    plan_escapes(file, options.backslash_escapes, {});
     plan.layouts.push_back(options.header ? take_csv_header(file, names, separator)
                                           : layout_in_order(names.size(), separator));
+    plan_escapes(file, file.backslash_escapes, {&plan.layouts.back().separator, 1});
   }
   return RowSource::bind(fn<read_csv>, std::move(plan));
 }

@@ -17,8 +17,14 @@ std::string_view after_padding(std::string_view text, char separator) {
 }  // namespace
 
 Quoting csv_quoting(const TextFile& file, char separator) {
-  return {.separator = {separator}, .escape = escape_in(file, Escape::doubled)};
+  return {.separator = {separator}, .escape = escape_in(file)};
 }
+
+CsvSplitter::CsvSplitter(char separator, const TextFile& file,
+                         std::span<const std::uint32_t> needed)
+    : separator_(separator),
+      pairs_(file, longest_text_line, "set `backslash_escapes` to true for Spark's, or to false"),
+      needed_(needed) {}
 
 std::string_view CsvSplitter::take_quoted(std::string_view& rest, const Quoting& quoting,
                                           bool backslash) {
@@ -32,7 +38,9 @@ std::string_view CsvSplitter::take_quoted(std::string_view& rest, const Quoting&
                     "double the quotes in it",
                     fields_.size() + 1, excerpt(rest))};
   }
-  return quoting.unescape(inside, backslash, unescaped_);
+  if (!inside.contains('\\')) return quoting.unescape(inside, backslash, unescaped_);
+  return pairs_.unescape(quoting, inside, backslash, unescaped_,
+                         std::ranges::contains(needed_, fields_.size()));
 }
 
 std::span<const Cell> CsvSplitter::split(const RowLines& lines, bool trim) {

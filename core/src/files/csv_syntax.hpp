@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "files/row_reading.hpp"
+#include "io/backslash_pairs.hpp"
 
 namespace hibana::detail {
 
@@ -17,6 +18,8 @@ namespace hibana::detail {
 class CsvSplitter {
  public:
   explicit CsvSplitter(char separator) : separator_(separator) {}
+  /// It throws for a field that is `needed`, if the file leaves its backslashes in doubt.
+  CsvSplitter(char separator, const TextFile& file, std::span<const std::uint32_t> needed);
 
   /// Splits the current row. With `trim`, blanks around bare fields are dropped. Valid until the
   /// next call.
@@ -26,6 +29,8 @@ class CsvSplitter {
   std::string_view take_quoted(std::string_view& rest, const Quoting& quoting, bool backslash);
 
   char separator_;
+  BackslashPairs pairs_;
+  std::span<const std::uint32_t> needed_;
   std::vector<Cell> fields_;
   std::string unescaped_;
 };

@@ -1,7 +1,5 @@
 #include "io/quoting.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 
 #include "io/quote_scan.hpp"
@@ -9,10 +7,9 @@
 
 namespace hibana {
 
-Escape escape_in(const TextFile& file, Escape otherwise) {
-  const char* name = file.path.c_str() + (file.path.rfind('/') + 1);
-  return fnmatch("part-[0-9]*-*-*-*-*-*[-.]c[0-9][0-9][0-9].csv*", name, 0) == 0 ? Escape::backslash
-                                                                                 : otherwise;
+Escape escape_in(const TextFile& file) {
+  if (!file.backslash_escapes) return Escape::either;
+  return *file.backslash_escapes ? Escape::backslash : Escape::doubled;
 }
 
 Quote Quoting::after(std::string_view line, bool open) const {

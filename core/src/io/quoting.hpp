@@ -35,8 +35,8 @@ enum class Escape : std::uint8_t {
   backslash,
 };
 
-/// `backslash` for a file that is named as Spark names its parts.
-[[nodiscard]] Escape escape_in(const TextFile& file, Escape otherwise);
+/// As it was planned.
+[[nodiscard]] Escape escape_in(const TextFile& file);
 
 /// Which line breaks lie inside fields. A quote opens only at a field's start: in `5" nail` it is
 /// text.

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <ranges>
 
+#include "hibana/ascii.hpp"
 #include "hibana/errors.hpp"
 
 namespace hibana {
@@ -19,16 +20,11 @@ constexpr std::string_view property_variable = "HIBANA_PROPERTY_";
 std::string unchanged(std::string value) { return value; }
 std::string first_of_list(std::string value) { return value.substr(0, value.find(',')); }
 
-std::string lower_case(std::string value) {
-  for (char& letter : value) letter = static_cast<char>(std::tolower(letter & 0xFF));
-  return value;
-}
-
 /// Spark takes a number with no unit, `mb` for `m` in a size, and `min` for `m` in a time.
 template <char Unit>
 std::string with_unit(std::string value) {
   if (value.find_first_not_of("0123456789") == value.npos) return value + Unit;
-  const std::string lower = lower_case(value);
+  const std::string lower = in_lower_case(value);
   if (lower.ends_with("min")) return value.substr(0, value.size() - 2);
   for (const char* size : {"kb", "mb", "gb", "tb"}) {
     if (lower.ends_with(size)) value.pop_back();
@@ -61,7 +57,7 @@ constexpr std::array<Equivalent, 13> equivalents{{
     {"spark.checkpoint.dir", "hibana.checkpoint.dir"},
     {"spark.task.maxFailures", "hibana.task.attempts"},
     {"spark.network.timeout", "hibana.heartbeat.timeout", with_unit<'s'>},
-    {"spark.speculation", "hibana.speculation", lower_case},
+    {"spark.speculation", "hibana.speculation", in_lower_case},
 }};
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "hibana/ascii.hpp"
 #include "hibana/io/decimal.hpp"
 #include "hibana/io/text_source.hpp"
 #include "hibana/text.hpp"
@@ -11,11 +12,6 @@ namespace hibana::graph {
 namespace {
 
 constexpr std::size_t most_suggestions = 3;
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 void keep_nearest(std::vector<Suggestion>& suggestions) {
   std::ranges::sort(suggestions);
@@ -33,14 +29,14 @@ std::optional<std::size_t> slips_between(const std::string& wanted, std::string_
   }
   const std::size_t most = std::min<std::size_t>(2, wanted.size() / 3);
   if (name.size() > wanted.size() + most || name.size() + most < wanted.size()) return std::nullopt;
-  const std::size_t slips = edit_distance(wanted, lower_case(std::string(name)));
+  const std::size_t slips = edit_distance(wanted, in_lower_case(std::string(name)));
   return slips <= most ? std::optional(slips) : std::nullopt;
 }
 
 }  // namespace
 
 std::vector<Suggestion> suggest(const IdList& names, const Id& asked) {
-  const std::string wanted = lower_case(asked.str());
+  const std::string wanted = in_lower_case(asked.str());
   std::vector<Suggestion> found;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (names[i].is_number()) continue;

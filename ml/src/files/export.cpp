@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/backslashes.hpp"
 #include "hibana/io/escape.hpp"
 #include "hibana/io/parquet_writer.hpp"
 #include "model/stored_model.hpp"
@@ -131,6 +132,9 @@ std::vector<std::string> encode_part(int part, int parts, const Model& model, co
       id.resize(longest_id);
       append_bytes(out, id);
     }
+  }
+  if (sheet.format == ExportFormat::csv) {
+    if (auto marked = marked_as_standard(out)) out = std::move(*marked);
   }
   return pieces;
 }

@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "hibana/ascii.hpp"
+
 namespace hibana::ml::detail {
 
 /// Takes numbers, words and marks from the front of some text, and remembers if a number was not
@@ -14,10 +16,8 @@ struct Scanner {
   std::string_view text;
   bool good = true;
 
-  static char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
   [[nodiscard]] std::size_t run_of(char least, char most) const {
-    const auto is_within = [=](char c) { return lower(c) >= least && lower(c) <= most; };
+    const auto is_within = [=](char c) { return lower_case(c) >= least && lower_case(c) <= most; };
     return static_cast<std::size_t>(std::ranges::find_if_not(text, is_within) - text.begin());
   }
   [[nodiscard]] std::size_t digits() const { return run_of('0', '9'); }
@@ -41,7 +41,7 @@ struct Scanner {
   }
 
   bool takes_word(std::string_view word) {
-    const bool found = std::ranges::equal(text.substr(0, word.size()), word, {}, lower);
+    const bool found = std::ranges::equal(text.substr(0, word.size()), word, {}, lower_case);
     if (found) text.remove_prefix(word.size());
     return found;
   }

@@ -18,6 +18,7 @@ class ReadOptions(TypedDict, total=False):
     encoding: str
     decimal: str
     header: bool
+    backslash_escapes: bool
     #: The heading, or the position from 1, of `from`, `to`, `cost`, `name`, `capacity`, `groups`
     #: or `volume`.
     columns: Mapping[str, str | int]
@@ -38,6 +39,7 @@ class File:
             options.get("encoding", ""),
             options.get("decimal"),
             options.get("header"),
+            options.get("backslash_escapes"),
             {role: str(column) for role, column in options.get("columns", {}).items()},
             os.fspath(options.get("rejects", "")),
         )

@@ -24,6 +24,7 @@ class Reading(TypedDict, total=False):
     decimal: str
     encoding: str
     header: bool
+    backslash_escapes: bool
     #: Bad rows are skipped, and listed in this file.
     rejects: StrPath
 

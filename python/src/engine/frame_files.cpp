@@ -9,6 +9,7 @@
 #include "bindings.hpp"
 #include "engine/csv_rows.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/backslashes.hpp"
 #include "hibana/io/escape.hpp"
 #include "hibana/io/paths.hpp"
 #include "hibana/io/text_source.hpp"
@@ -46,9 +47,26 @@ std::tuple<std::uint64_t, std::string, std::string> inspect_text(const std::stri
   return {file.size, file.packing == Packing::plain ? "" : packed, file.encoding};
 }
 
+/// Whether a backslash escapes in a CSV file, and the line that is in doubt if nothing tells.
+/// Unless it is `needed`, only the file's name and top are looked at.
+std::tuple<bool, std::optional<std::uint64_t>> inspect_escapes(const std::string& path,
+                                                               const std::string& encoding,
+                                                               const std::string& separator,
+                                                               bool needed) {
+  TextFile file = plan_text(path, encoding).files.at(0);
+  if (needed) {
+    const BackslashEvidence evidence = weigh_backslashes(file, separator);
+    return {evidence.escapes, evidence.line_in_doubt};
+  }
+  plan_escapes(file, std::nullopt, separator);
+  return {file.backslash_escapes.value_or(false), std::nullopt};
+}
+
 void bind_files(nb::module_& module) {
   module.def("list_files", [](const std::string& path) { return list_files(path); }, "path"_a);
   module.def("inspect_text", &inspect_text, "path"_a, "encoding"_a);
+  module.def("inspect_escapes", &inspect_escapes, "path"_a, "encoding"_a, "separator"_a, "needed"_a,
+             nb::call_guard<nb::gil_scoped_release>());
   module.def(
       "escape_for_terminal", [](const std::string& text) { return escape_for_terminal(text); },
       "text"_a);

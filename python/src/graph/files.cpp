@@ -75,11 +75,13 @@ std::vector<std::uint64_t> file_versions(const std::string& path, const TableOpt
 
 TableOptions table_options(const std::optional<std::string>& separator, std::string encoding,
                            const std::optional<std::string>& decimal, std::optional<bool> header,
+                           std::optional<bool> backslash_escapes,
                            std::map<std::string, std::string> columns, std::string rejects) {
   return {.encoding = std::move(encoding),
           .separator = separator.transform(separator_named),
           .decimal = decimal.transform(decimal_mark_named),
           .header = header,
+          .backslash_escapes = backslash_escapes,
           .columns = std::move(columns),
           .rejects = std::move(rejects)};
 }
@@ -95,7 +97,7 @@ NetworkOptions network_options(std::optional<bool> directed, std::string weight,
 void bind_files(nb::module_& module) {
   nb::class_<TableOptions>(module, "TableOptions")
       .def(nb::new_(&table_options), "separator"_a.none(), "encoding"_a, "decimal"_a.none(),
-           "header"_a.none(), "columns"_a, "rejects"_a);
+           "header"_a.none(), "backslash_escapes"_a.none(), "columns"_a, "rejects"_a);
   nb::class_<NetworkOptions>(module, "Options")
       .def(nb::new_(&network_options), "directed"_a.none(), "weight"_a, "partitions"_a,
            "table"_a.none());

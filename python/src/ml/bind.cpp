@@ -45,6 +45,8 @@ void bind_options(nb::module_& module) {
       .def("set_encoding", set_table_option<&TableOptions::encoding, std::string>, nb::arg("name"))
       .def("set_rejects", set_table_option<&TableOptions::rejects, std::string>, nb::arg("path"))
       .def("set_header", set_table_option<&TableOptions::header, bool>, nb::arg("present"))
+      .def("set_backslash_escapes", set_table_option<&TableOptions::backslash_escapes, bool>,
+           nb::arg("escapes"))
       .def(
           "set_separator",
           [](RatingColumns& self, const std::string& mark) {

@@ -53,6 +53,19 @@ a\b,2,
             (std::vector<Person>{{R"(5", \)", 1, {}}, {R"(a\b)", 2, {}}, {R"(c "d")", 3, {}}}));
 }
 
+TEST_P(Reading, TwoBackslashesInQuotesNeedASignOfTheirWriter) {
+  const auto first = [&](const std::string& name, const std::string& more,
+                         const CsvOptions& options = {}) {
+    const std::string path = folder.write(name, "id,n\n\"a,\\\\b\",1\n" + more);
+    return context.csv_file<std::string>(path, {"id"}, 2, options).collect().at(0);
+  };
+  EXPECT_EQ(first("a.csv", "\"5\\\" nail\",2\n"), R"(a,\b)");
+  EXPECT_EQ(first("a.csv", "\"5\"\" nail\",2\n"), R"(a,\\b)");
+  EXPECT_EQ(first("a.csv", "", {.backslash_escapes = true}), R"(a,\b)");
+  EXPECT_EQ(first("part-00000.csv", ""), R"(a,\\b)");
+  EXPECT_THROW(first("a.csv", ""), InputError);
+}
+
 TEST_P(Reading, CsvTakesAnEncodingADecimalCommaAndASeparatorLine) {
   const std::string path = folder.write("a.csv", "sep=:\nname:age\nZo\xEB, 1.5:1.234,5\n");
   using Row = std::tuple<std::string, double>;

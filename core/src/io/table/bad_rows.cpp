@@ -47,7 +47,9 @@ void refuse_to_replace_other_data(const std::string& path) {
 
 /// Skipping would lose good rows, or misread those that follow.
 void refuse_wider_fault(const TablePlan& plan, const BadTableRow& row) {
-  if (row.cause == changed_header || row.cause == ditto_marks) refuse(plan, row, row.cause);
+  for (const auto cause : {changed_header, header_of_other_columns, header_or_row, ditto_marks}) {
+    if (row.cause == cause) refuse(plan, row, cause);
+  }
   if (plan.source.is_parquet() || is_utf8(row.text)) return;
   refuse(plan, row, excerpt(row.text) + std::string(not_utf8));
 }

@@ -16,6 +16,12 @@ namespace hibana {
 inline constexpr std::string_view changed_header =
     "this line repeats the header with its columns or units changed; give all rows the same, or "
     "rename the headings if it is a row";
+inline constexpr std::string_view header_of_other_columns =
+    "this line is a header whose columns, order or units differ from those above; give all rows "
+    "the same";
+inline constexpr std::string_view header_or_row =
+    "this line could be a header in other words, or a row; remove it, or quote just its first id "
+    "if it is a row";
 inline constexpr std::string_view ditto_marks =
     "a lone quote, as for a ditto mark, joins what follows it into one field; write out what it "
     "stands for";

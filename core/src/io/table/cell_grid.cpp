@@ -22,7 +22,7 @@ void ensure_size(Array<T>& array, std::size_t size) {
 }  // namespace
 
 CellGrid::CellGrid(const TablePlan& plan)
-    : plan_(plan), quoting_(quoting_of(plan)), splitter_(plan) {
+    : plan_(plan), splitter_(plan.dialect.separator), other_headers_(plan) {
   for (const TableColumn& column : plan.columns) {
     slots_.push_back(wanted_.size());
     if (!is_read(column)) continue;
@@ -31,14 +31,22 @@ CellGrid::CellGrid(const TablePlan& plan)
   }
   std::string initials;
   for (const std::string& heading : plan.headings) initials += heading_key(heading).substr(0, 1);
-  for (std::size_t byte = 0; byte < starts_line_.size() && !plan.headings.empty(); ++byte) {
+  for (std::size_t byte = 0; byte < starts_line_.size(); ++byte) {
     const auto c = static_cast<char>(byte);
-    if (!is_kept_in_key(c) || initials.contains(lower_case(c)))
+    if (!plan.headings.empty() && (!is_kept_in_key(c) || initials.contains(lower_case(c)))) {
       starts_line_[byte] = Start::doubtful;
+    } else if (other_headers_.are_sought() && !is_ascii_digit(c)) {
+      starts_line_[byte] = Start::word;
+    }
   }
   for (const char c : plan.dialect.comment_marks + " \t" + start_of_byte_order_mark) {
     starts_line_[static_cast<unsigned char>(c)] = Start::irregular;
   }
+}
+
+void CellGrid::enter(const TextFile& file) {
+  quoting_ = quoting_of(plan_, file);
+  splitter_ = RowSplitter(plan_, file);
 }
 
 bool CellGrid::cut_regular(std::string_view block) {
@@ -73,7 +81,7 @@ bool CellGrid::cut_needlessly_quoted(std::string_view block) {
   const Separator kind = plan_.dialect.separator;
   if (kind == Separator::double_colon || kind == Separator::spaces || !block.contains('"'))
     return false;
-  if (quoting_.escape == Escape::backslash && block.contains('\\')) return false;
+  if (block.contains(quoting_.escape == Escape::backslash ? R"(\)" : R"(\\)")) return false;
   const char separator = spelling_of(kind)[0];
   const auto is_stop = [&](char c) { return c == separator || c == '\n' || c == '\r'; };
   ensure_size(copies_, block.size() + LineBlocks::padding);
@@ -94,7 +102,7 @@ bool CellGrid::cut_needlessly_quoted(std::string_view block) {
   return cut_regular({copies_.data(), out});
 }
 
-bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
+bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) {
   const std::size_t width = plan_.width;
   const std::uint32_t* row = starts_.data();
   for (const std::uint32_t* end = row + (rows_ * stride_); row != end; row += stride_) {
@@ -104,7 +112,10 @@ bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
     // Separators may trail a row, but no text may.
     if (fields > width && row[fields] - row[width] != fields - width) return false;
     if (const Start start = start_of(*line); start != Start::row) [[unlikely]] {
-      if (start == Start::irregular || may_be_no_row({line, next - (crlf ? 2 : 1)})) return false;
+      if (start == Start::irregular) return false;
+      if (start == Start::doubtful && may_be_no_row({line, next - (crlf ? 2 : 1)})) return false;
+      // Most rows end with a number.
+      if (!is_ascii_digit(text_[row[fields - 1]]) && is_other_header(row, fields)) return false;
     }
   }
   return true;
@@ -114,6 +125,32 @@ bool CellGrid::may_be_no_row(std::string_view line) const {
   const auto leads = [&](const std::string& heading) { return starts_with_heading(line, heading); };
   return !ends_like_a_row(plan_.headings, line) &&
          (is_frame(line) || std::ranges::any_of(plan_.headings, leads));
+}
+
+bool CellGrid::is_other_header(const std::uint32_t* row, std::size_t fields) {
+  const auto cell = [&](std::size_t at) {
+    return std::string_view(text_.data() + row[at], row[at + 1] - row[at] - 1);
+  };
+  if (!other_headers_.may_be_one(fields, cell)) [[likely]]
+    return false;
+  const std::string_view line(text_.data() + row[0], row[fields] - row[0] - 1);
+  splitter_.split_loosely(line);
+  return other_headers_.judge(line, splitter_.fields()) != Repeat::none;
+}
+
+std::expected<bool, std::string> CellGrid::is_no_row(std::string_view line) {
+  const auto fields = splitter_.fields();
+  const Start start = fields[0].empty() ? Start::doubtful : start_of(fields[0][0]);
+  if (start == Start::row) return false;
+  if (start != Start::word && !plan_.headings.empty()) {
+    const Repeat repeat = repeat_of(plan_.headings, fields);
+    if (repeat == Repeat::changed) return std::unexpected(std::string(changed_header));
+    if (repeat == Repeat::same || is_frame(line)) return true;
+  }
+  const Repeat repeat = other_headers_.judge(line, fields);
+  if (repeat == Repeat::changed) return std::unexpected(std::string(header_of_other_columns));
+  if (repeat == Repeat::in_doubt) return std::unexpected(std::string(header_or_row));
+  return repeat == Repeat::same;
 }
 
 Outcome CellGrid::cut_any(std::string_view block) {
@@ -138,11 +175,9 @@ Outcome CellGrid::cut_any(std::string_view block) {
     }
     const auto fields = splitter_.fields();
     if (fields.empty()) continue;
-    if (!plan_.headings.empty() && (fields[0].empty() || start_of(fields[0][0]) != Start::row)) {
-      const Repeat repeat = repeat_of(plan_.headings, fields);
-      if (repeat == Repeat::changed) return std::unexpected(std::string(changed_header));
-      if (repeat == Repeat::same || is_frame(line)) continue;
-    }
+    const auto skipped = is_no_row(line);
+    if (!skipped) return std::unexpected(skipped.error());
+    if (*skipped) continue;
     if ((rows.lines() > lines_before + 1 && joins_rows_by_dittos(plan_, line)) ||
         joins_fields_by_dittos()) {
       return std::unexpected(std::string(ditto_marks));

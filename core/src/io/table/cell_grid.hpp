@@ -11,6 +11,7 @@
 
 #include "hibana/array.hpp"
 #include "hibana/io/table_plan.hpp"
+#include "io/table/other_header.hpp"
 #include "io/table/row_splitter.hpp"
 
 namespace hibana {
@@ -38,6 +39,9 @@ class CellGrid {
  public:
   explicit CellGrid(const TablePlan& plan);
 
+  /// The blocks that follow are from this file of the plan.
+  void enter(const TextFile& file);
+
   /// The fast way, in place. Declines unless every line is a row of equal width with no quotes.
   [[nodiscard]] bool cut_regular(std::string_view block);
 
@@ -52,21 +56,26 @@ class CellGrid {
   [[nodiscard]] ColumnCells cells(std::size_t column) const;
 
  private:
-  /// What a line's first byte says. Under a header, punctuation and the start of a heading leave a
-  /// doubt. Comment marks and blanks need the general way.
-  enum class Start : std::uint8_t { row, doubtful, irregular };
+  /// What a line's first byte says. A word could start a header in other words. Under a header,
+  /// punctuation and the start of a heading leave more doubt. Comment marks and blanks need the
+  /// general way.
+  enum class Start : std::uint8_t { row, word, doubtful, irregular };
 
   [[nodiscard]] Start start_of(char first) const {
     return starts_line_[static_cast<unsigned char>(first)];
   }
-  [[nodiscard]] bool holds_only_rows(std::size_t fields, bool crlf) const;
+  [[nodiscard]] bool holds_only_rows(std::size_t fields, bool crlf);
   [[nodiscard]] bool may_be_no_row(std::string_view line) const;
+  [[nodiscard]] bool is_other_header(const std::uint32_t* row, std::size_t fields);
+  /// A fault if the row that was split last is a header that changes the columns, or may be one.
+  [[nodiscard]] std::expected<bool, std::string> is_no_row(std::string_view line);
   [[nodiscard]] bool joins_fields_by_dittos() const;
   [[nodiscard]] Outcome check_width(std::size_t fields) const;
 
   const TablePlan& plan_;
   Quoting quoting_;
   RowSplitter splitter_;
+  OtherHeaders other_headers_;
   /// The field of each column that is read; `slots_` gives a column's position in this list.
   std::vector<std::uint32_t> wanted_;
   std::vector<std::size_t> slots_;
@@ -81,9 +90,5 @@ class CellGrid {
   Array<std::uint32_t> starts_;
   Array<char> copies_;
 };
-
-[[nodiscard]] inline bool is_read(const TableColumn& column) {
-  return column.field && column.kind != CellKind::unread;
-}
 
 }  // namespace hibana

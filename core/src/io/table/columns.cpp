@@ -48,7 +48,7 @@ class ColumnAssigner {
   [[nodiscard]] std::optional<std::uint32_t> by_name(const ColumnRequest& request) const {
     if (plan_.headings.empty()) return std::nullopt;
     const auto match = [&](std::uint32_t field) {
-      return match_heading(plan_.headings[field], request);
+      return match_heading(plan_.headings[field], request.names, request.kind);
     };
     Fields fields =
         fields_where([&](std::uint32_t field) { return is_free(field) && match(field); });
@@ -130,7 +130,7 @@ class ColumnAssigner {
   void refuse_named_as_number(const ColumnRequest& request) const {
     for (const TableColumn& column : plan_.columns) {
       if (column.field && column.kind == CellKind::number &&
-          match_heading(plan_.headings[*column.field], request)) {
+          match_heading(plan_.headings[*column.field], request.names, request.kind)) {
         refuse_if_taken(*column.field, request);
       }
     }
@@ -218,7 +218,7 @@ void assign_columns(TablePlan& plan, SampleRows rows, Requests requests) {
       field = assigner.by_choice(request);
       assigner.refuse_if_taken(*field, request);
     }
-    plan.columns.push_back({request.role, request.kind, field, request.cure});
+    plan.columns.push_back({request.role, request.kind, field, request.cure, request.names});
   }
   for (auto [request, column] : std::views::zip(requests, plan.columns)) {
     if (!column.field) column.field = assigner.by_name(request);

@@ -101,12 +101,13 @@ Dialect with_decimal_mark(const TablePlan& plan) {
   constexpr std::uint64_t most_further_rows = 1000;
   Evidence evidence(plan.dialect.separator);
   CellGrid grid(plan);
-  RowSplitter splitter(plan);
   std::uint64_t further_rows = 0;
   const auto wanted = [&](std::string_view block) {
     return further_rows > 0 || may_hold_marks(plan, grid, block);
   };
   for (const TextFile& file : plan.source.files) {
+    grid.enter(file);
+    RowSplitter splitter(plan.dialect.separator, escape_in(file));
     const auto weigh = [&](const NumberedRow& row) {
       if (is_comment(row.text, plan.dialect) || !splitter.split(row.text)) return true;
       const auto fields = splitter.fields();
@@ -117,7 +118,7 @@ Dialect with_decimal_mark(const TablePlan& plan) {
       further_rows = evidence.is_telling() ? further_rows + 1 : 0;
       return !evidence.is_enough() && further_rows < most_further_rows;
     };
-    if (!walk_rows(file, plan.source.longest_line, quoting_of(plan), weigh, wanted)) break;
+    if (!walk_rows(file, plan.source.longest_line, quoting_of(plan, file), weigh, wanted)) break;
   }
   return evidence.settle(plan.dialect);
 }

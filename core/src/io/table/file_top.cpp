@@ -5,6 +5,7 @@
 #include "hibana/errors.hpp"
 #include "io/table/first_row.hpp"
 #include "io/table/non_rows.hpp"
+#include "io/table/other_header.hpp"
 #include "io/table/row_names.hpp"
 
 namespace hibana {
@@ -142,7 +143,9 @@ void take_further_top(TablePlan& plan, TextFile& file, const TableSample& sample
                               ? headings_of(plan, file, SampleRows(rows).subspan(*header))
                               : headings_in_comment(sample.comment_above(rows[title].line->number),
                                                     plan.dialect.separator, plan.width, requests);
-    if (!headings.empty() && !same_headings(headings, plan.headings)) {
+    if (!headings.empty() && !same_headings(headings, plan.headings) &&
+        (separator != plan.dialect.separator ||
+         !heads_same_columns(plan, std::vector<std::string_view>(std::from_range, headings)))) {
       throw InputError((header ? place_of(file, *rows[*header].line) : file.name + ": ") +
                        "the header differs from the first part's; give all parts the same columns");
     }

@@ -33,7 +33,7 @@ bool recurs_in_table(const TablePlan& plan, const std::vector<std::string>& firs
       return text.contains(word.substr(0, word.find('"')));
     });
   };
-  RowSplitter splitter(plan);
+  RowSplitter splitter(plan.dialect.separator);
   const auto lacks_words = [&](const NumberedRow& row) {
     if (!mentions(row.text) || is_comment(row.text, plan.dialect)) return true;
     splitter.split_loosely(row.text);
@@ -42,7 +42,7 @@ bool recurs_in_table(const TablePlan& plan, const std::vector<std::string>& firs
            std::ranges::find_first_of(fields, words) == fields.end();
   };
   return !std::ranges::all_of(plan.source.files, [&](const TextFile& file) {
-    return walk_rows(file, plan.source.longest_line, quoting_of(plan), lacks_words, mentions);
+    return walk_rows(file, plan.source.longest_line, quoting_of(plan, file), lacks_words, mentions);
   });
 }
 

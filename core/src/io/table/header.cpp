@@ -10,8 +10,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array id_endings = {""sv,         "id"sv,  "node"sv,  "nodeid"sv, "vertex"sv,
-                                   "vertexid"sv, "idx"sv, "index"sv, "key"sv,    "name"sv};
 constexpr std::array missing_values = {""sv, "na"sv, "nan"sv, "null"sv, "none"sv, "inf"sv};
 constexpr std::array row_numbers = {""sv,    "unnamed0"sv, "id"sv,    "index"sv,
                                     "row"sv, "no"sv,       "number"sv};
@@ -21,7 +19,8 @@ constexpr std::array everyday_words = {""sv, "from"sv, "to"sv, "no"sv};
 
 bool names(const std::string& cell, const ColumnRequest& request) {
   const std::string chosen = looks_numeric(request.chosen) ? "" : heading_key(request.chosen);
-  return match_heading(cell, request) || (!chosen.empty() && heading_key(cell) == chosen);
+  return match_heading(cell, request.names, request.kind) ||
+         (!chosen.empty() && heading_key(cell) == chosen);
 }
 
 bool is_named_in(std::span<const std::string> cells, const ColumnRequest& request) {
@@ -74,10 +73,13 @@ std::string heading_unit(std::string_view heading) {
   return unit;
 }
 
-bool same_heading(std::string_view one, std::string_view other) {
-  if (heading_key(one) != heading_key(other)) return false;
+bool same_unit(std::string_view one, std::string_view other) {
   const std::array units = {heading_unit(one), heading_unit(other)};
   return units[0].empty() || units[1].empty() || units[0] == units[1];
+}
+
+bool same_heading(std::string_view one, std::string_view other) {
+  return heading_key(one) == heading_key(other) && same_unit(one, other);
 }
 
 bool same_headings(std::span<const std::string> one, std::span<const std::string> other) {
@@ -92,14 +94,14 @@ bool names_moment(std::string_view heading) {
   return std::ranges::contains(moments, heading_key(heading));
 }
 
-std::optional<std::size_t> match_heading(std::string_view heading, const ColumnRequest& request) {
+std::optional<std::size_t> match_heading(std::string_view heading,
+                                         std::span<const std::string> names, CellKind kind) {
   const std::string key = heading_key(heading);
-  const auto endings =
-      std::span(id_endings).first(request.kind == CellKind::id ? id_endings.size() : 1);
-  for (std::size_t name = 0; name < request.names.size(); ++name) {
-    if (!key.starts_with(request.names[name])) continue;
+  const auto endings = std::span(id_endings).first(kind == CellKind::id ? id_endings.size() : 1);
+  for (std::size_t name = 0; name < names.size(); ++name) {
+    if (!key.starts_with(names[name])) continue;
     const auto ending =
-        std::ranges::find(endings, std::string_view(key).substr(request.names[name].size()));
+        std::ranges::find(endings, std::string_view(key).substr(names[name].size()));
     if (ending != endings.end()) {
       return (name * id_endings.size()) + static_cast<std::size_t>(ending - endings.begin());
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -7,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hibana/ascii.hpp"
 #include "hibana/io/table_plan.hpp"
 #include "io/table/table_sample.hpp"
 
@@ -16,13 +18,13 @@ using Requests = std::span<const ColumnRequest>;
 
 inline constexpr std::size_t most_title_rows = 20;
 
-[[nodiscard]] inline char lower_case(char c) {
-  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
+/// What may follow a usual name of a column of ids.
+inline constexpr auto id_endings = std::to_array<std::string_view>(
+    {"", "id", "node", "nodeid", "vertex", "vertexid", "idx", "index", "key", "name"});
 
 /// A letter, a digit or any byte beyond ASCII.
 [[nodiscard]] inline bool is_kept_in_key(char c) {
-  return static_cast<unsigned char>(c) >= 0x80 || (c >= '0' && c <= '9') ||
+  return static_cast<unsigned char>(c) >= 0x80 || is_ascii_digit(c) ||
          (lower_case(c) >= 'a' && lower_case(c) <= 'z');
 }
 
@@ -32,7 +34,10 @@ inline constexpr std::size_t most_title_rows = 20;
 /// What follows the key, without case, blanks or brackets: `Cost (ms)` gives `ms`.
 [[nodiscard]] std::string heading_unit(std::string_view heading);
 
-/// Whether the keys are equal, and so are the units if both have one.
+/// Whether the units are equal, if both have one.
+[[nodiscard]] bool same_unit(std::string_view one, std::string_view other);
+
+/// Whether the keys are equal, and so are the units.
 [[nodiscard]] bool same_heading(std::string_view one, std::string_view other);
 
 [[nodiscard]] bool same_headings(std::span<const std::string> one,
@@ -44,9 +49,10 @@ inline constexpr std::size_t most_title_rows = 20;
 /// Whether a heading is that of a moment, such as `timestamp` or `year`.
 [[nodiscard]] bool names_moment(std::string_view heading);
 
-/// How well a heading names the requested column, if at all. Lower is better.
+/// How well a heading fits a column's usual names, if at all. Lower is better.
 [[nodiscard]] std::optional<std::size_t> match_heading(std::string_view heading,
-                                                       const ColumnRequest& request);
+                                                       std::span<const std::string> names,
+                                                       CellKind kind);
 
 [[nodiscard]] bool names_required(std::span<const std::string> cells, Requests requests);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <ranges>
 
+#include "io/quote_scan.hpp"
 #include "io/table/header.hpp"
 #include "io/table/row_splitter.hpp"
 
@@ -25,10 +26,19 @@ bool has_given_notice(const TablePlan& plan) {
 
 /// A quote that is not closed is text.
 std::vector<std::string> cells_of(const TablePlan& plan, std::string_view line) {
-  RowSplitter splitter(plan);
+  RowSplitter splitter(plan.dialect.separator);
   splitter.split_loosely(line);
   const auto fields = splitter.fields() | std::views::take(plan.width + 1);
   return {fields.begin(), fields.end()};
+}
+
+bool has_lone_quote(std::string_view line, std::string_view separator) {
+  for (std::size_t at = line.find('"'); at != line.npos; at = line.find('"', at + 1)) {
+    if (starts_field(line.substr(0, at), separator) && ends_field(line.substr(at + 1), separator)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 bool has_shape_of_row(const TablePlan& plan, std::span<const std::string> cells) {
@@ -84,7 +94,9 @@ std::optional<std::string> hidden_row_fault(const TablePlan& plan, std::string_v
 bool joins_rows_by_dittos(const TablePlan& plan, std::string_view row) {
   const std::size_t end = row.find_last_of("\r\n");
   if (end == row.npos) return false;
-  const auto first = cells_of(plan, row.substr(0, row.find_first_of("\r\n")));
+  const std::string_view first_line = row.substr(0, row.find_first_of("\r\n"));
+  if (!has_lone_quote(first_line, spelling_of(plan.dialect.separator))) return false;
+  const auto first = cells_of(plan, first_line);
   if (first.size() < 2 || !std::ranges::contains(first, "\"")) return false;
   const auto last = cells_of(plan, row.substr(end + 1));
   return has_shape_of_row(plan, first) && has_shape_of_row(plan, last) &&

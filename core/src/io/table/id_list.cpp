@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "hibana/io/backslashes.hpp"
 #include "hibana/io/table_rows.hpp"
 #include "io/row_blocks.hpp"
 #include "io/table/row_splitter.hpp"
@@ -29,7 +30,7 @@ bool skips_ids(const TablePlan& plan, const TextSource& whole, const KnowsId& kn
 /// Finds the id of a line in a list that has no layout to go by.
 class LineReader {
  public:
-  explicit LineReader(const KnowsId& knows) : knows_(knows) {}
+  LineReader(const KnowsId& knows, Escape escape) : knows_(knows), escape_(escape) {}
 
   /// Nothing for a line that has only separators.
   std::optional<ListedId> read(const TextFile& file, const NumberedRow& row) {
@@ -50,11 +51,12 @@ class LineReader {
 
  private:
   const KnowsId& knows_;
-  RowSplitter whole_{Separator::comma};
-  std::array<RowSplitter, 5> splitters_{RowSplitter(Separator::tab),
-                                        RowSplitter(Separator::double_colon),
-                                        RowSplitter(Separator::bar), RowSplitter(Separator::comma),
-                                        RowSplitter(Separator::semicolon)};
+  Escape escape_;
+  RowSplitter whole_{Separator::comma, escape_};
+  std::array<RowSplitter, 5> splitters_{
+      RowSplitter(Separator::tab, escape_), RowSplitter(Separator::double_colon, escape_),
+      RowSplitter(Separator::bar, escape_), RowSplitter(Separator::comma, escape_),
+      RowSplitter(Separator::semicolon, escape_)};
 };
 
 }  // namespace
@@ -76,7 +78,10 @@ TablePlan plan_list(const std::string& path, const std::vector<ColumnRequest>& c
     }
   }
   if (plain.source.is_parquet()) return plan_table(plain.source, {columns.at(0)}, options);
-  for (TextFile& file : plain.source.files) take_separator_line(file);
+  for (TextFile& file : plain.source.files) {
+    take_separator_line(file);
+    plan_escapes(file, options.backslash_escapes, {});
+  }
   plain.width = 1;
   plain.columns = {{.role = columns.at(0).role, .field = 0}};
   return plain;
@@ -93,10 +98,16 @@ void read_list(const TablePlan& plan, const KnowsId& knows,
       return true;
     });
   }
-  LineReader reader(knows);
   for (const TextFile& file : plan.source.files) {
+    LineReader reader(knows, escape_in(file));
+    LineReader as_spark(knows, Escape::backslash);
     walk_rows(file, plan.source.longest_line, {}, [&](const NumberedRow& row) {
-      const auto listed = reader.read(file, row);
+      auto listed = reader.read(file, row);
+      // Where the file's escape is open, the ids that exist settle it.
+      if (listed && !listed->known && !file.backslash_escapes && row.text.contains('\\')) {
+        if (const auto other = as_spark.read(file, row); other && other->known)
+          listed.emplace(*other);
+      }
       if (listed && (listed->known || is_table_row(plan, row.text))) visit(*listed);
       return true;
     });

@@ -28,7 +28,7 @@ namespace hibana {
 /// A quick test, which passes every line whose first cell has the key of `heading`.
 [[nodiscard]] bool starts_with_heading(std::string_view line, std::string_view heading);
 
-enum class Repeat : std::uint8_t { none, same, changed };
+enum class Repeat : std::uint8_t { none, same, changed, in_doubt };
 
 /// Whether `fields` are headings again, and if so whether their number, order or units differ.
 [[nodiscard]] Repeat repeat_of(std::span<const std::string> headings,

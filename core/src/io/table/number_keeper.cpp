@@ -15,7 +15,7 @@ Dialect settled_dialect(const TablePlan& plan) {
 NumberKeeper::NumberKeeper(const TablePlan& plan, std::uint32_t field)
     : dialect_(plan.dialect),
       field_(field),
-      splitter_(std::make_shared<RowSplitter>(plan)),
+      splitter_(std::make_shared<RowSplitter>(plan.dialect.separator)),
       mark_is_plain_(dialect_.decimal == DecimalMark::point &&
                      dialect_.separator != Separator::tab &&
                      dialect_.separator != Separator::semicolon) {}

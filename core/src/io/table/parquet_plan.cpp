@@ -77,7 +77,7 @@ void sample(const TextSource& source, TableHead& head) {
 bool leaves_doubt(const TablePlan& plan, Requests requests) {
   return std::ranges::any_of(requests, [&](const ColumnRequest& request) {
     const auto matches = [&](const std::string& name) {
-      return match_heading(name, request).has_value();
+      return match_heading(name, request.names, request.kind).has_value();
     };
     return request.positional && request.kind != CellKind::unread && request.chosen.empty() &&
            std::ranges::none_of(plan.headings, matches);

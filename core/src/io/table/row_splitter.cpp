@@ -1,5 +1,6 @@
 #include "io/table/row_splitter.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -47,14 +48,19 @@ bool is_comment(std::string_view line, const Dialect& dialect) {
   return !line.empty() && dialect.comment_marks.contains(line[0]);
 }
 
-Quoting quoting_of(const TablePlan& plan) {
-  const auto& files = plan.source.files;
-  const auto is_sparks = [](const TextFile& file) {
-    return escape_in(file, Escape::either) == Escape::backslash;
-  };
-  const bool by_spark = !files.empty() && is_sparks(files.front()) && is_sparks(files.back());
+Quoting quoting_of(const TablePlan& plan, const TextFile& file) {
   return {std::string(spelling_of(plan.dialect.separator)), plan.dialect.comment_marks,
-          by_spark ? Escape::backslash : Escape::either};
+          escape_in(file)};
+}
+
+RowSplitter::RowSplitter(const TablePlan& plan, const TextFile& file)
+    : separator_(plan.dialect.separator),
+      quoting_(quoting_of(plan, file)),
+      pairs_(file, plan.source.longest_line,
+             "give --backslash-escapes yes for Spark's, or --backslash-escapes no") {
+  for (const TableColumn& column : plan.columns) {
+    if (is_read(column)) needed_.push_back(*column.field);
+  }
 }
 
 bool RowSplitter::split(std::string_view line, std::size_t most) {
@@ -65,6 +71,7 @@ bool RowSplitter::split(std::string_view line, std::size_t most) {
   // Files joined end to end keep their byte-order marks.
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
   const bool backslash = quoting_.uses_backslash(line);
+  const bool has_pairs = line.contains(R"(\\)");
   bool closed = true;
   for (skip_blanks(line); !line.empty(); skip_blanks(line)) {
     std::size_t end = 0;
@@ -76,7 +83,11 @@ bool RowSplitter::split(std::string_view line, std::size_t most) {
       // In `"Weird Al" Yankovic` the quotes are part of the text.
       quoted = trim_blanks(line.substr(close + 1, end - close - 1)).empty();
       if (quoted) {
-        fields_.push_back(quoting_.unescape(line.substr(1, close - 1), backslash, unescaped_));
+        const std::string_view inside = line.substr(1, close - 1);
+        fields_.push_back(has_pairs
+                              ? pairs_.unescape(quoting_, inside, backslash, unescaped_,
+                                                std::ranges::contains(needed_, fields_.size()))
+                              : quoting_.unescape(inside, backslash, unescaped_));
       }
     }
     if (!quoted) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hibana/io/table_plan.hpp"
+#include "io/backslash_pairs.hpp"
 #include "io/quoting.hpp"
 
 namespace hibana {
@@ -21,15 +22,19 @@ namespace hibana {
 
 [[nodiscard]] bool is_comment(std::string_view line, const Dialect& dialect);
 
-[[nodiscard]] Quoting quoting_of(const TablePlan& plan);
+[[nodiscard]] Quoting quoting_of(const TablePlan& plan, const TextFile& file);
+
+[[nodiscard]] inline bool is_read(const TableColumn& column) {
+  return column.field && column.kind != CellKind::unread;
+}
 
 /// Splits one row by all the rules: quotes, blanks around fields, and empty fields at the end.
 class RowSplitter {
  public:
-  explicit RowSplitter(Separator separator)
-      : separator_(separator), quoting_{std::string(spelling_of(separator)), {}, Escape::either} {}
-  explicit RowSplitter(const TablePlan& plan)
-      : separator_(plan.dialect.separator), quoting_(quoting_of(plan)) {}
+  explicit RowSplitter(Separator separator, Escape escape = Escape::either)
+      : separator_(separator), quoting_{std::string(spelling_of(separator)), {}, escape} {}
+  /// It throws for a field that the plan reads, if the file leaves its backslashes in doubt.
+  RowSplitter(const TablePlan& plan, const TextFile& file);
 
   /// False if a quote is never closed.
   [[nodiscard]] bool split(std::string_view row) { return split(row, 0); }
@@ -50,6 +55,8 @@ class RowSplitter {
 
   Separator separator_;
   Quoting quoting_;
+  BackslashPairs pairs_;
+  std::vector<std::size_t> needed_;
   std::vector<std::string_view> fields_;
   std::size_t written_ = 0;
   std::string unescaped_;

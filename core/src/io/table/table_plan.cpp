@@ -4,6 +4,7 @@
 #include <array>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/backslashes.hpp"
 #include "io/table/decimal_mark.hpp"
 #include "io/table/file_top.hpp"
 #include "io/table/header.hpp"
@@ -97,6 +98,10 @@ TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& usual,
   refuse_other_formats(file, sample);
 
   plan.dialect.separator = separator ? *separator : choose_separator(sample, requests);
+  for (TextFile& each : plan.source.files) {
+    plan_escapes(each, options.backslash_escapes, spelling_of(plan.dialect.separator),
+                 longest_table_line);
+  }
   const auto rows = split_lines(sample.lines, plan.dialect.separator);
   if (rows.empty()) throw InputError(plan.source.name + ": there are no rows");
   const SampleRows data = take_top(plan, file, sample, rows, requests, options.header);
@@ -111,6 +116,9 @@ TablePlan plan_table(TextSource source, const std::vector<ColumnRequest>& usual,
     notice_hidden_rows(plan, plan.source.files[index], head);
   }
   settle_decimal_mark(plan, data);
+  // A pair such as `source,target` is a row if the caller knows both, and otherwise it says so.
+  const bool is_checked = requests.size() == 2 && requests[0].checked;
+  if (is_checked || options.header == false) plan.columns[0].names.clear();
   return plan;
 }
 

@@ -16,6 +16,8 @@ class BlockParser {
   BlockParser(const TablePlan& plan, const TableReading& reading)
       : grid_(plan), converter_(plan, reading) {}
 
+  void enter(const TextFile& file) { grid_.enter(file); }
+
   Outcome parse(std::string_view block) {
     // An empty row passes for regular and fails to convert, so only the general way has a verdict.
     if (grid_.cut_regular(block) && convert()) return {};
@@ -47,8 +49,9 @@ void find_bad_lines(const TablePlan& plan, const TableReading& reading, BadRowVi
       if (!parsed) visit({file, row.line, row.extent, row.text, parsed.error()});
       return true;
     };
-    walk_rows(plan.source.files[file], plan.source.longest_line, quoting_of(plan), judge,
-              has_fault);
+    const TextFile& text = plan.source.files[file];
+    parser.enter(text);
+    walk_rows(text, plan.source.longest_line, quoting_of(plan, text), judge, has_fault);
   }
 }
 
@@ -65,7 +68,8 @@ void read_table(const TablePlan& plan, std::size_t part, std::size_t parts,
   BlockParser parser(plan, reading);
   try {
     for (const FileSlice& slice : slices_of(plan.source, part, parts)) {
-      RowBlocks blocks(slice, plan.source.longest_line, quoting_of(plan));
+      parser.enter(*slice.file);
+      RowBlocks blocks(slice, plan.source.longest_line, quoting_of(plan, *slice.file));
       for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
         if (const Outcome parsed = parser.parse(block); !parsed) {
           throw InputError(slice.file->name + ": " + parsed.error());

@@ -57,7 +57,7 @@ def _check_types(files: Sequence[File], columns: Sequence[Attribute]) -> None:
 
 
 def _check_fields(files: Sequence[File], options: Options, names: list[str]) -> None:
-    header, layout = options.flag("header"), csv.layout_of(options, files)
+    header, layout = options.flag("header"), csv.layout_of(options)
     reader = CsvReader(layout, FieldSyntax(Rules()), header, "failfast", "", ())
     for file in files:
         if found := reader.first_row(Split(file, 0, END, file.size)):

@@ -3,7 +3,7 @@
 import codecs
 import mmap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 
 BLOCK_BYTES = 1 << 22
 _LONGEST_ROW = 1 << 28
+_IN_DOUBT = (
+    r"inside quotes, \\ is one backslash if Spark wrote the file, and otherwise two; "
+    r"""pass escape='\\' for Spark's, or escape='"' for two"""
+)
 END = 1 << 62
 """The end of a split that is a whole file, whose text may be longer than it."""
 
@@ -79,6 +83,18 @@ class Layout:
             raise InputError(f"the encoding {self.encoding!r} is unknown") from None
         return frames.inspect_text(file.path, "" if encoding == "utf-8" else encoding)
 
+    def _escaping(self, file: File, needed: bool = False) -> Layout:
+        """With the escape that the file's name and top show, or if `needed` all of it."""
+        if self.escape is not None or not self.quote:
+            return self
+        separator = self.long_separator or self.separator if self.quote == '"' else ""
+        escapes, doubt = frames.inspect_escapes(
+            file.path, self._inspect(file)[2], separator, needed and bool(separator)
+        )
+        if doubt:
+            raise InputError(f"{file.name}:{doubt}: {_IN_DOUBT}")
+        return replace(self, escape="\\") if escapes else self
+
     def open(self, file: File) -> pa.NativeFile:
         _, compression, encoding = self._inspect(file)
         stream = pa.input_stream(file.path, compression or None)
@@ -113,7 +129,7 @@ class Layout:
             if whole or compression or encoding or self.long_separator or size <= step:
                 splits.append(Split(file, 0, END, size))
             else:
-                ends = [0, *self._row_ends(file, step), size]
+                ends = [0, *self._escaping(file)._row_ends(file, step), size]
                 splits += [Split(file, a, b, b - a) for a, b in pairwise(ends) if a < b]
         return splits
 
@@ -145,17 +161,20 @@ class Layout:
 
     def _blocks(self, stream: pa.NativeFile, split: Split, size: int) -> Iterator[Block]:
         offset, data, whole = split.begin, b"", False
+        layout, settled = self._escaping(split.file), False
         while not whole or data:
             more = stream.read(min(max(size, len(data)), split.end - offset - len(data)))
             data, whole = data + more, not more or offset + len(data) + len(more) == split.end
             if offset == 0 and data.startswith(codecs.BOM_UTF8):
                 offset, data = len(codecs.BOM_UTF8), data[len(codecs.BOM_UTF8) :]
+            if not settled and self.quote and b"\\" in data and rb"\\" in data and b'"' in data:
+                layout, settled = layout._escaping(split.file, needed=True), True
             block = Block(self, split.file, offset, data)
-            end, standard, unclosed = self.cut(
+            end, standard, unclosed = layout.cut(
                 data, len(data) if whole else len(data) * 63 // 64, whole
             )
             if end is None and not whole:
-                end, standard, unclosed = self.cut(data, len(data) // 2, whole)
+                end, standard, unclosed = layout.cut(data, len(data) // 2, whole)
             if unclosed:
                 problem = (
                     "a quote is not closed; close it, or pass quote='' if quotes are plain text"

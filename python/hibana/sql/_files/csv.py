@@ -1,7 +1,5 @@
 """Planning the reading of CSV: its options, splits and columns."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
@@ -20,20 +18,15 @@ from hibana.sql._scope import Attribute
 if TYPE_CHECKING:
     from hibana.sql.session import SparkSession
 
-_BY_SPARK = re.compile(r"part-\d+-[0-9a-f-]{36}[.-]c\d+\.csv(\.gz)?$")
 
-
-def layout_of(options: Options, files: Sequence[File]) -> Layout:
+def layout_of(options: Options) -> Layout:
     separator, quote = options.separator(), options.character("quote")
     long_separator = separator if separator and len(separator.encode()) > 1 else ""
-    escape = options.character("escape")
-    if escape is None and all(_BY_SPARK.search(file.name) for file in files):
-        escape = "\\"
     return Layout(
         options.text("encoding", "charset"),
         separators.STAND_IN if long_separator else separator or ",",
         '"' if quote is None else quote,
-        escape,
+        options.character("escape"),
         options.character("comment") or "",
         options.flag("ignoreLeadingWhiteSpace"),
         long_separator,
@@ -43,7 +36,7 @@ def layout_of(options: Options, files: Sequence[File]) -> Layout:
 def read_csv(
     session: SparkSession, files: list[File], given: list[Attribute] | None, options: Options
 ) -> Plan:
-    layout = layout_of(options, files)
+    layout = layout_of(options)
     trims = [layout.trim, options.flag("ignoreTrailingWhiteSpace")]
     reader = CsvReader(
         layout,

@@ -14,6 +14,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -c "import numpy; print(numpy.get_i
 set_source_files_properties(src/ml/lists.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${numpy_headers}")
 target_link_libraries(hibana_python PRIVATE hibana::graph hibana::ml fmt::fmt)
 target_link_options(hibana_python PRIVATE LINKER:--exclude-libs,ALL)
+# A RUNPATH, as some linkers write, would hide the RPATH of a Python with its own OpenSSL from this
+# module but not from gRPC, and so mix two versions of it.
+target_link_options(hibana_python PRIVATE LINKER:--disable-new-dtags)
 
 # With `site` on Python's path, the package runs from the build tree and follows its sources.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/site/hibana)

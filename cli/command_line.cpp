@@ -109,9 +109,11 @@ CLI::App& declare(CLI::App& app, const Description& description) {
 void declare(CLI::App& app, Program& program, Request& request) {
   CLI::App& sub = declare(app, program.describe());
   sub.prefix_command(program.rest() != nullptr);
+  // CLI11 gives the words after a `--` to the parent.
+  if (app.get_subcommands({}).size() == 1) app.prefix_command(program.rest() != nullptr);
   sub.callback([&] {
     request.program = &program;
-    if (auto* rest = program.rest()) *rest = sub.remaining();
+    if (auto* rest = program.rest()) *rest = app.remaining(true);
   });
 }
 

@@ -7,6 +7,7 @@
 #include "command_line.hpp"
 #include "commands.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/node.hpp"
 #include "hibana/signals.hpp"
 #include "invocation.hpp"
 #include "program.hpp"
@@ -35,6 +36,7 @@ Outcome carry_out(const Request& request) {
 
 int run(int argc, char** argv) {
   try {
+    if (argc > 1 && argv[1] == std::string_view("node")) become_node({argv + 2, argv + argc});
     const Commands commands = all_commands();
     const Programs programs = all_programs();
     const auto request = parse_command_line(argc, argv, commands, programs);

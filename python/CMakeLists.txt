@@ -8,6 +8,9 @@ nanobind_add_module(hibana_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sourc
 target_include_directories(hibana_python PRIVATE src)
 set_source_files_properties(src/engine/bind.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
+# These start processes and keep folders as core does.
+set_source_files_properties(src/engine/folders.cpp src/engine/executor/worker_pool.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/core/src)
 execute_process(COMMAND ${Python_EXECUTABLE} -c "import numpy; print(numpy.get_include())"
                 OUTPUT_VARIABLE numpy_headers OUTPUT_STRIP_TRAILING_WHITESPACE
                 COMMAND_ERROR_IS_FATAL ANY)

@@ -22,8 +22,17 @@ def _python(module: str, function: str) -> list[str]:
     return [sys.executable, "-P", "-c", f"{found}; import {module}; {module}.{function}()", home]
 
 
+def _worker() -> list[str]:
+    return _python("hibana._worker.main", "serve")
+
+
+def serve_executor() -> None:
+    _native.serve_executor(_worker())
+
+
 def _worker_environment(conf: SparkConf) -> list[bytes]:
-    variables = os.environ | dict.fromkeys(_THREAD_COUNTS, "1")
+    """What a worker has beyond its executor's variables."""
+    variables = dict.fromkeys(_THREAD_COUNTS, "1")
     for key, value in conf.getAll():
         if key.startswith(ENVIRONMENT_PREFIX):
             variables[key.removeprefix(ENVIRONMENT_PREFIX)] = value
@@ -36,7 +45,7 @@ def _worker_environment(conf: SparkConf) -> list[bytes]:
 def start(settings: dict[str, str], conf: SparkConf) -> _native.Application:
     return _native.Application(
         list(settings.items()),
-        _python("hibana._native", "serve_executor"),
-        _python("hibana._worker.main", "serve"),
+        _python("hibana._launching", "serve_executor"),
+        _worker(),
         _worker_environment(conf),
     )

@@ -3,35 +3,40 @@
 import os
 import threading
 from pathlib import Path
-lazy import subprocess
+
+from hibana import _native
+
+
+def is_served(path: str) -> bool:
+    """Whether it is in the folder that a driver serves to nodes which share no files."""
+    return path.startswith("driver://")
 
 
 class Scratch:
     """Made at its first use. It is removed when the driver ends, however that happens."""
 
     def __init__(self, parent: str | None) -> None:
-        base = Path(parent or os.environ.get("TMPDIR") or "/tmp").absolute()
-        self.path = base / f"hibana-python-{os.urandom(8).hex()}"
+        base = parent or os.environ.get("TMPDIR") or "/tmp"
+        name = f"hibana-python-{os.urandom(8).hex()}"
+        self.path = _native.local_copy(base).absolute() / name
+        #: What executors call it.
+        self.name = f"{base}/{name}" if is_served(base) else str(self.path)
         self._lock = threading.Lock()
-        self._process = os.getpid()
-        self._sweeper: subprocess.Popen[bytes] | None = None
+        self._folder: _native.SweptFolder | None = None
 
     def make(self, name: str) -> Path:
         """A folder inside it."""
         with self._lock:
-            if self._sweeper is None:
-                self.path.mkdir(0o700, parents=True)
-                # The pipe closes even if the driver is killed.
-                self._sweeper = subprocess.Popen(
-                    ["/bin/sh", "-c", 'read line; rm -rf -- "$0"', self.path],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
+            self._folder = self._folder or _native.SweptFolder(self.path)
             (self.path / name).mkdir(exist_ok=True)
         return self.path / name
 
+    def for_executors(self, path: str | Path) -> str:
+        """Any path outside it stays as it is."""
+        inside = str(path).removeprefix(f"{self.path}/")
+        return inside if inside == str(path) else f"{self.name}/{inside}"
+
     def remove(self) -> None:
-        if self._sweeper is not None and os.getpid() == self._process:
-            self._sweeper.communicate(b"\n")
-            self._sweeper = None
+        if folder := self._folder:
+            self._folder = None
+            folder.remove()

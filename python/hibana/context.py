@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 lazy import filecmp
 lazy import getpass
-lazy import shutil
 
 from hibana import _launching, _native, _settings
 from hibana._paths import PathLike, local_path
@@ -167,7 +166,7 @@ class SparkContext(Sources):
             if filecmp.cmp(source, copy, shallow=False):  # As when it was also submitted.
                 return
             raise InputError(f"{path}: another file named {source.name} was already added")
-        (shutil.copytree if source.is_dir() else shutil.copy)(source, copy)
+        _native.stage(source, copy)
         self.listFiles.append(source.as_uri())
 
     def addPyFile(self, path: PathLike) -> None:
@@ -240,9 +239,16 @@ class SparkContext(Sources):
     def _setting(self, step: int, partitions: int) -> task.Setting:
         folder = str(Path.cwd())
         properties = self._properties.get(threading.current_thread(), {})
-        files = str(self._scratch.path / "files")
-        path = list(map(str, sys.path))
-        return task.Setting(step, partitions, path, folder, files, properties, self._unbatched)
+        return task.Setting(
+            step,
+            partitions,
+            sys.executable,
+            list(map(self._scratch.for_executors, sys.path)),
+            folder,
+            task.Files(f"{self._scratch.name}/files", len(self.listFiles)),
+            properties,
+            self._unbatched,
+        )
 
 
 def active() -> SparkContext:

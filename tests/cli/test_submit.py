@@ -113,6 +113,43 @@ def test_a_program_may_add_a_file_that_it_was_submitted_with(run, write):
     assert "another file named twice.py was already added" in refused.stderr
 
 
+def test_two_dashes_may_come_before_the_program(run):
+    assert run("submit --name x -- echo -- --name y").stdout == "-- --name y\n"
+
+
+def test_settings_stay_out_of_the_environment(run, write):
+    write("job.py", "import os, hibana; print(hibana.SparkConf().get('spark.key'), os.environ)")
+    assert run("submit --conf spark.key=hush job.py").stdout.count("hush") == 1
+
+
+def test_the_copy_of_a_read_only_folder_can_be_filled_and_removed(run, write):
+    write("data/inner/a.txt", "text").parent.chmod(0o555)
+    write(
+        "job.py",
+        "import os, hibana\n"
+        "sc = hibana.SparkContext('local[1]')\n"
+        "for top in (hibana.SparkFiles.get('data'), sc.getConf().get('spark.files')):\n"
+        "    print(os.stat(top + '/inner').st_mode & 0o700, open(top + '/inner/a.txt').read())",
+    )
+    assert run("submit --files data job.py").stdout == f"{0o700} text\n" * 2
+
+
+def test_a_submit_that_is_killed_while_it_stages_leaves_nothing(run, environment, write, tmp_path):
+    # Staging runs `ldd`, which here never ends.
+    write("bin/ldd", "#!/bin/sh\necho $$ >starting; mv starting pid; exec sleep 600").chmod(0o755)
+    write("bin/sinfo", "#!/bin/sh\necho node 8 8192 'main*'").chmod(0o755)
+    environment["PATH"] = f"{tmp_path}/bin:{environment['PATH']}"
+    command = ["hibana", "submit", "--master=slurm", "--deploy-mode=cluster", "true"]
+    with subprocess.Popen(command, cwd=tmp_path, env=environment) as submit:
+        eventually((tmp_path / "pid").exists)
+        staged = list(tmp_path.glob("state/hibana/staging/*"))
+        submit.kill()
+    os.kill(int((tmp_path / "pid").read_text()), signal.SIGKILL)
+    assert staged
+    eventually(lambda: not staged[0].exists())
+    assert not list(tmp_path.glob("state/hibana/applications/*"))
+
+
 def test_the_interpreter_is_never_taken_from_the_working_folder(run, write):
     write("hibana-python", "#!/bin/sh\necho stranger").chmod(0o755)
     write("job.py", "print('job')")

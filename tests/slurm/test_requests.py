@@ -1,16 +1,11 @@
 """What Slurm is asked for, what is refused, and what stays private."""
 
-import csv
 import re
 import shutil
 
 import pytest
 
 SUBMIT = "hibana submit --master slurm"
-
-
-def applications(slurm):
-    return list(csv.DictReader(slurm("hibana applications").stdout.splitlines(keepends=True)))
 
 
 @pytest.fixture
@@ -57,11 +52,11 @@ def test_a_job_waits_in_its_queue_with_its_sizes_until_it_is_killed(slurm):
     sizes = "--total-executor-cores 3 --executor-memory 300m --driver-cores 2 --driver-memory 1g"
     flags = f"{sizes} --queue closed --name night --conf hibana.slurm.options=--time=7"
     assert slurm(f"{SUBMIT} --deploy-mode cluster --no-wait {flags} true").stdout == "app-1\n"
-    [listed] = applications(slurm)
+    [listed] = slurm.applications()
     assert listed["state"] == "queued"
     assert slurm.jobs("%i %j %P %C %m %l") == [f"{listed['job']} night closed 5 512M 7:00"]
     slurm("hibana kill app-1")
-    assert applications(slurm)[0]["state"] == "killed"
+    assert slurm.applications()[0]["state"] == "killed"
 
 
 def test_a_job_is_found_through_a_link_and_whatever_the_users_defaults(slurm, tmp_path):
@@ -73,12 +68,35 @@ def test_a_job_is_found_through_a_link_and_whatever_the_users_defaults(slurm, tm
     assert "PENDING" not in slurm.jobs()
 
 
+def test_a_job_of_another_cluster_with_the_same_home_is_left_alone(slurm):
+    slurm(f"{SUBMIT} --deploy-mode cluster --no-wait --queue closed true")
+    named = slurm.state / "hibana/applications/app-1/cluster"
+    assert named.read_text() == "hibana"
+    named.write_text("other")
+    assert slurm.applications()[0]["state"] == "unknown"
+    assert "the Slurm cluster other; kill it there" in slurm("hibana kill app-1", status=2).stderr
+    assert slurm.jobs() == ["PENDING"]
+    assert list(slurm.state.glob("hibana/staging/*"))
+    named.write_text("hibana")
+    slurm("hibana kill app-1")
+
+
+def test_no_property_is_in_what_slurm_saves(slurm, write):
+    write("job.py", "")
+    write("my.conf", "spark.my.key hush-hush\n")
+    slurm(f"{SUBMIT} --deploy-mode cluster --no-wait --queue closed --properties-file my.conf job.py")
+    saved = [file.read_bytes() for file in slurm.folder.glob("state/hash.*/job.*/environment")]
+    slurm("hibana kill app-1")
+    assert any(b"HIBANA_SUBMITTED=" in text for text in saved)
+    assert not any(b"hush-hush" in text or b"spark.my" in text for text in saved)
+
+
 def test_a_running_job_has_logs_and_can_be_killed(slurm):
     slurm(f"{SUBMIT} --deploy-mode cluster --no-wait sh -c", "uname -n; exec sleep 600")
     slurm.wait_until(lambda: slurm("hibana logs app-1").stdout.startswith("node"))
-    assert applications(slurm)[0]["state"] == "running"
+    assert slurm.applications()[0]["state"] == "running"
     slurm("hibana kill app-1")
-    assert applications(slurm)[0]["state"] == "killed"
+    assert slurm.applications()[0]["state"] == "killed"
 
 
 @pytest.mark.parametrize("folder", ["100%j $(touch x)", "a\\b%j"])
@@ -89,7 +107,7 @@ def test_text_stays_text_and_the_exit_status_comes_back(slurm, tmp_path, folder)
     flags = ["--deploy-mode=cluster", "--name", text]
     done = slurm(SUBMIT, *flags, "sh", "-c", script, "sh", text, "", "--help", status=7)
     assert done.stdout == f"{text}||--help|"
-    assert [(a["name"], a["exit_status"]) for a in applications(slurm)] == [(text, "7")]
+    assert [(a["name"], a["exit_status"]) for a in slurm.applications()] == [(text, "7")]
     assert not (tmp_path / "x").exists()
 
 

@@ -34,10 +34,9 @@ class Bundle {
 
   /// Makes it run this program's executors.
   void fill_for_executors(const Settings& settings) const;
-  /// Makes it run a program, or a Python file if `python` names its interpreter here. The driver
-  /// gets the variables of `environment`, and whatever has been put in `files`, `python` and
-  /// `properties` of the folder. So such a bundle is as secret as a ticket.
-  void fill_for_driver(const Words& words, const std::string& python, const Words& environment,
+  /// Makes it run a program, or a Python file if `python` names its interpreter here. The folder is
+  /// then the driver's `submitted_part`s too, so such a bundle is as secret as a ticket.
+  void fill_for_driver(const Words& words, const std::string& python,
                        const Settings& settings) const;
 
   /// Writes a tar file beside the folder, with `run` at its top, and returns the path. With

@@ -18,6 +18,7 @@ void ChildLauncher::stop(ExecutorId executor) {
   const std::scoped_lock lock(mutex_);
   children_.at(executor)->kill();
   stopped_.push_back(executor);
+  forget(executor);
 }
 
 void ChildLauncher::tidy() {

@@ -26,6 +26,7 @@ class ChildLauncher : public Launcher {
 
  private:
   virtual std::unique_ptr<Child> launch(const Ticket& ticket) = 0;
+  virtual void forget(ExecutorId /*stopped*/) {}
   /// `status` is a child's, as `waitpid` gives it.
   [[nodiscard]] virtual Loss loss_of(int status) const = 0;
 

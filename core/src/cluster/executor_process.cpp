@@ -10,10 +10,12 @@
 
 #include "cluster/rpc_transport.hpp"
 #include "cluster/secret.hpp"
+#include "cluster/staging.hpp"
 #include "cluster/ticket.hpp"
 #include "hibana/context.hpp"
 #include "hibana/io/escape.hpp"
 #include "loop/checkpoint_files.hpp"
+#include "nodes/node_files.hpp"
 #include "storage/schemes.hpp"
 
 namespace hibana {
@@ -56,10 +58,10 @@ Chunks encode_report(Report report) {
 }
 
 /// `TMPDIR` may have come from the driver's host, and mean nothing on this one.
-std::string temporary_folder_of_host() {
-  std::error_code missing;
-  std::string folder = std::filesystem::temp_directory_path(missing);
-  return missing ? "/tmp" : folder;
+void forget_foreign_temporary_folder() {
+  if (std::error_code absent; !std::filesystem::is_directory(temporary_root(), absent)) {
+    unsetenv("TMPDIR");
+  }
 }
 
 /// Until the connection ends. Returns whether anything came. What is thrown here ends the process
@@ -84,17 +86,21 @@ bool obey_orders(Connection& driver, Executor& executor, RpcTransport& transport
 
 [[noreturn]] void serve(Ticket ticket) {
   adopt_storage(std::move(ticket.storage));
+  reach_driver_folder(ticket);
+  forget_foreign_temporary_folder();
   std::string& spill_folder = ticket.config.spill_folder;
-  if (spill_folder.empty()) spill_folder = temporary_folder_of_host();
+  if (spill_folder.empty()) spill_folder = temporary_root();
 
   // On another host, a dismissal looks like a broken link, after which the others still need the
   // checkpoints. There they lie in the staging folder, which has a sweeper of its own.
   const bool beside_driver = !ticket.access.encrypted();
-  std::thread([beside_driver, checkpoints = ticket.config.checkpoint_folder] {
-    wait_for_dismissal();
-    if (beside_driver) delete_checkpoints_for_good(checkpoints);
-    leave();
-  }).detach();
+  if (served_driver_folder().empty() || has_lifeline()) {
+    std::thread([beside_driver, checkpoints = ticket.config.checkpoint_folder] {
+      wait_for_dismissal();
+      if (beside_driver) delete_checkpoints_for_good(checkpoints);
+      leave();
+    }).detach();
+  }
 
   const auto driver = connect(ticket.driver_address, ticket.access, Call::join);
   std::mutex sending;

@@ -18,6 +18,10 @@ class Launcher {
   virtual void tidy() = 0;
   /// How the executor ended, if it has.
   virtual std::optional<Loss> fate(ExecutorId executor) = 0;
+  /// Whether it waits for its turn, and so is not yet expected to join.
+  virtual bool queued(ExecutorId /*executor*/) { return false; }
+  /// How long after an executor's death `fate` may still not know of it.
+  [[nodiscard]] virtual double seconds_to_learn_fate() const { return 2; }
 };
 
 /// Runs this same program again, on this machine.

@@ -78,6 +78,7 @@ pid_t spawn(const Execution& command) {
       posix_spawn_file_actions_adddup2(&files, from, static_cast<int>(to));
     }
   }
+  if (!command.inherits_files) posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes,

@@ -36,7 +36,8 @@ struct Execution {
   int input = no_stream;
   int output = STDOUT_FILENO;
   int errors = STDERR_FILENO;
-  bool detached = false;  ///< Whether it gets a session of its own, with no terminal.
+  bool detached = false;       ///< Whether it gets a session of its own, with no terminal.
+  bool inherits_files = true;  ///< Beyond those three, whichever are not closed on `exec`.
 };
 
 /// Starts it in a group of its own, so that Ctrl-C reaches the caller alone. Throws `JobError`.

@@ -10,6 +10,7 @@
 #include "cluster/secret.hpp"
 #include "driver/cluster.hpp"
 #include "hibana/stopwatch.hpp"
+#include "nodes/driver_folder.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -17,12 +18,13 @@ namespace {
 class RemoteCluster final : public Cluster {
  public:
   RemoteCluster(std::unique_ptr<Launcher> launcher, Ticket ticket, const std::string& host,
-                ClusterObserver& observer)
+                ClusterObserver& observer, DriverFolder* folder)
       : observer_(observer),
         ticket_(std::move(ticket)),
         launcher_(std::move(launcher)),
-        server_(listen(host, ticket_.access, [this](Call call, Connection& connection) {
+        server_(listen(host, ticket_.access, [this, folder](Call call, Connection& connection) {
           if (call == Call::join) attend(connection);
+          if (call == Call::files && folder != nullptr) folder->serve(connection);
         })) {
     ticket_.driver_address = server_->address();
   }
@@ -67,6 +69,8 @@ class RemoteCluster final : public Cluster {
         if (std::exchange(member->chunks_heard, chunks) != chunks) pulse.heard.push_back(executor);
       } else if (const auto fate = launcher_->fate(executor); fate && member->address.empty()) {
         pulse.failed_to_start.emplace_back(executor, *fate);
+      } else if (member->address.empty() && launcher_->queued(executor)) {
+        pulse.heard.push_back(executor);
       }
     }
     return pulse;
@@ -123,7 +127,11 @@ class RemoteCluster final : public Cluster {
         [&](const std::stop_token& stop) { member->outbox.drain_into(connection, stop); });
     observer_.joined({executor, ticket_.config.cores, hello->process});
     while (auto message = connection.receive()) {
-      if (*message != heartbeat()) pass_on(executor, from_chunks<Report>(std::move(*message)));
+      if (*message != heartbeat()) {
+        pass_on(executor, from_chunks<Report>(std::move(*message)));
+      } else if (!find(executor)) {
+        break;  // The end of the call ends an executor that its launcher could not reach.
+      }
     }
     observer_.lost(executor, cause_of_loss(executor, "its connection closed"));
     const std::scoped_lock lock(mutex_);
@@ -142,12 +150,12 @@ class RemoteCluster final : public Cluster {
 
   // A process's connections close a moment before its status can be read.
   Loss cause_of_loss(ExecutorId executor, const std::string& symptom) {
-    constexpr double patience_seconds = 2;
-    for (const Stopwatch waited; waited.seconds() < patience_seconds;) {
+    for (const Stopwatch waited;;) {
       {
         const std::scoped_lock lock(mutex_);
         if (!members_.contains(executor)) break;
         if (auto fate = launcher_->fate(executor)) return *fate;
+        if (waited.seconds() > launcher_->seconds_to_learn_fate()) break;
       }
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
@@ -166,8 +174,10 @@ class RemoteCluster final : public Cluster {
 }  // namespace
 
 std::unique_ptr<Cluster> make_processes(std::unique_ptr<Launcher> launcher, Ticket ticket,
-                                        const std::string& host, ClusterObserver& observer) {
-  return std::make_unique<RemoteCluster>(std::move(launcher), std::move(ticket), host, observer);
+                                        const std::string& host, ClusterObserver& observer,
+                                        DriverFolder* folder) {
+  return std::make_unique<RemoteCluster>(std::move(launcher), std::move(ticket), host, observer,
+                                         folder);
 }
 
 }  // namespace hibana::detail

@@ -2,8 +2,9 @@
 
 #include <utility>
 
+#include "cluster/manager.hpp"
 #include "cluster/staging.hpp"
-#include "driver/master.hpp"
+#include "driver/driver.hpp"
 #include "hibana/context.hpp"
 
 namespace hibana {
@@ -14,7 +15,9 @@ thread_local const QueueWatch* newest_watch = nullptr;
 }  // namespace
 
 std::optional<std::string> shared_folder(const Context& context) {
-  if (!detail::master_of(context.settings()).spans_hosts()) return std::nullopt;
+  const detail::ResourceManager* manager = detail::master_of(context.settings()).manager;
+  if (manager == nullptr) return std::nullopt;
+  if (!manager->shares_files()) return context.driver()->temporary_folder();
   return detail::staging_root(context.settings());
 }
 

@@ -72,7 +72,7 @@ PageReply RpcTransport::ask(ExecutorId executor, Chunks question) {
 }
 
 void RpcTransport::answer(Call call, Connection& connection, Executor& executor) {
-  if (call == Call::join) return;
+  if (call != Call::post && call != Call::fetch) return;
   while (auto message = connection.receive()) {
     if (call == Call::post) {
       executor.accept(from_chunks<Frame>(std::move(*message)));

@@ -36,19 +36,17 @@ bool is_of_c_library(std::string_view name) {
          std::ranges::contains(parts, name.substr(0, name.find(".so")));
 }
 
-/// `ldd` gives a line `\tNAME => PATH (ADDRESS)` for each that it finds, and none for a script.
-void stage_libraries(const std::string& program, const fs::path& folder) {
-  constexpr std::string_view arrow = " => ";
-  const std::string listing = capture({.words = {"ldd", program}}).output;
-  for (const auto piece : listing | std::views::split('\n')) {
-    const std::string_view line(piece);
-    const auto middle = line.find(arrow);
-    const auto end = line.rfind(" (0x");
-    if (middle == line.npos || end == line.npos) continue;
-    const std::string_view name = line.substr(1, middle - 1);
-    if (name.contains('/') || is_of_c_library(name)) continue;
-    stage(std::string(line.substr(0, end).substr(middle + arrow.size())), folder / name);
+void copy_tree(const fs::path& from, const fs::path& to, Staged how) {
+  if (is_directory(from)) {
+    create_directory(to);
+    for (const auto& entry : fs::directory_iterator(from)) {
+      copy_tree(entry.path(), to / entry.path().filename(), how);
+    }
+    return;
   }
+  std::error_code refused;
+  if (how == Staged::linked) create_hard_link(canonical(from), to, refused);
+  if (how == Staged::copied || refused) copy_file(from, to);
 }
 
 }  // namespace
@@ -58,22 +56,51 @@ Words ship(const std::string& program, const std::string& folder, const std::str
   const fs::path copy = fs::path(folder) / "bin" / original.filename();
   const fs::path libraries = fs::path(folder) / "lib";
   stage(original, copy);
-  // A link would hide where `$ORIGIN` is.
-  if (interpreter.empty()) stage_libraries(fs::canonical(original), libraries);
+  if (interpreter.empty()) {
+    for (const auto& [name, file] : libraries_of(original)) stage(file, libraries / name);
+  }
   return shell_script(run_shipped, {original, copy, libraries, interpreter});
 }
 
-void stage(const std::string& from, const std::string& to) {
+std::string this_program() { return fs::read_symlink("/proc/self/exe"); }
+
+const Words& late_libraries() {
+  static const Words names{"libhibana_parquet.so", "libhibana_s3.so", "libcurl.so.4",
+                           "libxlsxwriter.so.4"};
+  return names;
+}
+
+// `ldd` gives a line `\tNAME => PATH (ADDRESS)` for each that it finds, and none for a script. What
+// is preloaded is sought as `dlopen` would seek it.
+std::map<std::string, std::string> libraries_of(const std::string& program, const Words& late) {
+  constexpr std::string_view arrow = " => ";
+  Execution ldd{.words = {"ldd", fs::canonical(program)}};  // A link would hide where `$ORIGIN` is.
+  set_variable(ldd.environment, "LD_PRELOAD", fmt::format("{}", fmt::join(late, ":")));
+  const std::string listing = capture(std::move(ldd)).output;
+  std::map<std::string, std::string> files;
+  for (const auto piece : listing | std::views::split('\n')) {
+    const std::string_view line(piece);
+    const auto middle = line.find(arrow);
+    const auto end = line.rfind(" (0x");
+    if (middle == line.npos || end == line.npos) continue;
+    const std::string_view name = line.substr(1, middle - 1);
+    if (name.contains('/') || is_of_c_library(name)) continue;
+    files.emplace(name, line.substr(0, end).substr(middle + arrow.size()));
+  }
+  return files;
+}
+
+void stage(const std::string& from, const std::string& to, Staged how) try {
   const fs::path inside =
       fs::weakly_canonical(to).lexically_relative(fs::weakly_canonical(fs::absolute(from)));
   if (*inside.begin() != "..") {
     throw InputError(from + " holds the staging folder, and so cannot be copied into it; give " +
                      "less, or choose another hibana.staging.dir");
   }
-  std::error_code error;
-  fs::create_directories(fs::path(to).parent_path(), error);
-  if (!error) fs::copy(from, to, fs::copy_options::recursive, error);
-  if (error) throw InputError(fmt::format("cannot copy {} to {}: {}", from, to, error.message()));
+  fs::create_directories(fs::path(to).parent_path());
+  copy_tree(from, to, how);
+} catch (const fs::filesystem_error& error) {
+  throw InputError(fmt::format("cannot copy {} to {}: {}", from, to, error.code().message()));
 }
 
 }  // namespace hibana::detail

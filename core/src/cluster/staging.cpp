@@ -6,8 +6,10 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "cluster/manager.hpp"
 #include "cluster/secret.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/io/paths.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -27,25 +29,42 @@ std::string state_folder() {
   throw InputError("Hibana needs a folder for its applications; set HOME or XDG_STATE_HOME");
 }
 
+std::string temporary_root() {
+  const std::string named = variable("TMPDIR");
+  return named.empty() ? "/tmp" : fs::absolute(named).string();
+}
+
 std::string staging_root(const Settings& settings) {
-  if (settings.staging_dir.empty()) return state_folder() + "/staging";
+  const ResourceManager* manager = master_of(settings).manager;
+  if (manager != nullptr && !manager->shares_files()) return temporary_root();
+  if (settings.staging_dir.empty() || is_url(settings.staging_dir)) {
+    return state_folder() + "/staging";
+  }
   return fs::absolute(settings.staging_dir);
 }
 
-std::string make_staging_folder(const Settings& settings) {
-  const std::string root = staging_root(settings);
-  std::string path = fmt::format("{}/hibana-{}", root, random_token().substr(0, 16));
-  std::error_code error;
-  fs::create_directories(root, error);
-  if (!error && mkdir(path.c_str(), S_IRWXU) != 0) error.assign(errno, std::generic_category());
-  if (!error) return path;
-  throw InputError(fmt::format("{}: cannot write: {}; choose another hibana.staging.dir", root,
-                               error.message()));
+std::string new_staging_path(const Settings& settings) {
+  return fmt::format("{}/hibana-{}", staging_root(settings), random_token().substr(0, 16));
 }
 
-Staging::Staging(const Settings& settings)
-    : path_(make_staging_folder(settings)),
-      removal_(path_),
-      sweeper_({.words = shell_script(sweep, {path_}), .output = no_stream, .errors = no_stream}) {}
+void make_private_folder(const std::string& path) {
+  const std::string parent = parent_of(path);
+  std::error_code error;
+  fs::create_directories(parent, error);
+  if (!error && mkdir(path.c_str(), S_IRWXU) != 0) error.assign(errno, std::generic_category());
+  if (!error) return;
+  throw InputError(fmt::format("{}: cannot write: {}; choose another {}", parent, error.message(),
+                               parent == temporary_root() ? "TMPDIR" : "hibana.staging.dir"));
+}
+
+Sweeper::Sweeper(const std::string& path)
+    : child_({.words = shell_script(sweep, {path}),
+              .output = no_stream,
+              .errors = no_stream,
+              .inherits_files = false}) {}
+
+Staging::Staging(std::string path) : path_(std::move(path)), sweeper_(path_), removal_(path_) {
+  make_private_folder(path_);
+}
 
 }  // namespace hibana::detail

@@ -12,6 +12,8 @@
 
 namespace hibana::detail {
 
+class DriverFolder;
+
 /// What a cluster tells its driver, from any thread, but never from within a call on the cluster.
 class ClusterObserver {
  public:
@@ -44,8 +46,9 @@ class Cluster {
 std::unique_ptr<Cluster> make_in_process(const ExecutorConfig& config, ClusterObserver& observer);
 
 /// Executors that `launcher` starts, and that call the driver at `host`. Each gets `ticket`, with
-/// its own id and the driver's address.
+/// its own id and the driver's address. They are served `folder`, if there is one.
 std::unique_ptr<Cluster> make_processes(std::unique_ptr<Launcher> launcher, Ticket ticket,
-                                        const std::string& host, ClusterObserver& observer);
+                                        const std::string& host, ClusterObserver& observer,
+                                        DriverFolder* folder = nullptr);
 
 }  // namespace hibana::detail

@@ -7,7 +7,9 @@
 #include "cluster/manager.hpp"
 #include "cluster/secret.hpp"
 #include "driver/machine.hpp"
+#include "hibana/resource_manager.hpp"
 #include "loop/checkpoint_files.hpp"
+#include "nodes/driver_folder.hpp"
 #include "rpc/address.hpp"
 #include "storage/schemes.hpp"
 
@@ -42,15 +44,25 @@ Policy policy_of(const Settings& settings) {
           .result_limit = result_limit_of(settings)};
 }
 
+/// With what a resource manager and a driver's site have to add.
+Settings settled(Settings settings) {
+  const ResourceManager* manager = master_of(settings).manager;
+  if (manager == nullptr) return settings;
+  if (settings.driver_host.empty()) settings.driver_host = variable("HIBANA_DRIVER_HOST");
+  return manager->settled(std::move(settings));
+}
+
 }  // namespace
 
-Driver::Driver(const Settings& settings, Listener listener) : scheduler_(policy_of(settings)) {
+Driver::Driver(const Settings& given, Listener listener) : scheduler_(policy_of(given)) {
   const Policy& policy = scheduler_.policy();
-  storage_ = use_storage_settings(settings.services);
+  storage_ = use_storage_settings(given.services);
   if (listener) first_listener_ = events_.subscribe(std::move(listener));
-  Master master = master_of(settings);
-  if (master.spans_hosts()) master = master_of(master.manager->settled(settings));
-  if (master.spans_hosts()) staging_.emplace(settings);
+  const Settings settings = settled(given);
+  const Master master = master_of(settings);
+  if (master.spans_hosts()) {
+    folder_ = std::make_unique<DriverFolder>(settings, master.manager->shares_files());
+  }
   config_ = config_of(settings, master);
   if (master.processes > 0) {
     config_.checkpoint_folder =
@@ -67,12 +79,26 @@ Driver::Driver(const Settings& settings, Listener listener) : scheduler_(policy_
   const int wanted = std::max(master.processes, 1);
   std::unique_lock lock(mutex_);
   execute(scheduler_.executors_wanted(wanted, master.cores));
-  changed_.wait(lock, [&] { return !scheduler_.awaits_executors(); });
+  await_executors(lock);
   if (scheduler_.executors() == wanted) return;
   const std::string cause = scheduler_.last_loss();
   lock.unlock();
   close();
   throw JobError(cause);
+}
+
+void Driver::await_executors(std::unique_lock<std::mutex>& lock) {
+  const auto all_came = [&] { return !scheduler_.awaits_executors(); };
+  while (!changed_.wait_for(lock, std::chrono::milliseconds(100), all_came)) {
+    lock.unlock();
+    try {
+      QueueWatch::check();
+    } catch (...) {
+      close();
+      throw;
+    }
+    lock.lock();
+  }
 }
 
 std::unique_ptr<Cluster> Driver::make_cluster(const Settings& settings, const Master& master) {
@@ -85,14 +111,15 @@ std::unique_ptr<Cluster> Driver::make_cluster(const Settings& settings, const Ma
     return make_processes(make_process_launcher(), ticket, loopback, *this);
   }
   ticket.access = new_network_access(policy.heartbeat_timeout);
-  const auto notify = [&](std::string text) { events_.publish(event::Notice{std::move(text)}); };
-  return make_processes(master.manager->make_launcher(settings, master, staging_->path(), notify),
+  ticket.driver_folder = folder_->name();
+  notify_ = [this](std::string text) { events_.publish(event::Notice{std::move(text)}); };
+  return make_processes(master.manager->make_launcher(settings, master, folder_->path(), notify_),
                         ticket, settings.driver_host.empty() ? this_host() : settings.driver_host,
-                        *this);
+                        *this, folder_.get());
 }
 
 std::string Driver::temporary_folder() const {
-  return staging_ ? staging_->path() : std::filesystem::temp_directory_path().string();
+  return folder_ ? folder_->name() : std::filesystem::temp_directory_path().string();
 }
 
 Driver::~Driver() { close(); }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -9,7 +10,6 @@
 #include <thread>
 #include <vector>
 
-#include "cluster/staging.hpp"
 #include "driver/cancellations.hpp"
 #include "driver/cluster.hpp"
 #include "driver/event_stream.hpp"
@@ -48,7 +48,7 @@ class Driver final : ClusterObserver {
   EventStream& events() { return events_; }
   /// Null unless `hibana.checkpoint.dir` is set.
   ResumeStore* resume_store() { return resume_store_ ? &*resume_store_ : nullptr; }
-  /// A folder that the driver and all executors see.
+  /// A folder that the driver and all executors see. It may be a URL.
   [[nodiscard]] std::string temporary_folder() const;
   Ledgers& ledgers() { return ledgers_; }
 
@@ -62,6 +62,7 @@ class Driver final : ClusterObserver {
   };
 
   std::unique_ptr<Cluster> make_cluster(const Settings& settings, const Master& master);
+  void await_executors(std::unique_lock<std::mutex>& lock);
   void joined(const event::ExecutorJoined& executor) override;
   void reported(ExecutorId executor, Report report) override;
   void lost(ExecutorId executor, const Loss& loss) override;
@@ -77,7 +78,8 @@ class Driver final : ClusterObserver {
   Ledgers ledgers_;
   std::shared_ptr<void> first_listener_;
   std::shared_ptr<void> storage_;  // Its settings, which the removal of temporary files needs.
-  std::optional<Staging> staging_;  // Where the executors are on other hosts.
+  std::unique_ptr<DriverFolder> folder_;  // Where the executors are on other hosts.
+  std::function<void(std::string)> notify_;
   ExecutorConfig config_;
   std::optional<TemporaryPath> temporary_checkpoints_;
   std::optional<ResumeStore> resume_store_;

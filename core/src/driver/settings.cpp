@@ -111,6 +111,7 @@ constexpr std::array keys{
     Key{"hibana.queue", "the name of a queue", set_text<&Settings::queue>},
     Key{"hibana.driver.host", "a host's name or address", set_text<&Settings::driver_host>},
     Key{"hibana.staging.dir", "a folder", set_text<&Settings::staging_dir>},
+    Key{"hibana.python", "the path or name of a Python"},
     Key{"hibana.slurm.options", "flags such as --time=2:00:00", set_text<&Settings::slurm_options>},
 };
 

@@ -121,6 +121,9 @@ class Dialled final : public StreamConnection<ClientStream, Caller> {
       case Call::fetch:
         stream_ = stub_->Fetch(&context_);
         break;
+      case Call::files:
+        stream_ = stub_->Files(&context_);
+        break;
       case Call::cluster:
         stream_ = stub_->Cluster(&context_);
         break;
@@ -173,6 +176,9 @@ class GrpcServer final : public Server, wire::Hibana::Service {
   }
   grpc::Status Fetch(grpc::ServerContext* context, ServerStream* stream) override {
     return answer(Call::fetch, *context, *stream);
+  }
+  grpc::Status Files(grpc::ServerContext* context, ServerStream* stream) override {
+    return answer(Call::files, *context, *stream);
   }
   grpc::Status Cluster(grpc::ServerContext* context, ServerStream* stream) override {
     return answer(Call::cluster, *context, *stream);

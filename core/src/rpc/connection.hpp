@@ -37,7 +37,7 @@ class Caller : public Connection {
 };
 
 /// The calls of `wire.proto`.
-enum class Call : std::uint8_t { join, post, fetch, cluster };
+enum class Call : std::uint8_t { join, post, fetch, files, cluster };
 
 class Server {
  public:

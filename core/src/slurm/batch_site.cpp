@@ -1,5 +1,7 @@
 #include "slurm/batch_site.hpp"
 
+#include <fmt/format.h>
+
 #include <optional>
 #include <utility>
 
@@ -40,6 +42,18 @@ std::string as_pattern(const std::string& path) {
 
 Words list_jobs() { return ask({"squeue", "--all", "--me", "--noheader", "-o%i %T %o"}); }
 
+std::string name_of_cluster() {
+  for (const std::string& line : ask({"scontrol", "show", "config"})) {
+    if (line.starts_with("ClusterName ")) return line.substr(line.rfind(' ') + 1);
+  }
+  return {};
+}
+
+/// Two clusters may share a home. A record of 0.4.0 names none.
+bool is_of(const std::string& cluster, const ApplicationRecord& record) {
+  return !record.has("cluster") || record.get("cluster") == cluster;
+}
+
 /// Slurm uses ids again, so a job is the record's only if its script is. That is spelt as it was
 /// for `sbatch`, since this process may reach the record through other links.
 ApplicationState state_among(const Words& jobs, const ApplicationRecord& record) {
@@ -58,6 +72,7 @@ class BatchSite final : public DriverSite {
   std::string start(const ApplicationRecord& record, const Terms& terms,
                     const Execution& driver) override {
     record.put("script", record.path("run"));
+    record.put("cluster", name_of_cluster());
     Words words{"sbatch"};
     words.append_range(job_flags(terms.settings, master_of(terms.settings), terms.driver));
     words.append_range(Words{"--parsable", "--no-requeue", "--export=ALL", "--open-mode=append",
@@ -67,28 +82,38 @@ class BatchSite final : public DriverSite {
     words.append_range(shell_script(with_guards, step_command(terms.driver)));
     words.append_range(Words{"--relative=0", "--job-name=hibana-driver"});
     words.append_range(driver.words);
-    const Captured answer =
-        capture({.words = words, .environment = outside_any_job(driver.environment)});
+    Words environment = outside_any_job(driver.environment);
+    set_variable(environment, fitted_step_variable, "1");
+    const Captured answer = capture({.words = words, .environment = environment});
     if (answer.status != 0) throw InputError("Slurm refused the job: " + answer.errors);
     return answer.output.substr(0, answer.output.find_first_of(";\n"));
   }
 
   ApplicationState state_of(const ApplicationRecord& record) override {
     try {
-      if (!std::exchange(asked_, true)) jobs_ = list_jobs();
+      if (!std::exchange(asked_, true)) {
+        cluster_ = name_of_cluster();
+        jobs_ = list_jobs();
+      }
     } catch (const Error&) {
       // It is not asked again, since it takes many seconds to give no answer.
     }
-    return jobs_ ? state_among(*jobs_, record) : ApplicationState::unknown;
+    if (!jobs_ || !is_of(cluster_, record)) return ApplicationState::unknown;
+    return state_among(*jobs_, record);
   }
 
   void stop(const ApplicationRecord& record) override {
+    if (!is_of(name_of_cluster(), record)) {
+      throw InputError(fmt::format("{} was submitted to the Slurm cluster {}; kill it there",
+                                   record.id(), record.get("cluster")));
+    }
     if (state_among(list_jobs(), record) != ApplicationState::lost) {
       ask({"scancel", record.get("handle")});
     }
   }
 
   bool asked_ = false;
+  std::string cluster_;
   std::optional<Words> jobs_;
 };
 

@@ -19,6 +19,9 @@ Words job_flags(const Settings& settings, const Master& master, std::optional<Sh
 /// `srun` with its flags, for a step of one process.
 Words step_command(Share share);
 
+/// Set for a driver whose step leaves its executors their room, as in cluster mode.
+inline constexpr const char* fitted_step_variable = "HIBANA_FITTED_STEP";
+
 /// The job that this process runs in.
 struct EnclosingJob {
   std::string id;

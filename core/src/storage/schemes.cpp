@@ -12,6 +12,7 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
 #include "storage/local.hpp"
+#include "submit/properties.hpp"
 
 namespace hibana {
 namespace detail {
@@ -50,7 +51,12 @@ struct Registry {
 };
 
 Registry& registry() {
-  static auto* const all = new Registry;  // A task may outlast `main`.
+  // A task may outlast `main`. A driver on a node starts from the settings of its `submit`.
+  static auto* const all = [] {
+    const std::string submitted = variable(submitted_variable);
+    const auto given = load_properties(submitted.empty() ? "" : submitted + "/storage");
+    return new Registry{.layers = {StorageSettings(given.begin(), given.end())}};
+  }();
   return *all;
 }
 

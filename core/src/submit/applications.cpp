@@ -40,6 +40,7 @@ class Logs {
   explicit Logs(const ApplicationRecord& record) : record_(record) {}
 
   void show_more(ApplicationWatcher& watcher) {
+    read("notices", notices_, [&](std::string_view bytes) { watcher.errors(bytes); });
     read("stderr", errors_, [&](std::string_view bytes) { watcher.errors(bytes); });
     read("stdout", output_, [&](std::string_view bytes) { watcher.output(bytes); });
   }
@@ -57,6 +58,7 @@ class Logs {
   }
 
   const ApplicationRecord& record_;
+  std::streamoff notices_ = 0;
   std::streamoff output_ = 0;
   std::streamoff errors_ = 0;
 };
@@ -74,7 +76,8 @@ ApplicationStatus status_of(const ApplicationRecord& record, DriverSite& site) {
                            .deploy_mode = record.get("deploy-mode"),
                            .submitted = record.get("submitted"),
                            .job = record.get("site") == "local" ? "" : record.get("handle")};
-  if (!exit_status_in(record)) status.state = site.state_of(record);
+  // A site that copied the end into the record may have more to clear away.
+  if (!exit_status_in(record) || record.has("ended")) status.state = site.state_of(record);
   status.exit_status = exit_status_in(record);  // Again, since it may have just ended.
   if (status.exit_status) status.state = status.exit_status == 0 ? finished : failed;
   if (has_ended(status.state) && record.has("killed")) status.state = killed;
@@ -85,18 +88,23 @@ ApplicationStatus status_of(const ApplicationRecord& record, DriverSite& site) {
 // driver must be gone twice over, since one that is being stopped has its last words to write.
 ApplicationStatus follow(const ApplicationRecord& record, ApplicationWatcher& watcher) {
   Logs logs(record);
-  double pause = 1;
+  const auto site = make_site(record.get("site"));
+  const bool copied = site->copy_logs(record);
+  const double longest_pause = copied ? 2 : 30;
+  double pause = copied ? 0.25 : 1;
   int times_gone = 0;
   for (Stopwatch waited; times_gone < 2 && !exit_status_in(record);) {
     logs.show_more(watcher);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
     if (waited.seconds() < pause) continue;
-    times_gone = has_ended(status_now(record).state) ? times_gone + 1 : 0;
-    pause = times_gone > 0 ? 1 : std::min(pause * 1.5, 30.0);
+    site->copy_logs(record);
+    const ApplicationState state = (copied ? status_of(record, *site) : status_now(record)).state;
+    times_gone = has_ended(state) ? times_gone + 1 : 0;
+    pause = times_gone > 0 ? 1 : std::min(pause * 1.5, longest_pause);
     waited = {};
   }
   logs.show_more(watcher);
-  return status_now(record);
+  return copied ? status_of(record, *site) : status_now(record);
 }
 
 void remove_staging(const ApplicationRecord& record) {
@@ -135,6 +143,8 @@ void show_logs(const std::string& id, bool follow, ApplicationWatcher& watcher) 
   if (follow) {
     detail::follow(record, watcher);
   } else {
+    // The logs of an application that has ended may be found only once that is known.
+    if (detail::make_site(record.get("site"))->copy_logs(record)) detail::status_now(record);
     detail::Logs(record).show_more(watcher);
   }
 }

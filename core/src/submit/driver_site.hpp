@@ -21,7 +21,7 @@ class DriverSite {
   virtual std::string start(const ApplicationRecord& record, const Terms& terms,
                             const Execution& driver) = 0;
   /// `queued`, `running`, `unknown`, or `lost` if the driver is gone. The answers of one object may
-  /// all be of the moment at which it was first asked.
+  /// all be of the moment at which it was first asked, or last copied logs.
   virtual ApplicationState state_of(const ApplicationRecord& record) = 0;
   /// Sends SIGTERM, and SIGKILL if the driver lingers.
   virtual void stop(const ApplicationRecord& record) = 0;

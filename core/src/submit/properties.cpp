@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <filesystem>
 #include <ranges>
 
 #include "hibana/ascii.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
+#include "hibana/resource_manager.hpp"
+#include "nodes/node_files.hpp"
 
 namespace hibana {
 namespace {
-
-/// The variables are this and a number from 0 up. Each holds `KEY=VALUE`.
-constexpr std::string_view property_variable = "HIBANA_PROPERTY_";
 
 std::string unchanged(std::string value) { return value; }
 std::string first_of_list(std::string value) { return value.substr(0, value.find(',')); }
@@ -44,7 +44,7 @@ struct Equivalent {
   std::string (*convert)(std::string) = unchanged;
 };
 
-constexpr std::array<Equivalent, 13> equivalents{{
+constexpr auto equivalents = std::to_array<Equivalent>({
     {"spark.master", "hibana.master"},
     {"spark.app.name", "hibana.app.name"},
     {"spark.default.parallelism", "hibana.partitions"},
@@ -58,7 +58,8 @@ constexpr std::array<Equivalent, 13> equivalents{{
     {"spark.task.maxFailures", "hibana.task.attempts"},
     {"spark.network.timeout", "hibana.heartbeat.timeout", with_unit<'s'>},
     {"spark.speculation", "hibana.speculation", in_lower_case},
-}};
+    {"spark.pyspark.python", "hibana.python"},
+});
 
 }  // namespace
 
@@ -75,13 +76,21 @@ std::optional<Property> as_setting(const Property& property) {
 }
 
 std::vector<Property> submitted_properties() {
-  std::vector<Property> all;
-  while (true) {
-    const auto entry = detail::variable(fmt::format("{}{}", property_variable, all.size()).c_str());
-    const auto equals = entry.find('=');
-    if (equals == entry.npos) return all;
-    all.emplace_back(entry.substr(0, equals), entry.substr(equals + 1));
+  const std::string folder = detail::variable(detail::submitted_variable);
+  if (!folder.empty() && !is_folder(folder)) {
+    throw InputError(fmt::format(
+        "cannot see what was submitted, in {}: its application has ended, or hibana.staging.dir is "
+        "not a folder that all nodes share",
+        folder));
   }
+  auto all = detail::load_properties(detail::submitted_part("properties"));
+  for (auto& [key, value] : all) {
+    if (key != "spark.files" && key != "spark.submit.pyFiles") continue;
+    auto paths = value | std::views::split(',') | std::ranges::to<detail::Words>();
+    for (std::string& path : paths) path = detail::submitted_part(path.c_str());
+    value = fmt::format("{}", fmt::join(paths, ","));
+  }
+  return all;
 }
 
 Settings submitted_settings() {
@@ -93,8 +102,10 @@ Settings submitted_settings() {
 }
 
 std::string submitted_file(std::string_view name) {
-  const std::filesystem::path folder = detail::variable(detail::files_variable);
-  if (!folder.empty() && exists(folder / name)) return folder / name;
+  const std::string folder = detail::submitted_part("files");
+  if (!folder.empty() && look_at(join_path(folder, name))) {
+    return local_copy(join_path(folder, name));
+  }
   throw InputError(fmt::format("no file \"{}\" was given to hibana submit --files", name));
 }
 
@@ -106,12 +117,30 @@ Property detail::in_sparks_spelling(Property property) {
   return property;
 }
 
-void detail::hand_over(const std::vector<Property>& properties, Words& environment) {
-  std::erase_if(environment, [](auto& entry) { return entry.starts_with(property_variable); });
-  for (const auto& [number, property] : std::views::enumerate(properties)) {
-    environment.push_back(
-        fmt::format("{}{}={}={}", property_variable, number, property.first, property.second));
+std::string detail::submitted_part(const char* name) {
+  const std::string served = served_driver_folder();
+  const std::string folder = served.empty() ? variable(submitted_variable) : served + "/submitted";
+  return folder.empty() ? "" : join_path(folder, name);
+}
+
+// Keys and values take turns, and each ends in a zero byte.
+void detail::save_properties(const std::string& path, const std::vector<Property>& properties) {
+  std::string bytes;
+  for (const auto& [key, value] : properties) {
+    if (key.contains('\0') || value.contains('\0')) {
+      throw InputError(key + ": a setting cannot hold a zero byte");
+    }
+    bytes += key + '\0' + value + '\0';
   }
+  write_whole_file(path, bytes);
+}
+
+std::vector<Property> detail::load_properties(const std::string& path) {
+  if (path.empty() || !is_file(path)) return {};
+  const auto words = read_whole_file(path) | std::views::split('\0') | std::ranges::to<Words>();
+  std::vector<Property> all;
+  for (std::size_t i = 0; i + 1 < words.size(); i += 2) all.emplace_back(words[i], words[i + 1]);
+  return all;
 }
 
 }  // namespace hibana

@@ -8,13 +8,19 @@
 
 namespace hibana::detail {
 
-/// Names the folder of `submitted_file`.
-inline constexpr const char* files_variable = "HIBANA_FILES";
+/// Names the private folder in which `submit` leaves what a driver gets: `properties`, `storage`,
+/// `files` and `python`. No value goes in the environment, which a resource manager may keep.
+inline constexpr const char* submitted_variable = "HIBANA_SUBMITTED";
+
+/// The path or URL of one of those, or nothing if this program was not submitted.
+std::string submitted_part(const char* name);
 
 /// Under Spark's name if it has one, so that a program's own use of that name overrides it.
 Property in_sparks_spelling(Property property);
 
-/// Makes these the `submitted_properties` of a process that has this environment.
-void hand_over(const std::vector<Property>& properties, Words& environment);
+/// A file of properties as `submit` leaves it.
+void save_properties(const std::string& path, const std::vector<Property>& properties);
+/// Nothing if there is no such file.
+std::vector<Property> load_properties(const std::string& path);
 
 }  // namespace hibana::detail

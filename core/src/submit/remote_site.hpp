@@ -32,6 +32,7 @@ class RemoteSite : public DriverSite {
     ApplicationState state = ApplicationState::lost;
     std::optional<int> exit_status;  ///< Once it has ended, if that is known.
     std::string last_words;          ///< The cluster's reason for a bad end. It joins the log.
+    std::string waiting_for;         ///< Why it is still queued. So does each new reason.
   };
 
  private:
@@ -47,6 +48,9 @@ class RemoteSite : public DriverSite {
   /// Removes what the cluster still holds of an application whose end is now in the record. It is
   /// called again until it succeeds, and perhaps by two processes at once.
   virtual void release(const ApplicationRecord& record) = 0;
+
+  ApplicationState catch_up(const ApplicationRecord& record);
+  void copy_new_lines(const ApplicationRecord& record);
 
   std::set<std::string> silent_;  // The masters that have not answered this object.
 };

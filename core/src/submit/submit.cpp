@@ -5,12 +5,16 @@
 
 #include <ctime>
 #include <filesystem>
+#include <optional>
 #include <ranges>
 
+#include "cluster/bundle.hpp"
 #include "cluster/manager.hpp"
 #include "cluster/shipping.hpp"
 #include "cluster/staging.hpp"
 #include "hibana/errors.hpp"
+#include "io/disk.hpp"
+#include "storage/schemes.hpp"
 #include "submit/applications.hpp"
 #include "submit/attached.hpp"
 #include "submit/fitting.hpp"
@@ -48,62 +52,73 @@ std::string find_executable(const std::string& name, bool here_first) {
   throw InputError(name + " is not executable; submit a built program or a .py file");
 }
 
-/// Returns the copies' paths.
-Words stage_files(const Words& files, const fs::path& folder) {
+/// Copies them to `part` of the folder, and returns the copies' paths within the folder.
+Words stage_files(const Words& files, const fs::path& folder, const fs::path& part) {
   Words copies;
   for (const std::string& file : files) {
     if (!fs::exists(file)) throw InputError(file + ": no such file or folder");
     const fs::path whole = fs::absolute(file).lexically_normal();
     const fs::path name = (whole.has_filename() ? whole : whole.parent_path()).filename();
-    if (exists(folder / name)) {
+    if (exists(folder / part / name)) {
       throw InputError(
           fmt::format("{}: another file named {} was already given", file, name.string()));
     }
-    stage(file, copies.emplace_back(folder / name));
+    stage(file, folder / copies.emplace_back(part / name));
   }
   return copies;
 }
 
-/// The driver imports its modules before it has a context, which gives them to the tasks.
-void add_python_files(const Words& copies, Terms& terms, Words& environment) {
-  if (copies.empty()) return;
-  terms.set({"spark.submit.pyFiles", fmt::format("{}", fmt::join(copies, ","))});
-  Words entries{fs::path(copies.front()).parent_path()};
-  for (const std::string& copy : copies) {
-    if (!copy.ends_with(".py") && !fs::is_directory(copy)) entries.push_back(copy);
+/// Fills the folder of `submitted_variable`, and returns the driver's environment.
+Words hand_over(Terms& terms, const fs::path& folder) {
+  Words environment = current_environment();
+  set_variable(environment, submitted_variable, folder.native());
+  if (terms.python) set_variable(environment, "PYTHONUNBUFFERED", "1");
+  const Words files = stage_files(terms.files, folder, "files");
+  if (terms.python && !files.empty()) {
+    terms.set({"spark.files", fmt::format("{}", fmt::join(files, ","))});
   }
-  if (const std::string old = variable("PYTHONPATH"); !old.empty()) entries.push_back(old);
-  set_variable(environment, "PYTHONPATH", fmt::format("{}", fmt::join(entries, ":")));
+  // The driver imports its modules before it has a context, which gives them to the tasks.
+  if (const Words modules = stage_files(terms.python_files, folder, "python"); !modules.empty()) {
+    terms.set({"spark.submit.pyFiles", fmt::format("{}", fmt::join(modules, ","))});
+    Words entries{folder / "python"};
+    for (const std::string& copy : modules) {
+      if (!copy.ends_with(".py") && !is_directory(folder / copy)) entries.push_back(folder / copy);
+    }
+    if (const std::string old = variable("PYTHONPATH"); !old.empty()) entries.push_back(old);
+    set_variable(environment, "PYTHONPATH", fmt::format("{}", fmt::join(entries, ":")));
+  }
+  save_properties(folder / "properties", terms.properties);
+  return environment;
 }
 
-/// Copies what the driver needs to a staging folder, if it needs anything.
-Execution prepare_driver(const Submission& submission, Terms& terms,
-                         const ApplicationRecord& record) {
+/// Copies what the driver needs to the staging folder.
+Execution prepare_driver(const Submission& submission, Terms& terms, const std::string& staging) {
   if (terms.python && !fs::is_regular_file(submission.program)) {
     throw InputError(submission.program + ": no such file");
   }
-  const std::string executable =
-      find_executable(terms.python ? submission.python : submission.program, !terms.python);
-  Words words{executable};
-  if (terms.python) words.push_back(fs::absolute(submission.program));
-  Words environment = current_environment();
-  if (terms.python) set_variable(environment, "PYTHONUNBUFFERED", "1");
-
-  if (driver_leaves(terms) || !terms.files.empty() || !terms.python_files.empty()) {
-    const std::string staging = make_staging_folder(terms.settings);
-    record.put("staging", staging);
-    const Words files = stage_files(terms.files, staging + "/files");
-    set_variable(environment, files_variable, staging + "/files");
-    if (terms.python) terms.set({"spark.files", fmt::format("{}", fmt::join(files, ","))});
-    add_python_files(stage_files(terms.python_files, staging + "/python"), terms, environment);
-    if (driver_leaves(terms)) {
-      words = ship(words.back(), staging, terms.python ? executable : "");
-      terms.set({"hibana.staging.dir", staging});  // So that all goes together.
+  const std::string python = terms.python ? find_executable(submission.python, false) : "";
+  Words words{terms.python ? fs::absolute(submission.program).string()
+                           : find_executable(submission.program, true)};
+  const bool leaves = driver_leaves(terms);
+  if (leaves && !master_of(terms.settings).manager->shares_files()) {
+    const Bundle bundle = Bundle::in(staging);
+    words.append_range(submission.arguments);
+    bundle.fill_for_driver(words, python, terms.settings);
+    if (const auto named = variable("PYSPARK_PYTHON"); terms.python && !named.empty()) {
+      terms.set({"hibana.python", terms.settings.service("hibana.python", named)});
     }
+    save_properties(bundle.folder() + "/storage", {std::from_range, storage_for_executors()});
+    return {.words = {"/bin/sh", bundle.folder() + "/run"},
+            .environment = hand_over(terms, bundle.folder())};
+  }
+  if (leaves) {
+    words = ship(words.front(), staging, python);
+    terms.set({"hibana.staging.dir", staging});  // So that all goes together.
+  } else if (terms.python) {
+    words.insert(words.begin(), python);
   }
   words.append_range(submission.arguments);
-  hand_over(terms.properties, environment);
-  return {.words = words, .environment = environment};
+  return {.words = words, .environment = hand_over(terms, staging)};
 }
 
 void describe(const Terms& terms, const ApplicationRecord& record) {
@@ -122,31 +137,43 @@ void start_on_its_own(const Terms& terms, const Execution& driver,
   record.put("handle", make_site(record.get("site"))->start(record, terms, driver));
 }
 
+/// With `attached`, it returns once the driver has ended.
+ApplicationRecord start_driver(const Submission& submission, Terms& terms, bool attached) {
+  const std::string staging = new_staging_path(terms.settings);
+  const Sweeper if_stopped(staging);
+  std::optional<ApplicationRecord> record;
+  try {
+    make_private_folder(staging);
+    const Execution driver = prepare_driver(submission, terms, staging);
+    record = ApplicationRecord::create();
+    record->put("staging", staging);
+    describe(terms, *record);
+    if (attached) {
+      record->put("handle", local_handle_of(getpid()));
+      record->put("status", fmt::format("{}\n", run_attached(driver)));
+      remove_tree(staging);
+    } else {
+      start_on_its_own(terms, driver, *record);
+    }
+  } catch (...) {
+    remove_tree(staging);
+    if (record) record->remove();
+    throw;
+  }
+  return *record;
+}
+
 }  // namespace
 }  // namespace detail
 
 Submitted submit(const Submission& submission, ApplicationWatcher& watcher) {
   using namespace detail;
   Terms terms = terms_of(submission, watcher);
+  const auto storage = use_storage_settings(terms.settings.services);
   fit_to_master(terms, watcher);
   const bool attached = terms.wait && !terms.cluster_mode;
 
-  const ApplicationRecord record = ApplicationRecord::create();
-  try {
-    const Execution driver = prepare_driver(submission, terms, record);
-    describe(terms, record);
-    if (attached) {
-      record.put("handle", local_handle_of(getpid()));
-      record.put("status", fmt::format("{}\n", run_attached(driver)));
-    } else {
-      start_on_its_own(terms, driver, record);
-    }
-  } catch (...) {
-    remove_staging(record);
-    record.remove();
-    throw;
-  }
-
+  const ApplicationRecord record = start_driver(submission, terms, attached);
   ApplicationStatus status = status_of(record, *make_site(record.get("site")));
   if (!terms.wait) return {status, false};
   if (!attached) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "hibana/resource_manager.hpp"
 #include "model/stored_model.hpp"
 
 /// It travels as the folder's path, and is opened again on arrival.
@@ -13,11 +14,12 @@ struct hibana::ml::detail::Opening {
 template <>
 struct hibana::Codec<hibana::ml::detail::Opening> {
   static void encode(Writer& out, const ml::detail::Opening& opening) {
+    lend(opening.stored->path, opening.stored->identity);
     hibana::encode(out, std::pair(opening.stored->path, opening.stored->identity));
   }
   static ml::detail::Opening decode(Reader& in) {
     const auto [path, identity] = hibana::decode<std::pair<std::string, std::uint64_t>>(in);
-    return {ml::detail::StoredModel::open(path, identity)};
+    return {ml::detail::StoredModel::open(borrow(path, identity), identity)};
   }
 };
 

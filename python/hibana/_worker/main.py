@@ -13,8 +13,9 @@ from typing import Any, NoReturn
 lazy import traceback
 
 from hibana import _classes, _native, _pickling
+from hibana._scratch import is_served
 from hibana._worker import fusion, task
-from hibana._worker.task import Operator, Setting, Task
+from hibana._worker.task import Operator, Task
 from hibana.errors import InputError
 
 
@@ -24,6 +25,7 @@ def serve() -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)  # So that tasks' lines do not break each other.
+    own_path = list(sys.path)
     gc.freeze()
     broadcasts: dict[int, Any] = {}
     while True:
@@ -35,7 +37,7 @@ def serve() -> NoReturn:
         task.current = Task(channel, partition, memory, setting, broadcasts)
         try:
             try:
-                _adopt(setting)
+                _adopt(task.current, own_path)
                 tallies = _run(task.current, parts)
             finally:
                 _flush()
@@ -48,8 +50,18 @@ def serve() -> NoReturn:
         task.current = None
 
 
-def _adopt(setting: Setting) -> None:
-    sys.path[:] = setting.path
+def _adopt(running: Task, own_path: list[str]) -> None:
+    setting = running.setting
+    added = setting.files.folder
+    path = [
+        running.added_files() + entry.removeprefix(added) if entry.startswith(added) else entry
+        for entry in setting.path
+    ]
+    if is_served(added):
+        # What the driver has installed may lie elsewhere here, or be for another Python.
+        ours = [entry for entry, given in zip(path, setting.path, strict=True) if entry != given]
+        path = path + own_path if sys.executable == setting.python else ours + own_path + path
+    sys.path[:] = path
     importlib.invalidate_caches()
     _classes.up_to_date.clear()
     with suppress(OSError):

@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from hibana import _columns, _native, _pickling
+from hibana._worker import task
 from hibana.errors import JobError
 from hibana.ml._questions import NO_FILTER
 from hibana.ml.model import Model
@@ -28,11 +29,13 @@ class Shared:
         model = self.model
         if (needs := _pickling.references.get()) is not None and model._scratch is not None:
             needs.kept.append(model._scratch)
+        _native.lend(model._folder, model._native.identity)
         return _reopened, (str(model._folder), model._native.identity, *model._kinds)
 
 
 def _reopened(folder: str, identity: int, users: Any, items: Any) -> Shared:
-    model = Model.open(folder, user_ids=users, item_ids=items)
+    here = task.current.borrow(folder, identity) if task.current else folder
+    model = Model.open(here, user_ids=users, item_ids=items)
     if model._native.identity != identity:
         raise JobError(f"{folder}: the model was replaced after it was opened; load it again")
     return Shared(model)

@@ -21,6 +21,7 @@ class Scratch:
         parent = home.make(f"model-{next(_numbers)}")
         #: Inside another, since training writes beside its target.
         self.folder = parent / "model"
+        self.for_executors = home.for_executors(self.folder)
         self.remove = weakref.finalize(self, _remove, parent, os.getpid())
 
 

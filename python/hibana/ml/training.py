@@ -1,11 +1,13 @@
 """`fit` and `tune`: the commands `train` and `tune` as calls."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, Unpack
 
 from hibana import _native
+from hibana._scratch import is_served
 from hibana._wording import worded
 from hibana.context import application
 from hibana.ml._options import Settings, StrPath, assign
@@ -50,7 +52,7 @@ def fit(
         _native.ml.check_training(path, options)
         source, users, items = source_of(ratings, reading.columns)
         fitted = _native.ml.fit(application(), source, reading, path, options)
-        return Model(fitted, path, users, items, scratch)
+        return _kept(Model(fitted, path, users, items, scratch), path)
 
 
 @worded
@@ -72,7 +74,7 @@ def tune(
         _native.ml.check_tuning(path, options)
         source, users, items = source_of(ratings, reading.columns)
         fitted, trials = _native.ml.tune(application(), source, reading, path, options)
-        model = Model(fitted, path, users, items, scratch)
+        model = _kept(Model(fitted, path, users, items, scratch), path)
         return Tuning(model, [record(Trial, trial) for trial in trials])
 
 
@@ -83,7 +85,16 @@ def _destination(folder: StrPath | None) -> Iterator[tuple[str, Scratch | None]]
         return
     scratch = Scratch(application().shared_folder)
     try:
-        yield str(scratch.folder), scratch
+        yield scratch.for_executors, scratch
     except BaseException:
         scratch.remove()  # A traceback would keep it.
         raise
+
+
+def _kept(model: Model, path: str) -> Model:
+    """A model outlives its context, and the folder that a driver serves does not."""
+    if not is_served(path):
+        return model
+    scratch = Scratch()
+    folder = str(shutil.move(_native.local_copy(path), scratch.folder))
+    return Model(_native.ml.Model.open(folder), folder, *model._kinds, scratch)

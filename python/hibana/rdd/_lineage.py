@@ -181,7 +181,8 @@ class Lineage[T]:
         """Likewise, to a temporary folder."""
         self._seal()
         self._locally_checkpointed = True
-        self.context._checkpoints.append((self, str(self.context._scratch.make("checkpoints"))))
+        scratch = self.context._scratch
+        self.context._checkpoints.append((self, scratch.for_executors(scratch.make("checkpoints"))))
 
     def _write_checkpoint(self, folder: str) -> None:
         self._checkpoint = self._checkpoint or self._dataset().checkpoint(folder)

@@ -40,7 +40,8 @@ int ask(Application& self) {
   return self.run([](const Context& context) { return (context.*Count)(); });
 }
 
-void serve_executor() {
+void serve_executor(std::vector<std::string> worker_command) {
+  set_worker_words(std::move(worker_command));
   std::string flag(executor_flag);
   std::array arguments{program_invocation_name, flag.data()};
   serve_if_executor(arguments.size(), arguments.data());
@@ -63,12 +64,13 @@ void bind_engine(nb::module_& module) {
           "cancel", [](Application& self, unsigned long thread) { self.state().cancel(thread); },
           "thread"_a = 0, Released())
       .def("stop", [](Application& self) { self.state().stop(); }, Released());
-  module.def("serve_executor", serve_executor, Released());
+  module.def("serve_executor", serve_executor, "worker_command"_a, Released());
   module.def("as_setting", as_setting, "property"_a);
   module.def("submitted_properties", submitted_properties);
   module.attr("VERSION") = HIBANA_VERSION;
   bind_datasets(module);
   bind_channel(module);
+  bind_folders(module);
 }
 
 }  // namespace hibana::python

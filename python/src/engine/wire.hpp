@@ -16,14 +16,17 @@ namespace hibana::python {
 struct Message {
   enum class Kind : std::int32_t {
     // To a worker.
-    forget,  ///< No task will use the broadcast `value` again.
-    begin,   ///< Runs the bytes on partition `index`, in `value` bytes of working memory.
+    storage,  ///< The first message: keys and values, each ending in a zero byte.
+    forget,   ///< No task will use the broadcast `value` again.
+    begin,    ///< Runs the bytes on partition `index`, in `value` bytes of working memory.
     chunk,
     end_of_input,  ///< The next chunk is of the next parent.
-    // From a worker. A `chunk` answers the first three.
+    // From a worker. A `chunk` answers the first five.
     read,
     fetch,     ///< The broadcast `value`.
     load,      ///< The page `value`, which is dropped unless `index` is set.
+    copy,      ///< The `local_copy` of a path.
+    borrowed,  ///< Where to read a folder that was lent with the identity `value`.
     store,     ///< A chunk as the next page.
     output,    ///< A chunk of `value` elements for the target `index`.
     finished,  ///< With what was added to accumulators.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "hibana/errors.hpp"
+#include "nodes/node_files.hpp"
 
 namespace hibana {
 namespace detail {
@@ -31,7 +32,9 @@ void* open_with_no_thread(const char* name) {
 
 const ParquetModule& load() {
   // The loader finds it on the run path that parquet/CMakeLists.txt gives whatever links core.
-  void* library = open_with_no_thread("libhibana_parquet.so");
+  constexpr const char* name = "libhibana_parquet.so";
+  void* library = open_with_no_thread(name);
+  if (library == nullptr && fetch_library(name)) library = open_with_no_thread(name);
   const void* module = library != nullptr ? dlsym(library, "hibana_parquet_1") : nullptr;
   if (module != nullptr) return *static_cast<const ParquetModule*>(module);
   const std::string cause = dlerror();  // NOLINT(concurrency-mt-unsafe): it is per thread.

@@ -8,6 +8,7 @@
 #include "engine/elements/chunk.hpp"
 #include "engine/wire.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/resource_manager.hpp"
 #include "hibana/sequence.hpp"
 
 namespace hibana::python {
@@ -127,6 +128,12 @@ class Conversation {
         return;
       case fetch:
         send_broadcast(request.value);
+        return;
+      case Message::Kind::copy:
+        wire_.send({.kind = chunk}, local_copy(bytes));
+        return;
+      case borrowed:
+        wire_.send({.kind = chunk}, borrow(bytes, static_cast<std::uint64_t>(request.value)));
         return;
       case finished:
         if (step_.tallies && !bytes.empty()) step_.tallies->add({std::move(bytes)});

@@ -1,52 +1,40 @@
 #include "engine/executor/worker_pool.hpp"
 
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstring>
-#include <system_error>
 #include <thread>
 
+#include "cluster/descriptor.hpp"
+#include "cluster/process.hpp"
+#include "engine/wire.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/stopwatch.hpp"
+#include "storage/schemes.hpp"
 
 namespace hibana::python {
 namespace {
 
-[[noreturn]] void fail_to_start(int error) {
-  throw JobError("cannot start a Python worker: " + std::generic_category().message(error));
+using detail::Words;
+
+Words& worker_words() {
+  static Words words;
+  return words;
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-/// In a group of its own, it does not hear Ctrl-C, and one signal ends all that it has started.
-int spawn(pid_t& process, WorkerCommand& command, int input) {
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const auto words = pointers_to(command.words);
-  const auto environment = pointers_to(command.environment);
-  const int error =
-      posix_spawn(&process, words.front(), &files, &attributes, words.data(), environment.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  return error;
+/// They may hold secrets, so they stay out of the worker's environment.
+void send_storage_settings(int socket) {
+  std::string bytes;
+  for (const auto& [key, value] : detail::storage_for_executors()) {
+    bytes += key + '\0' + value + '\0';
+  }
+  Wire(socket).send({.kind = Message::Kind::storage}, bytes);
 }
 
 /// Leaves the process unreaped, so that its number cannot pass to another.
@@ -56,19 +44,27 @@ bool peek_at_end(pid_t process, siginfo_t& end) {
 
 }  // namespace
 
-Worker::Worker(WorkerCommand command) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start(errno);
+void set_worker_words(Words words) { worker_words() = std::move(words); }
+
+// In a group of its own, it does not hear Ctrl-C, and one signal ends all that it has started.
+Worker::Worker(const Words& words, const Words& environment) {
+  std::array ends{-1, -1};
+  std::ignore = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  const detail::Descriptor theirs(ends[1], "cannot start a Python worker");
   socket_ = ends[0];
   const timeval patience{.tv_sec = 0, .tv_usec = 20'000};
   for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
     setsockopt(socket_, SOL_SOCKET, option, &patience, sizeof patience);
   }
-  const int error = spawn(process_, command, ends[1]);
-  close(ends[1]);
-  if (error != 0) {
+  try {
+    send_storage_settings(socket_);
+    process_ = detail::spawn({.words = words,
+                              .environment = environment,
+                              .input = theirs.get(),
+                              .inherits_files = false});
+  } catch (...) {
     close(socket_);
-    fail_to_start(error);
+    throw;
   }
 }
 
@@ -96,6 +92,14 @@ std::string Worker::fate() const {
   return fmt::format("was ended by signal {} ({})", end.si_status, strsignal(end.si_status));
 }
 
+WorkerPool::WorkerPool(WorkerCommand command)
+    : command_(std::move(command)), environment_(detail::current_environment()) {
+  for (const std::string_view entry : command_.environment) {
+    const auto equals = entry.find('=');
+    detail::set_variable(environment_, entry.substr(0, equals), entry.substr(equals + 1));
+  }
+}
+
 std::unique_ptr<Worker> WorkerPool::take() {
   std::unique_lock lock(mutex_);
   while (!idle_.empty()) {
@@ -104,7 +108,7 @@ std::unique_ptr<Worker> WorkerPool::take() {
     if (!worker->has_ended()) return worker;
   }
   lock.unlock();
-  return std::make_unique<Worker>(command_);
+  return std::make_unique<Worker>(command_.words, environment_);
 }
 
 void WorkerPool::give_back(std::unique_ptr<Worker> worker) {
@@ -121,11 +125,11 @@ void WorkerPool::close() {
 }  // namespace hibana::python
 
 void hibana::Codec<hibana::python::Workers>::encode(Writer& out, const python::Workers& workers) {
-  hibana::encode(out, workers.pool->command());
+  hibana::encode(out, workers.pool->command().environment);
 }
 
 hibana::python::Workers hibana::Codec<hibana::python::Workers>::decode(Reader& in) {
-  auto command = hibana::decode<python::WorkerCommand>(in);
+  python::WorkerCommand command{python::worker_words(), hibana::decode<python::Words>(in)};
   static const auto pool = std::make_shared<python::WorkerPool>(std::move(command));
   return {pool};
 }

@@ -15,14 +15,17 @@ namespace hibana::python {
 
 struct WorkerCommand {
   std::vector<std::string> words;
-  std::vector<std::string> environment;  ///< Each as `NAME=VALUE`.
+  std::vector<std::string> environment;  ///< Each as `NAME=VALUE`, over this process's own.
 };
+
+/// For an executor process, whose Python and package may lie elsewhere than the driver's.
+void set_worker_words(std::vector<std::string> words);
 
 /// A process that runs Python functions, one task at a time. It is killed when this goes, with all
 /// that it started.
 class Worker {
  public:
-  explicit Worker(WorkerCommand command);
+  Worker(const std::vector<std::string>& words, const std::vector<std::string>& environment);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -44,7 +47,7 @@ class Worker {
 /// An executor's idle workers. They are started as tasks first need them.
 class WorkerPool {
  public:
-  explicit WorkerPool(WorkerCommand command) : command_(std::move(command)) {}
+  explicit WorkerPool(WorkerCommand command);
 
   [[nodiscard]] const WorkerCommand& command() const { return command_; }
   std::unique_ptr<Worker> take();
@@ -54,12 +57,13 @@ class WorkerPool {
 
  private:
   WorkerCommand command_;
+  std::vector<std::string> environment_;  // The whole of it, as it was when the pool was made.
   std::mutex mutex_;
   std::vector<std::unique_ptr<Worker>> idle_;
   bool closed_ = false;
 };
 
-/// How a step names its pool. An executor process has one of its own, with the same command.
+/// How a step names its pool. An executor process has one of its own, with the same variables.
 struct Workers {
   std::shared_ptr<WorkerPool> pool;
 };

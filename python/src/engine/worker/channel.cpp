@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <ranges>
 #include <thread>
 
 #include "engine/bindings.hpp"
@@ -20,6 +21,7 @@
 #include "engine/elements/key_hash.hpp"
 #include "engine/wire.hpp"
 #include "engine/worker/pair.hpp"
+#include "hibana/io/file_system.hpp"
 #include "hibana/serial/hash.hpp"
 
 namespace nb = nanobind;
@@ -50,6 +52,11 @@ class Channel {
  public:
   Channel(int socket, nb::callable pickle) : wire_(socket), pickle_(std::move(pickle)) {
     follow_executor(socket);
+    const auto words = wire_.receive_bytes(wire_.receive()) | std::views::split('\0') |
+                       std::ranges::to<std::vector<std::string>>();
+    StorageSettings settings;
+    for (std::size_t i = 0; i + 1 < words.size(); i += 2) settings[words[i]] = words[i + 1];
+    storage_ = use_storage_settings(std::move(settings));
   }
 
   std::tuple<int, std::int64_t, nb::bytes, std::vector<std::int64_t>> next_task() {
@@ -96,6 +103,13 @@ class Channel {
     wire_.send({.kind = what, .value = value}, std::string_view(bytes.c_str(), bytes.size()));
   }
 
+  [[nodiscard]] nb::bytes ask_for_path(Kind what, const nb::bytes& path,
+                                       std::uint64_t identity = 0) const {
+    tell(what, path, static_cast<std::int64_t>(identity));
+    const std::string here = wire_.receive_bytes(wire_.receive());
+    return nb::bytes(here.data(), here.size());
+  }
+
   bool unbatched = false;
 
  private:
@@ -126,6 +140,7 @@ class Channel {
 
   Wire wire_;
   nb::callable pickle_;
+  std::shared_ptr<void> storage_;
   std::int64_t pages_ = 0;
   std::size_t memory_ = 0;
 };
@@ -157,6 +172,16 @@ void bind_channel(nb::module_& module) {
             return self.ask(Kind::load, page, keep).value();
           },
           "page"_a, "keep"_a)
+      .def(
+          "local_copy",
+          [](Channel& self, const nb::bytes& path) { return self.ask_for_path(Kind::copy, path); },
+          "path"_a)
+      .def(
+          "borrow",
+          [](Channel& self, const nb::bytes& folder, std::uint64_t identity) {
+            return self.ask_for_path(Kind::borrowed, folder, identity);
+          },
+          "folder"_a, "identity"_a)
       .def("store", &Channel::store, "elements"_a, "targets"_a = 0, "salt"_a = 0,
            "Makes pages, which the executor may move to disk. Gives those of each target.")
       .def("write", &Channel::write, "elements"_a, "targets"_a = 0, "place"_a = nb::none())

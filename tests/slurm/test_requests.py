@@ -84,7 +84,9 @@ def test_a_job_of_another_cluster_with_the_same_home_is_left_alone(slurm):
 def test_no_property_is_in_what_slurm_saves(slurm, write):
     write("job.py", "")
     write("my.conf", "spark.my.key hush-hush\n")
-    slurm(f"{SUBMIT} --deploy-mode cluster --no-wait --queue closed --properties-file my.conf job.py")
+    slurm(
+        f"{SUBMIT} --deploy-mode cluster --no-wait --queue closed --properties-file my.conf job.py"
+    )
     saved = [file.read_bytes() for file in slurm.folder.glob("state/hash.*/job.*/environment")]
     slurm("hibana kill app-1")
     assert any(b"HIBANA_SUBMITTED=" in text for text in saved)

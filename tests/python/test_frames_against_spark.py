@@ -176,12 +176,12 @@ def test_a_random_program_gives_what_spark_gives(compare, seed):
 
 @pytest.mark.parametrize("master", ["local[2]"])
 @pytest.mark.parametrize("everything", [False, True])
-def test_sparks_backslashes_read_back_under_any_name(spark, real_spark, everything):
+def test_sparks_backslashes_read_back_under_any_name(spark, real_spark, tmp_path, everything):
     draw = random.Random(3)
     texts = [
         "x" + "".join(draw.choices('\\\\",\né', k=draw.randint(0, 4))) + "y" for _ in range(200)
     ]
-    path = Path("parts").absolute()
+    path = tmp_path / "parts"
     theirs = real_spark.sql(
         "select inline(arrays_zip(:a, :b))", args={"a": texts[::2], "b": texts[1::2]}
     )
@@ -189,7 +189,7 @@ def test_sparks_backslashes_read_back_under_any_name(spark, real_spark, everythi
     (part,) = path.glob("*.csv")
     rows = list(zip(texts[::2], texts[1::2], strict=True))
     assert spark.read.csv(str(part)).collect() == rows
-    assert spark.read.csv(str(part.rename("renamed.csv"))).collect() == rows
+    assert spark.read.csv(str(part.rename(tmp_path / "renamed.csv"))).collect() == rows
 
 
 @pytest.mark.parametrize("master", ["local[2]"])
@@ -201,8 +201,10 @@ def test_sparks_backslashes_read_back_under_any_name(spark, real_spark, everythi
         ("array(struct(interval '1' day))", "interval day", None, None),
     ],
 )
-def test_sparks_intervals_are_refused_by_name(spark, real_spark, value, name, schema, stored):
-    path = str(Path("parts").absolute())
+def test_sparks_intervals_are_refused_by_name(
+    spark, real_spark, tmp_path, value, name, schema, stored
+):
+    path = str(tmp_path / "parts")
     real_spark.sql(f"select 'interval day' as id, {value} as took").write.parquet(path)
     with pytest.raises(NotImplementedError, match=f"the type {name} of the column 'took'"):
         spark.read.parquet(path)

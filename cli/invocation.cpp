@@ -28,7 +28,7 @@ Format format_of(const SharedFlags& flags, const Destination& destination) {
 
 void show_notices(const Event& heard) {
   if (const auto* notice = std::get_if<event::Notice>(&heard.body)) tell("note", notice->text);
-  if (const auto* lost = std::get_if<event::ExecutorLost>(&heard.body)) {
+  if (const auto* lost = std::get_if<event::ExecutorLost>(&heard.body); lost && !lost->planned) {
     tell("note", "executor " + std::to_string(lost->executor) + " was lost: " + lost->reason);
   }
 }

@@ -104,7 +104,8 @@ Application::State::State(Settings settings, WorkerCommand worker_command)
   context = std::make_shared<Context>(std::move(settings), [heard = notices](const Event& event) {
     if (const auto* notice = std::get_if<event::Notice>(&event.body)) {
       heard->add(notice->text);
-    } else if (const auto* lost = std::get_if<event::ExecutorLost>(&event.body)) {
+    } else if (const auto* lost = std::get_if<event::ExecutorLost>(&event.body);
+               lost && !lost->planned) {
       heard->add(fmt::format("executor {} was lost: {}", lost->executor, lost->reason));
     }
   });

@@ -6,16 +6,29 @@
 namespace hibana::detail {
 namespace {
 
-using Question = std::variant<PageRequest, ReplicaPage>;
+using Question = std::variant<PageRequest, ReplicaPage, HandedPage>;
 using Answer = std::variant<PageReply, Failure>;
 
+std::uint64_t size_of(const Chunks& message) {
+  std::uint64_t bytes = 0;
+  for (const std::string& chunk : message) bytes += chunk.size();
+  return bytes;
+}
+
+int partition_of(const auto& asked) { return asked.partition; }
+int partition_of(const HandedPage& handed) { return handed.source.partition; }
+
 Chunks reply_to(Question question, BlockStore& blocks) {
-  const int partition = std::visit([](const auto& asked) { return asked.partition; }, question);
+  const int partition = std::visit([](const auto& asked) { return partition_of(asked); }, question);
   try {
     if (const auto* request = std::get_if<PageRequest>(&question)) {
       return to_chunks(Answer(blocks.read(*request)));
     }
-    blocks.put_replica(std::get<ReplicaPage>(std::move(question)));
+    if (auto* handed = std::get_if<HandedPage>(&question)) {
+      blocks.inherit(std::move(*handed));
+    } else {
+      blocks.put_replica(std::get<ReplicaPage>(std::move(question)));
+    }
     return to_chunks(Answer());
   } catch (...) {
     return to_chunks(Answer(Failure::current("a stored dataset", partition)));
@@ -44,6 +57,7 @@ std::shared_ptr<RpcTransport::Neighbour> RpcTransport::find(ExecutorId executor)
 
 void RpcTransport::post(ExecutorId executor, const Frame& frame) {
   Chunks message = to_chunks(frame);
+  count({.frames = 1, .frame_bytes = size_of(message)});
   const auto neighbour = find(executor);
   auto& [mutex, connection] = neighbour->frames;
   const std::scoped_lock lock(mutex);
@@ -59,13 +73,29 @@ void RpcTransport::replicate(ExecutorId executor, const ReplicaPage& replica) {
   ask(executor, to_chunks(Question(replica)));
 }
 
+void RpcTransport::hand_over(ExecutorId executor, const HandedPage& handed) {
+  ask(executor, to_chunks(Question(handed)));
+}
+
+void RpcTransport::count(const NetworkUse& more) {
+  const std::scoped_lock lock(mutex_);
+  use_ += more;
+}
+
+NetworkUse RpcTransport::take_use() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(use_, {});
+}
+
 PageReply RpcTransport::ask(ExecutorId executor, Chunks question) {
+  const std::uint64_t asked = size_of(question);
   const auto neighbour = find(executor);
   auto& [mutex, connection] = neighbour->blocks;
   const std::scoped_lock lock(mutex);
   if (!connection) connection = connect(neighbour->address, access_, Call::fetch);
   auto message = connection->send(std::move(question)) ? connection->receive() : std::nullopt;
   if (!message) throw Unreachable{executor};
+  count({.requests = 1, .page_bytes = asked + size_of(*message)});
   auto reply = from_chunks<Answer>(std::move(*message));
   if (const auto* failure = std::get_if<Failure>(&reply)) failure->raise();
   return std::get<PageReply>(std::move(reply));

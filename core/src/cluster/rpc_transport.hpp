@@ -22,6 +22,8 @@ class RpcTransport final : public Transport {
   void post(ExecutorId executor, const Frame& frame) override;
   PageReply fetch(ExecutorId executor, const PageRequest& request) override;
   void replicate(ExecutorId executor, const ReplicaPage& replica) override;
+  void hand_over(ExecutorId executor, const HandedPage& handed) override;
+  NetworkUse take_use() override;
 
   /// The other end of each.
   static void answer(Call call, Connection& connection, Executor& executor);
@@ -39,10 +41,12 @@ class RpcTransport final : public Transport {
 
   std::shared_ptr<Neighbour> find(ExecutorId executor);
   PageReply ask(ExecutorId executor, Chunks question);
+  void count(const NetworkUse& more);
 
   Access access_;
   std::mutex mutex_;
   std::map<ExecutorId, std::shared_ptr<Neighbour>> neighbours_;
+  NetworkUse use_;
 };
 
 }  // namespace hibana::detail

@@ -18,6 +18,8 @@ int Context::executors() const { return driver_->executors(); }
 bool Context::is_local() const { return detail::master_of(settings_).processes == 0; }
 int Context::cores() const { return driver_->cores(); }
 
+NetworkUse network_use(const Context& context) { return context.driver()->network_use(); }
+
 int Context::default_partitions() const {
   return settings_.partitions != 0 ? settings_.partitions : std::max(cores(), 1);
 }

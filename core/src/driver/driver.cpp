@@ -18,18 +18,24 @@ namespace {
 
 ExecutorConfig config_of(const Settings& settings, const Master& master) {
   const std::uint64_t memory = master.processes > 0 ? master.memory : settings.executor_memory;
-  ExecutorConfig config{.cores = master.cores,
-                        .memory = memory > 0 ? memory : machine_memory(),
-                        .may_poll = master.spans_hosts() ||
-                                    std::max(master.processes, 1) * master.cores <= machine_cores(),
-                        .checkpoint_interval = settings.checkpoint_interval,
-                        .result_limit = result_limit_of(settings)};
+  ExecutorConfig config{
+      .cores = master.cores,
+      .memory = memory > 0 ? memory : machine_memory(),
+      .may_poll = master.spans_hosts() ||
+                  std::max({master.processes, master.ceiling, 1}) * master.cores <= machine_cores(),
+      .checkpoint_interval = settings.checkpoint_interval,
+      .result_limit = result_limit_of(settings)};
   if (!settings.local_dir.empty()) {
     config.spill_folder = std::filesystem::absolute(settings.local_dir);
   } else if (!master.spans_hosts()) {
     config.spill_folder = std::filesystem::temp_directory_path();
   }
   return config;
+}
+
+std::optional<Elasticity> elasticity_of(const Settings& settings, const Master& master) {
+  if (master.ceiling == 0) return std::nullopt;
+  return Elasticity{settings.min_executors, master.ceiling, settings.idle_timeout};
 }
 
 Policy policy_of(const Settings& settings) {
@@ -76,11 +82,13 @@ Driver::Driver(const Settings& given, Listener listener) : scheduler_(policy_of(
         [this, tick = policy.tick()](const std::stop_token& stop) { keep_time(stop, tick); });
   }
 
-  const int wanted = std::max(master.processes, 1);
+  const auto dynamic = elasticity_of(settings, master);
+  const bool starts_empty = dynamic && dynamic->fewest == 0 && master.processes == 1;
+  const int wanted = starts_empty ? 0 : std::max(master.processes, 1);
   std::unique_lock lock(mutex_);
-  execute(scheduler_.executors_wanted(wanted, master.cores));
+  execute(scheduler_.executors_wanted(wanted, master.cores, dynamic));
   await_executors(lock);
-  if (scheduler_.executors() == wanted) return;
+  if (!scheduler_.is_short_of(wanted)) return;
   const std::string cause = scheduler_.last_loss();
   lock.unlock();
   close();
@@ -143,6 +151,11 @@ int Driver::cores() const {
   return scheduler_.cores();
 }
 
+NetworkUse Driver::network_use() const {
+  const std::scoped_lock lock(mutex_);
+  return network_use_;
+}
+
 void Driver::joined(const event::ExecutorJoined& executor) {
   const std::scoped_lock lock(mutex_);
   if (!closing_) execute(scheduler_.executor_joined(executor));
@@ -153,6 +166,7 @@ void Driver::reported(ExecutorId executor, Report report) {
   const std::scoped_lock lock(mutex_);
   if (closing_) return;
   if (auto* task = std::get_if<TaskReport>(&report)) {
+    network_use_ += task->network;
     ledgers_.record(std::move(task->tallies));
     execute(scheduler_.task_ended(executor, std::move(*task)));
     return;

@@ -44,6 +44,7 @@ class Driver final : ClusterObserver {
 
   [[nodiscard]] int executors() const;
   [[nodiscard]] int cores() const;
+  [[nodiscard]] NetworkUse network_use() const;
   Cancellations& cancellations() { return cancellations_; }
   EventStream& events() { return events_; }
   /// Null unless `hibana.checkpoint.dir` is set.
@@ -89,6 +90,7 @@ class Driver final : ClusterObserver {
   Scheduler scheduler_;
   std::map<int, std::shared_ptr<Outcome>> outcomes_;
   int last_job_ = 0;
+  NetworkUse network_use_;
   bool closing_ = false;
   std::unique_ptr<Cluster> cluster_;
   std::jthread clock_;

@@ -28,6 +28,23 @@ std::vector<int> numbers_in(std::string_view url, std::string_view opening) {
   return numbers;
 }
 
+/// With no maximum, the executors that the master would have had are the most. A maximum is only a
+/// bound, so one past the limit is no error.
+void make_elastic(Master& master, const Settings& settings) {
+  const int fewest = settings.min_executors;
+  const int most = settings.max_executors;
+  if (fewest < 0 || most < 0 || !(settings.idle_timeout >= 0)) {
+    throw InputError("min_executors, max_executors and idle_timeout cannot be negative");
+  }
+  if (most > 0 && most < fewest) {
+    throw InputError(fmt::format(
+        "hibana.dynamic.min is {}, which is more than hibana.dynamic.max, {}", fewest, most));
+  }
+  master.ceiling = std::min(most > 0 ? most : std::max(master.processes, fewest), most_executors);
+  master.processes =
+      std::max({most > 0 ? std::min(settings.executors, master.ceiling) : 0, fewest, 1});
+}
+
 }  // namespace
 
 Master master_of(const Settings& settings) {
@@ -61,6 +78,7 @@ Master master_of(const Settings& settings) {
                     "local-cluster[EXECUTORS,CORES,MB], {}, with numbers from 1 up",
                     url, manager_urls()));
   }
+  if (settings.dynamic_allocation && master.processes > 0) make_elastic(master, settings);
   if (master.cores > most_cores || master.processes > most_executors) {
     throw InputError(
         fmt::format("master \"{}\" is past the limit of {} executors with {} cores each", url,

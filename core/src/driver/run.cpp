@@ -38,7 +38,8 @@ std::vector<std::string> take_settings(std::span<char*> arguments, Settings& set
 void print_notice(const Event& happened) {
   if (const auto* notice = std::get_if<event::Notice>(&happened.body)) {
     std::fputs(fmt::format("notice: {}\n", escape_for_terminal(notice->text)).c_str(), stderr);
-  } else if (const auto* lost = std::get_if<event::ExecutorLost>(&happened.body)) {
+  } else if (const auto* lost = std::get_if<event::ExecutorLost>(&happened.body);
+             lost && !lost->planned) {
     std::fputs(fmt::format("notice: executor {} was lost: {}\n", lost->executor,
                            escape_for_terminal(lost->reason))
                    .c_str(),

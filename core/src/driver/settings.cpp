@@ -12,6 +12,7 @@
 #include <optional>
 #include <utility>
 
+#include "driver/master.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/text.hpp"
 
@@ -49,11 +50,24 @@ bool set_text(Settings& settings, std::string_view value) {
   return !(settings.*Field = value).empty();
 }
 
-template <int Settings::* Field, int Most = std::numeric_limits<int>::max()>
+template <bool Settings::* Field>
+bool set_switch(Settings& settings, std::string_view value) {
+  settings.*Field = value == "true";
+  return settings.*Field || value == "false";
+}
+
+template <double Settings::* Field>
+bool set_time(Settings& settings, std::string_view value) {
+  const auto seconds = seconds_in(value);
+  settings.*Field = seconds.value_or(0);
+  return seconds.has_value();
+}
+
+template <int Settings::* Field, int Most = std::numeric_limits<int>::max(), int Least = 1>
 bool set_count(Settings& settings, std::string_view value) {
   int& count = settings.*Field;
   const auto [end, error] = std::from_chars(value.begin(), value.end(), count);
-  return error == std::errc() && end == value.end() && count > 0 && count <= Most;
+  return error == std::errc() && end == value.end() && count >= Least && count <= Most;
 }
 
 struct Key {
@@ -72,11 +86,7 @@ constexpr std::array keys{
         }},
     Key{"hibana.checkpoint.dir", "a folder", set_text<&Settings::checkpoint_dir>},
     Key{"hibana.checkpoint.interval", "a time such as 500ms, 30s or 5m",
-        [](Settings& settings, std::string_view value) {
-          const auto seconds = seconds_in(value);
-          settings.checkpoint_interval = seconds.value_or(0);
-          return seconds.has_value();
-        }},
+        set_time<&Settings::checkpoint_interval>},
     Key{"hibana.local.dir", "a folder", set_text<&Settings::local_dir>},
     Key{"hibana.result.limit", "a size such as 512m or 4g",
         [](Settings& settings, std::string_view value) {
@@ -89,11 +99,13 @@ constexpr std::array keys{
           settings.heartbeat_timeout = seconds_in(value).value_or(0);
           return settings.heartbeat_timeout >= 0.1;
         }},
-    Key{"hibana.speculation", "true or false",
-        [](Settings& settings, std::string_view value) {
-          settings.speculation = value == "true";
-          return settings.speculation || value == "false";
-        }},
+    Key{"hibana.speculation", "true or false", set_switch<&Settings::speculation>},
+    Key{"hibana.dynamic.enabled", "true or false", set_switch<&Settings::dynamic_allocation>},
+    Key{"hibana.dynamic.min", "a whole number from 0 to 128",
+        set_count<&Settings::min_executors, detail::most_executors, 0>},
+    Key{"hibana.dynamic.max", "a whole number from 1 up", set_count<&Settings::max_executors>},
+    Key{"hibana.dynamic.idle", "a time such as 500ms, 30s or 5m",
+        set_time<&Settings::idle_timeout>},
     Key{"hibana.executor.instances", "a whole number from 1 up", set_count<&Settings::executors>},
     Key{"hibana.executor.cores", "a whole number from 1 up", set_count<&Settings::executor_cores>},
     Key{"hibana.app.name", "any text",

@@ -58,7 +58,9 @@ bool BlockStore::put_partition(NodeId node, int partition, const std::vector<Par
   {
     const std::scoped_lock lock(mutex_);
     Stored& stored = nodes_[node];
-    if (!stored.by_writer.try_emplace(partition, pages).second) return true;
+    const auto [written, first] = stored.by_writer.try_emplace(partition, pages);
+    if (!first) return true;
+    written->second.level = level;
     std::vector<Entry>& entries = stored.by_reader[partition];
     for (std::uint32_t page = 0; page < pages.size(); ++page) entries.push_back({partition, page});
   }
@@ -66,6 +68,15 @@ bool BlockStore::put_partition(NodeId node, int partition, const std::vector<Par
     Page::of(pages[i])->drop_when_evicted([this, node, partition] { evict(node, partition); });
   }
   return true;
+}
+
+void BlockStore::put_result(NodeId node, int partition, const Parcel& page, int epoch) {
+  const std::scoped_lock lock(mutex_);
+  Stored& stored = nodes_[node];
+  if (epoch > stored.epoch) stored = {.epoch = epoch};
+  if (epoch == stored.epoch && stored.by_writer.try_emplace(partition, std::vector{page}).second) {
+    stored.by_reader[partition].push_back({partition, 0});
+  }
 }
 
 void BlockStore::put_replica(ReplicaPage replica) {

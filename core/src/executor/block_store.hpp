@@ -28,8 +28,21 @@ class BlockStore {
   /// Keeps a whole partition and returns true, unless it is for memory only and did not fit.
   bool put_partition(NodeId node, int partition, const std::vector<Parcel>& pages,
                      StorageLevel level = {});
+  /// Keeps what a loop's partition returned. The results of two epochs are never mixed: the later
+  /// one's stay.
+  void put_result(NodeId node, int partition, const Parcel& page, int epoch);
   /// A replica counts once its last page is here.
   void put_replica(ReplicaPage replica);
+
+  struct Copy {
+    BlockRecord record;
+    std::vector<Parcel> pages;
+  };
+  /// All that is held of a node, by writer.
+  [[nodiscard]] std::map<int, Copy> copy_of(NodeId node) const;
+  /// Likewise counts once its last page is here. It evicts nothing: what does not fit goes to disk
+  /// or, if it may not, is a `JobError`.
+  void inherit(HandedPage handed);
 
   [[nodiscard]] PageReply read(const PageRequest& request) const;
   void release(NodeId node);
@@ -49,16 +62,21 @@ class BlockStore {
     std::vector<Parcel> pages;
     std::uint64_t checksum = 0;
     Budget::Share entries;
+    StorageLevel level;
   };
 
   struct Stored {
     bool shuffle = false;
+    int epoch = 0;  // 0 for all but a loop's results.
     std::unordered_map<int, Written> by_writer;
     std::unordered_map<int, std::vector<Entry>> by_reader;  // In order of writer and page.
     std::map<int, std::vector<Parcel>> arriving;            // Replicas.
+    std::map<std::pair<ExecutorId, int>, std::vector<Parcel>> inherited;  // By sender and writer.
   };
 
   void evict(NodeId node, int partition);
+  Parcel page_for(const HandedPage& handed);
+  void keep_whole(const Holding& source, Copy block);
 
   ExecutorId self_;
   std::shared_ptr<Budget> budget_;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "executor/hand_over_task.hpp"
 #include "executor/plain_task.hpp"
 #include "executor/thread_pool.hpp"
 #include "loop/loop_task.hpp"
@@ -26,6 +27,8 @@ void Executor::obey(const Order& order) {
     if (running_.contains(unwanted->task)) cancel(running_.at(unwanted->task));
   } else if (const auto* abort = std::get_if<AbortLoop>(&order)) {
     post_office_.close(abort->stage);
+  } else if (const auto* leaving = std::get_if<HandOver>(&order)) {
+    workers_->submit(std::make_unique<HandOverTask>(site_, *leaving, flag_for(leaving->task)));
   } else {
     site_.blocks.release(std::get<ReleaseBlocks>(order).node);
   }
@@ -34,15 +37,19 @@ void Executor::obey(const Order& order) {
 void Executor::start(const RunTask& task) {
   std::erase_if(running_, [](const auto& entry) { return entry.second.cancelled.expired(); });
   if (task.stage->placement.empty()) {
-    const auto cancelled = std::make_shared<std::atomic<bool>>(false);
-    running_[task.task] = {.cancelled = cancelled};
-    workers_->submit(std::make_unique<PlainTask>(site_, task, cancelled));
+    workers_->submit(std::make_unique<PlainTask>(site_, task, flag_for(task.task)));
     return;
   }
   const auto loop = std::make_shared<LoopTask>(site_, post_office_, task);
   running_[task.task] = {std::shared_ptr<std::atomic<bool>>(loop, &loop->cancelled()),
                          task.stage->id};
   for (auto& worker : LoopTask::workers_of(loop)) workers_->submit(std::move(worker));
+}
+
+std::shared_ptr<std::atomic<bool>> Executor::flag_for(TaskId task) {
+  auto cancelled = std::make_shared<std::atomic<bool>>(false);
+  running_[task] = {.cancelled = cancelled};
+  return cancelled;
 }
 
 void Executor::cancel(const Running& task) {

@@ -36,6 +36,8 @@ class Executor {
   };
 
   void start(const RunTask& task);
+  /// The flag that cancelling this task will set.
+  std::shared_ptr<std::atomic<bool>> flag_for(TaskId task);
   void cancel(const Running& task);
 
   Site site_;

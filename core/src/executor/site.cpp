@@ -15,7 +15,8 @@ Site::Site(ExecutorConfig settings, Transport* to_others, std::function<void(Rep
 void Site::report(Report news) {
   const std::scoped_lock in_order(reporting_);
   if (auto* task = std::get_if<TaskReport>(&news)) {
-    task->evicted = blocks.take_evicted();
+    task->evicted.append_range(blocks.take_evicted());
+    if (transport != nullptr) task->network += transport->take_use();
     const std::scoped_lock lock(mutex_);
     task->tallies = std::exchange(tallies_, {});
   }

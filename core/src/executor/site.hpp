@@ -34,6 +34,9 @@ class Transport {
   virtual void post(ExecutorId executor, const Frame& frame) = 0;
   virtual PageReply fetch(ExecutorId executor, const PageRequest& request) = 0;
   virtual void replicate(ExecutorId executor, const ReplicaPage& replica) = 0;
+  virtual void hand_over(ExecutorId executor, const HandedPage& handed) = 0;
+  /// What it has carried since the last call. This one does not throw.
+  virtual NetworkUse take_use() { return {}; }
 };
 
 /// What an executor's tasks share.

@@ -41,7 +41,7 @@ Yield StepTask::produce() {
 
 void StepTask::keep(Sheet result) {
   const Parcel page = Page::make(run_.site.budget, step_.id, std::move(result), Page::Form::pinned);
-  run_.site.blocks.put_partition(step_.id, partition_, {page});
+  run_.site.blocks.put_result(step_.id, partition_, page, run_.stage.id);
   run_.kept.push_back({step_.id, partition_, run_.site.config.id});
 }
 

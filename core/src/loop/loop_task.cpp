@@ -29,7 +29,7 @@ class LoopTask::Worker final : public Work {
       task_->post_office_.close(task_->stage_->id);
     }
     for (LoopPartition* partition : partitions_) partition->discard();
-    task_->leave(std::move(failure));
+    task_->leave(std::move(failure), round_);
     return false;
   }
 
@@ -99,7 +99,7 @@ void LoopTask::post(Frame frame) {
   mailbox_->put(std::move(frame));
 }
 
-void LoopTask::leave(std::optional<Failure> failure) {
+void LoopTask::leave(std::optional<Failure> failure, std::int64_t rounds) {
   {
     const std::scoped_lock lock(mutex_);
     // An abort is only ever the echo of another failure.
@@ -115,6 +115,7 @@ void LoopTask::leave(std::optional<Failure> failure) {
                     .partition = partitions_.front().index(),
                     .seconds = watch_.seconds(),
                     .failure = failure_};
+  if (report.partition == 0) report.network.rounds = rounds;
   for (const LoopPartition& done : partitions_) report.kept.append_range(done.kept());
   loop_.site.report(std::move(report));
 }

@@ -28,7 +28,7 @@ class LoopTask {
   class Worker;
 
   void post(Frame frame);
-  void leave(std::optional<Failure> failure);
+  void leave(std::optional<Failure> failure, std::int64_t rounds);
 
   TaskId id_;
   std::shared_ptr<const Stage> stage_;

@@ -23,6 +23,11 @@ Limits limits_for(std::uint64_t memory, int cores, std::uint64_t result_bytes) {
 Budget::Budget(std::uint64_t memory, std::string spill_folder)
     : memory_(memory), file_(std::move(spill_folder)) {}
 
+bool Budget::has_room(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  return used_ + bytes <= memory_ / 10 * 6;
+}
+
 void Budget::take(Use use, std::uint64_t bytes) {
   {
     const std::scoped_lock lock(mutex_);

@@ -31,6 +31,8 @@ class Budget {
   [[nodiscard]] std::uint64_t memory() const { return memory_; }
   [[nodiscard]] SpillFile& file() { return file_; }
 
+  /// Whether so many more bytes would fit with no page evicted, and leave some for tasks.
+  [[nodiscard]] bool has_room(std::uint64_t bytes);
   /// Counts `bytes` and evicts pages to make room. If it throws, nothing is counted.
   void take(Use use, std::uint64_t bytes);
   void give_back(Use use, std::uint64_t bytes) noexcept;

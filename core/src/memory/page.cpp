@@ -78,7 +78,12 @@ Reader Page::stored_bytes() const {
 
 Page::Pointer Page::load(Decode decode) const {
   std::unique_lock lock(mutex_);
-  if (const auto* objects = std::get_if<Pointer>(&content_)) return *objects;
+  if (const auto* held = std::get_if<Pointer>(&content_)) {
+    // A loop's result that was handed over is decoded by its first reader.
+    const Pointer objects = *held;
+    lock.unlock();
+    return objects ? objects->open(objects, decode) : objects;
+  }
   Reader in = stored_bytes();
   lock.unlock();
   auto objects = decode(in);
@@ -87,14 +92,17 @@ Page::Pointer Page::load(Decode decode) const {
 }
 
 void Page::write(Writer& out) const {
+  Pointer objects;
   {
     const std::scoped_lock lock(mutex_);
-    if (!std::holds_alternative<Pointer>(content_) && !named_) {
+    if (const auto* held = std::get_if<Pointer>(&content_)) {
+      objects = *held;
+    } else if (!named_) {
       stored_bytes().copy_rest_to(out);
       return;
     }
   }
-  load(decode_)->write(out);
+  (objects ? objects : load(decode_))->write(out);
 }
 
 Page::Pointer Page::open(const Pointer& /*self*/, Decode decode) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "hibana/events.hpp"
+#include "hibana/network_use.hpp"
 #include "plan/failure.hpp"
 #include "plan/plan.hpp"
 
@@ -36,14 +37,21 @@ struct ReleaseBlocks {
   NodeId node = 0;
 };
 
-using Order = std::variant<RunTask, CancelTask, AbortLoop, ReleaseBlocks>;
-
 /// A stored partition: of a cache, of a loop's result, or what one mapper of a shuffle wrote.
 struct Holding {
   NodeId node = 0;
   int partition = 0;
   ExecutorId holder = nowhere;
 };
+
+/// Copies blocks to other executors, so that this one can leave. It is cancelled, and it reports,
+/// as a task does: `kept` has the copies, and `evicted` the blocks that were not there.
+struct HandOver {
+  TaskId task = 0;
+  std::vector<Holding> copies;  ///< Those to be made, with each node's together.
+};
+
+using Order = std::variant<RunTask, CancelTask, AbortLoop, ReleaseBlocks, HandOver>;
 
 /// What one partition of one step added to one accumulator.
 struct Tally {
@@ -64,6 +72,7 @@ struct TaskReport {
   std::vector<Holding> evicted;  ///< By this executor, since its last report.
   std::vector<Tally> tallies;    ///< Likewise. They count even if the report is stale.
   Yield result;                  ///< For a shuffle, only its size and checksum.
+  NetworkUse network;            ///< By this executor, since its last report.
 };
 
 /// A page of an action's result that goes ahead of its task's report.
@@ -103,6 +112,27 @@ struct ReplicaPage {
   StorageLevel level;
   std::size_t index = 0;
   std::size_t count = 0;
+  Parcel page;
+};
+
+/// What an executor knows of a stored partition, beside its pages.
+struct BlockRecord {
+  enum class Kind : std::uint8_t { cache, shuffle, result };
+
+  Kind kind = Kind::cache;
+  StorageLevel level;          ///< A cache's.
+  int epoch = 0;               ///< Of the loop that returned a result.
+  std::uint64_t checksum = 0;  ///< A shuffle's, as are the pieces.
+  std::vector<Piece> pieces;
+};
+
+/// Page `index` of the `count` in a block that is being handed over. Only the last has the pieces.
+struct HandedPage {
+  Holding source;
+  BlockRecord record;
+  std::size_t index = 0;
+  std::size_t count = 0;
+  std::size_t bytes = 0;  ///< About what it takes once opened.
   Parcel page;
 };
 

@@ -7,7 +7,9 @@ namespace hibana::detail {
 TaskId Board::launch(Launched task) {
   task.id = ++last_task;
   task.started = now;
-  roster.find(task.executor)->busy += task.cores;
+  Seat& seat = *roster.find(task.executor);
+  seat.busy += task.cores;
+  seat.unneeded = 0;
   commands.emplace_back(command::Send{
       task.executor, RunTask{.task = task.id, .stage = task.stage, .partition = task.partition}});
   tasks.emplace(last_task, std::move(task));
@@ -26,6 +28,13 @@ void Board::cancel(TaskId id) {
   task.started = now;
   task.pages.clear();
   commands.emplace_back(command::Send{task.executor, CancelTask{id}});
+}
+
+void Board::recall(Seat& seat) {
+  seat.leaving = false;
+  seat.unneeded = 0;
+  if (!seat.hand_over) return;
+  commands.emplace_back(command::Send{seat.executor, CancelTask{seat.hand_over->task}});
 }
 
 void Board::release_everywhere(NodeId node) {

@@ -46,6 +46,8 @@ struct Board {
   /// Takes a task that has ended off the board, and frees its cores.
   Launched retire(TaskId id);
   void cancel(TaskId id);
+  /// Puts an executor that was leaving back to work.
+  void recall(Seat& seat);
   void release_everywhere(NodeId node);
 };
 

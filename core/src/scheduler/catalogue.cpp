@@ -29,6 +29,20 @@ void Holders::remove_all(ExecutorId holder) {
   for (int partition = 0; partition < std::ssize(first_); ++partition) remove(partition, holder);
 }
 
+std::vector<ExecutorId> Holders::of(int partition) const {
+  if (first_.at(partition) == nowhere) return {};
+  std::vector<ExecutorId> all{first_[partition]};
+  for (auto next = further_.lower_bound({partition, nowhere});
+       next != further_.end() && next->first == partition; ++next) {
+    all.push_back(next->second);
+  }
+  return all;
+}
+
+bool Holders::has(int partition, ExecutorId holder) const {
+  return first_.at(partition) == holder || further_.contains({partition, holder});
+}
+
 std::vector<int> Holders::missing() const {
   std::vector<int> partitions;
   for (int partition = 0; partition < std::ssize(first_); ++partition) {
@@ -50,6 +64,16 @@ Stock* Catalogue::find(NodeId node) {
 bool Catalogue::whole(NodeId node) const {
   const auto found = stocks_.find(node);
   return found != stocks_.end() && found->second.holders.whole();
+}
+
+std::vector<Holding> Catalogue::held_by(ExecutorId executor) const {
+  std::vector<Holding> held;
+  for (const auto& [node, stock] : stocks_) {
+    for (int partition = 0; partition < std::ssize(stock.holders.first()); ++partition) {
+      if (stock.holders.has(partition, executor)) held.push_back({node, partition, executor});
+    }
+  }
+  return held;
 }
 
 void Catalogue::forget_executor(ExecutorId executor) {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "plan/plan.hpp"
+#include "plan/messages.hpp"
 
 namespace hibana::detail {
 
@@ -22,6 +22,8 @@ class Holders {
 
   /// One holder for each partition, or `nowhere`.
   [[nodiscard]] const std::vector<ExecutorId>& first() const { return first_; }
+  [[nodiscard]] std::vector<ExecutorId> of(int partition) const;
+  [[nodiscard]] bool has(int partition, ExecutorId holder) const;
   [[nodiscard]] bool whole() const { return lacking_ == 0; }
   [[nodiscard]] std::vector<int> missing() const;
 
@@ -47,6 +49,8 @@ class Catalogue {
   Stock& of(const Step& step);
   [[nodiscard]] Stock* find(NodeId node);
   [[nodiscard]] bool whole(NodeId node) const;
+  /// With each node's together.
+  [[nodiscard]] std::vector<Holding> held_by(ExecutorId executor) const;
   void forget_executor(ExecutorId executor);
   /// Returns whether any executor may hold something of it.
   bool forget_node(NodeId node) { return stocks_.erase(node) > 0; }

@@ -30,6 +30,7 @@ struct StartExecutor {
 };
 struct StopExecutor {
   ExecutorId executor = nowhere;
+  bool planned = false;  ///< It is not needed, and nothing is wrong with it.
 };
 struct DeleteCheckpoint {
   CheckpointId checkpoint;

@@ -6,7 +6,7 @@ namespace hibana::detail {
 
 Cut cut_stage(Board& board, NodeId root, const Misses& misses) {
   constexpr int most_misses = 3;
-  Cut cut{.stage = {.root = root, .executors = board.roster.joined()}};
+  Cut cut{.stage = {.root = root, .executors = board.roster.at_work()}};
   Stage& stage = cut.stage;
   for (std::vector<NodeId> next{root}; !next.empty();) {
     const auto& step = board.steps.at(next.back());

@@ -1,5 +1,6 @@
 #include "scheduler/jobs.hpp"
 
+#include <set>
 #include <utility>
 
 #include "scheduler/action_run.hpp"
@@ -62,6 +63,7 @@ bool Jobs::pursue(int id, Job& job, const std::string& last_loss) {
     }
     if (!run) run = run_in_progress(root);
     if (run && !run->needs_stage()) return true;
+    growth_.provide(step->loop() ? step->partitions : 1);
     if (board_.roster.seats().empty()) {
       job.failure = {.message = "no executor is left to run " + step->name + "; " + last_loss};
       return false;
@@ -72,13 +74,34 @@ bool Jobs::pursue(int id, Job& job, const std::string& last_loss) {
       for (const NodeId missing : cut.missing) job.goals.emplace_back(missing);
       continue;
     }
-    // What stays where it is made should not be crowded on the survivors.
-    const bool wants_all = step->loop() || cut.fills_cache || cut.stage.executors.empty();
-    if (wants_all && board_.roster.awaits_any()) return true;
     if (!run) run = start_run(job, step);
-    run->adopt(id, std::move(cut.stage));
+    if (!waits_for_executors(*run, cut)) run->adopt(id, std::move(cut.stage));
     return true;
   }
+}
+
+bool Jobs::waits_for_executors(const StageRun& run, const Cut& cut) const {
+  const Roster& roster = board_.roster;
+  const auto at_work = std::ssize(cut.stage.executors);
+  if (at_work == 0 || (at_work < run.executors_needed() && roster.awaits_any())) return true;
+  // What stays where it is made should not be crowded on a few. Executors that come with the work
+  // get their share of a cache as they join.
+  const Step& root = *cut.stage.steps.at(cut.stage.root);
+  const bool wants_all = board_.policy.dynamic ? root.loop() && at_work < root.partitions
+                                               : root.loop() || cut.fills_cache;
+  return wants_all && roster.awaits_any(board_.policy.patience());
+}
+
+Backlog Jobs::backlog() const {
+  Backlog all;
+  std::set<const StageRun*> seen;
+  for (const auto& [id, job] : jobs_) {
+    const StageRun* run = job.goals.back().run.get();
+    if (run == nullptr || !seen.insert(run).second) continue;
+    all.tasks += run->backlog();
+    all.any = all.any || all.tasks > 0 || run->needs_stage();
+  }
+  return all;
 }
 
 std::shared_ptr<StageRun> Jobs::run_in_progress(NodeId root) {
@@ -111,6 +134,10 @@ void Jobs::for_each_run(FunctionRef<void(StageRun&)> visit) {
   for (const auto& [root, shared] : shared_runs_) {
     if (const auto run = shared.lock()) visit(*run);
   }
+}
+
+void Jobs::outdate_runs() {
+  for_each_run([](StageRun& run) { run.outdate(); });
 }
 
 std::optional<CheckpointId> Jobs::checkpoint_kept(int stage) const {

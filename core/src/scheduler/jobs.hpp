@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hibana/function_ref.hpp"
+#include "scheduler/growth.hpp"
 #include "scheduler/loop_run.hpp"
 
 namespace hibana::detail {
@@ -16,7 +17,7 @@ namespace hibana::detail {
 /// recovery is the ordinary path.
 class Jobs {
  public:
-  explicit Jobs(Board& board) : board_(board) {}
+  Jobs(Board& board, Growth& growth) : board_(board), growth_(growth) {}
 
   void submit(int job, NodeId action, const std::vector<int>& partitions);
   /// Does nothing if the job has ended.
@@ -29,8 +30,11 @@ class Jobs {
 
   /// Visits each run once.
   void for_each_run(FunctionRef<void(StageRun&)> visit);
+  /// For when the executors at work have changed.
+  void outdate_runs();
   /// The checkpoint of this stage that a job may go on from, if any.
   [[nodiscard]] std::optional<CheckpointId> checkpoint_kept(int stage) const;
+  [[nodiscard]] Backlog backlog() const;
   [[nodiscard]] std::optional<int> oldest() const;
 
  private:
@@ -46,11 +50,13 @@ class Jobs {
   };
 
   bool pursue(int id, Job& job, const std::string& last_loss);
+  [[nodiscard]] bool waits_for_executors(const StageRun& run, const Cut& cut) const;
   std::shared_ptr<StageRun> run_in_progress(NodeId root);
   std::shared_ptr<StageRun> start_run(Job& job, const std::shared_ptr<const Step>& root);
   std::shared_ptr<LatestCheckpoint> checkpoint_of(NodeId loop);
 
   Board& board_;
+  Growth& growth_;
   std::map<NodeId, std::weak_ptr<StageRun>> shared_runs_;  // Of shuffles and loops.
   std::map<int, Job> jobs_;
 };

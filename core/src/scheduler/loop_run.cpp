@@ -38,7 +38,7 @@ void LoopRun::dispatch() {
   }
   if (!all_idle) return;
 
-  // An executor keeps the first result that it is given, and two runs' must not be mixed.
+  // Two runs' results must not be mixed.
   if (Stock& stock = board_.catalogue.of(*root_); std::exchange(stock.launched, true)) {
     stock.holders = Holders(root_->partitions);
     board_.release_everywhere(root_->id);
@@ -93,6 +93,24 @@ void LoopRun::checkpoint_committed(CheckpointId checkpoint) {
   checkpoint_->replace(checkpoint);
   strikes_.forgive_kills();
   board_.fruitless_losses = 0;
+
+  // Moving costs least just now. It must take a third off the fullest executor.
+  const auto share = [&](std::size_t executors) { return (root_->partitions - 1) / executors + 1; };
+  const std::size_t at_work = board_.roster.at_work().size();
+  if (at_work > 0 && 3 * share(at_work) <= 2 * share(stage_->executors.size())) abort();
+}
+
+bool LoopRun::waits_for_room(const Failure& failure) {
+  const auto had = static_cast<int>(stage_->executors.size());
+  const auto& dynamic = board_.policy.dynamic;
+  const int most = std::min(root_->partitions, dynamic ? dynamic->most : board_.roster.staying());
+  if (failure.kind != Failure::Kind::too_large || had >= most || had < executors_needed_) {
+    return false;
+  }
+  if (std::exchange(executors_needed_, had + 1) == 1) {
+    board_.commands.emplace_back(event::Notice{"waiting for more executors: " + failure.message});
+  }
+  return true;
 }
 
 // The tasks are not cancelled but end their round, which may find an earlier partition's error.
@@ -112,7 +130,7 @@ void LoopRun::conclude_if_all_ended() {
     for (int p = 0; p < root_->partitions; ++p) stock.holders.add(p, stage_->placement[p]);
     if (!std::exchange(stock.ever_whole, true)) board_.fruitless_losses = 0;
   } else if (attempt_.thrown) {
-    failure_ = strikes_.threw(*attempt_.thrown, attempts);
+    if (!waits_for_room(*attempt_.thrown)) failure_ = strikes_.threw(*attempt_.thrown, attempts);
   } else if (attempt_.loss) {
     failure_ = strikes_.lost(attempt_.loss->first, attempt_.loss->second, attempts);
   }

@@ -40,6 +40,7 @@ class LoopRun final : public StageRun {
   void dispatch() override;
   [[nodiscard]] bool relies_on(NodeId node) const override;
   void outdate() override { draft_.reset(); }
+  [[nodiscard]] int executors_needed() const override { return executors_needed_; }
   void task_ended(Launched& task, TaskReport& report) override;
   void task_lost(const Launched& task, const Loss& loss, bool alone) override;
   void executor_lost(ExecutorId executor) override;
@@ -57,12 +58,15 @@ class LoopRun final : public StageRun {
   };
 
   void abort();
+  /// Whether a loop that failed so is to wait for more executors, and try again.
+  bool waits_for_room(const Failure& failure);
   void conclude_if_all_ended();
 
   std::shared_ptr<LatestCheckpoint> checkpoint_;
   std::optional<Stage> draft_;  // It waits for its executors to empty.
   Attempt attempt_;
   Strikes strikes_;
+  int executors_needed_ = 1;
   bool over_ = false;
 };
 

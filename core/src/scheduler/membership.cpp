@@ -9,13 +9,25 @@
 
 namespace hibana::detail {
 
-int Scheduler::cores() const {
-  int total = 0;
-  for (const Seat& seat : board_.roster.seats()) total += seat.cores;
-  return total;
+int Scheduler::executors() const {
+  const auto& dynamic = board_.policy.dynamic;
+  return dynamic ? dynamic->most : board_.roster.staying();
 }
 
-Commands Scheduler::executors_wanted(int executors, int cores) {
+bool Scheduler::awaits_executors() const {
+  const auto& dynamic = board_.policy.dynamic;
+  if (dynamic && (dynamic->fewest == 0 || !board_.roster.at_work().empty())) return false;
+  return board_.roster.awaits_any();
+}
+
+bool Scheduler::is_short_of(int wanted) const {
+  const auto& dynamic = board_.policy.dynamic;
+  return board_.roster.staying() < (dynamic ? std::min(dynamic->fewest, 1) : wanted);
+}
+
+Commands Scheduler::executors_wanted(int executors, int cores, std::optional<Elasticity> dynamic) {
+  board_.policy.dynamic = dynamic;
+  growth_.set_cores(cores);
   for (int i = 0; i < executors; ++i) {
     board_.commands.emplace_back(command::StartExecutor{board_.roster.add_seat(cores)});
   }
@@ -25,7 +37,10 @@ Commands Scheduler::executors_wanted(int executors, int cores) {
 Commands Scheduler::executor_joined(const event::ExecutorJoined& joined) {
   Seat* seat = board_.roster.find(joined.executor);
   if (seat == nullptr || std::exchange(seat->joined, true)) return {};
-  seat->silence = 0;
+  seat->silence = seat->unneeded = 0;
+  told_of_failed_start_ = false;
+  // The stages in hand did not wait for it, and have dealt it nothing.
+  if (board_.policy.dynamic || seat->age > board_.policy.patience()) jobs_.outdate_runs();
   board_.commands.emplace_back(EventBody(joined));
   return settle();
 }
@@ -38,12 +53,13 @@ Commands Scheduler::executor_lost(ExecutorId executor, const Loss& loss) {
 // A tick that is very late means that the driver was asleep, and could not have heard anyone.
 Commands Scheduler::clock_ticked(double seconds_passed, const std::vector<ExecutorId>& heard) {
   const double timeout = board_.policy.heartbeat_timeout;
-  const double time_to_join = std::max(timeout, 20.0);
+  const double time_to_join = board_.policy.time_to_join();
   const double awake = std::min(seconds_passed, 2 * board_.policy.tick());
   board_.now += awake;
 
   std::vector<std::pair<ExecutorId, std::string>> silent;
   for (Seat& seat : board_.roster.seats()) {
+    seat.age += awake;
     seat.silence = std::ranges::contains(heard, seat.executor) ? 0 : seat.silence + awake;
     if (seat.joined && seat.silence > timeout) {
       silent.emplace_back(
@@ -61,7 +77,18 @@ Commands Scheduler::clock_ticked(double seconds_passed, const std::vector<Execut
   }
   for (const auto& [executor, reason] : silent) lose(executor, {.reason = reason});
   jobs_.for_each_run([](StageRun& run) { run.clock_ticked(); });
+  if (board_.policy.dynamic) follow_the_work(awake);
   return settle();
+}
+
+void Scheduler::follow_the_work(double seconds_passed) {
+  const Backlog backlog = jobs_.backlog();
+  for (Seat& seat : board_.roster.seats()) {
+    const bool needed = seat.busy > 0 || seat.reserved || backlog.any;
+    seat.unneeded = needed ? 0 : seat.unneeded + seconds_passed;
+  }
+  if (growth_.clock_ticked(backlog)) jobs_.outdate_runs();
+  departures_.clock_ticked();
 }
 
 void Scheduler::lose(ExecutorId executor, const Loss& loss) {
@@ -71,10 +98,17 @@ void Scheduler::lose(ExecutorId executor, const Loss& loss) {
                            seat->joined ? "was lost" : "did not start", loss.reason);
   if (seat->joined) board_.commands.emplace_back(event::ExecutorLost{executor, loss.reason});
   board_.commands.emplace_back(command::StopExecutor{executor});
-  if (const auto next = board_.roster.replace(executor)) {
+  if (seat->leaving) {
+    board_.roster.remove(executor);
+  } else if (const auto next = board_.roster.replace(executor)) {
     board_.commands.emplace_back(command::StartExecutor{*next});
-  } else {
+  } else if (!board_.policy.dynamic) {
     board_.commands.emplace_back(event::Notice{last_loss_ + "; no other will be tried"});
+  } else {
+    growth_.pause();
+    if (!std::exchange(told_of_failed_start_, true)) {
+      board_.commands.emplace_back(event::Notice{last_loss_ + "; another may be tried later"});
+    }
   }
   board_.catalogue.forget_executor(executor);
   lose_tasks(executor, loss);

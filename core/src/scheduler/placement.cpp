@@ -52,6 +52,7 @@ Placement::Survey Placement::survey(int partition) {
     if (const auto stored = stage_.stored.find(node); stored != stage_.stored.end()) {
       if (stored->second.shuffled) continue;
       if (const ExecutorId holder = stored->second.holders[part]; holder != nowhere) {
+        if (!std::ranges::contains(stage_.executors, holder)) continue;  // It is leaving.
         const auto vote = std::ranges::find(found.votes, holder, &std::pair<int, int>::first);
         ++(vote != found.votes.end() ? *vote : found.votes.emplace_back(holder, 0)).second;
         continue;

@@ -20,19 +20,30 @@ std::optional<ExecutorId> Roster::replace(ExecutorId executor) {
   return seat->executor;
 }
 
+void Roster::remove(ExecutorId executor) {
+  seats_.erase(std::ranges::find(seats_, executor, &Seat::executor));
+}
+
 Seat* Roster::find(ExecutorId executor) {
   const auto seat = std::ranges::find(seats_, executor, &Seat::executor);
   return seat != seats_.end() ? &*seat : nullptr;
 }
 
-std::vector<ExecutorId> Roster::joined() const {
+std::vector<ExecutorId> Roster::at_work() const {
   std::vector<ExecutorId> executors;
   for (const Seat& seat : seats_) {
-    if (seat.joined) executors.push_back(seat.executor);
+    if (seat.at_work()) executors.push_back(seat.executor);
   }
   return executors;
 }
 
-bool Roster::awaits_any() const { return !std::ranges::all_of(seats_, &Seat::joined); }
+int Roster::staying() const {
+  return static_cast<int>(std::ranges::count(seats_, false, &Seat::leaving));
+}
+
+bool Roster::awaits_any(double patience) const {
+  return std::ranges::any_of(
+      seats_, [&](const Seat& seat) { return !seat.joined && seat.age <= patience; });
+}
 
 }  // namespace hibana::detail

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "plan/plan.hpp"
+#include "plan/messages.hpp"
 
 namespace hibana::detail {
 
@@ -18,8 +19,15 @@ struct Seat {
   bool reserved = false;  ///< Being emptied for an earlier job, in this round of dispatching.
   double silence = 0;     ///< Seconds since it was started or last heard from.
   int failed_starts = 0;
+  double age = 0;       ///< Seconds since it was started.
+  double unneeded = 0;  ///< Seconds since it had a task, or any task was kept waiting.
 
-  [[nodiscard]] bool has_room() const { return joined && !reserved && busy < cores; }
+  bool leaving = false;
+  int failed_departures = 0;
+  std::optional<HandOver> hand_over;  ///< The one that has yet to report. It holds all the cores.
+
+  [[nodiscard]] bool at_work() const { return joined && !leaving; }
+  [[nodiscard]] bool has_room() const { return at_work() && !reserved && busy < cores; }
   [[nodiscard]] bool idle() const { return has_room() && busy == 0; }
 };
 
@@ -30,14 +38,18 @@ class Roster {
   ExecutorId add_seat(int cores);
   /// Returns the executor to start instead, or nothing if the seat is given up.
   std::optional<ExecutorId> replace(ExecutorId executor);
+  void remove(ExecutorId executor);
 
   /// Null if the executor is lost.
   [[nodiscard]] Seat* find(ExecutorId executor);
   [[nodiscard]] std::span<Seat> seats() { return seats_; }
   [[nodiscard]] std::span<const Seat> seats() const { return seats_; }
-  /// In the order of their seats.
-  [[nodiscard]] std::vector<ExecutorId> joined() const;
-  [[nodiscard]] bool awaits_any() const;
+  /// Those that have joined and are not leaving, in the order of their seats.
+  [[nodiscard]] std::vector<ExecutorId> at_work() const;
+  /// Those and the ones on their way.
+  [[nodiscard]] int staying() const;
+  /// Whether any is on its way, and was started no more than so many seconds ago.
+  [[nodiscard]] bool awaits_any(double patience = std::numeric_limits<double>::infinity()) const;
 
  private:
   std::vector<Seat> seats_;

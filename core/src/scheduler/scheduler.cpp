@@ -32,6 +32,7 @@ Commands Scheduler::step_released(NodeId node) {
 }
 
 Commands Scheduler::job_submitted(int job, NodeId action, const std::vector<int>& partitions) {
+  growth_.job_submitted();
   jobs_.submit(job, action, partitions);
   return settle();
 }
@@ -42,9 +43,12 @@ Commands Scheduler::job_cancelled(int job) {
 }
 
 Commands Scheduler::task_ended(ExecutorId executor, TaskReport report) {
-  if (!board_.tasks.contains(report.task)) {  // Repeated, or from an executor that was given up.
+  if (!board_.tasks.contains(report.task)) {
+    const bool handed_over = departures_.hand_over_ended(executor, report);
     for (const Holding& gone : report.evicted) note_gone(gone);
-    return {};
+    if (!handed_over) return {};  // Repeated, or from an executor that was given up.
+    if (report.failure) act_on(*report.failure);
+    return settle();
   }
   Launched task = retire(report.task);
   const std::optional<Failure> failure = report.failure;
@@ -53,14 +57,16 @@ Commands Scheduler::task_ended(ExecutorId executor, TaskReport report) {
   for (const Holding& kept : report.kept) note_kept(task, kept);
   for (const Holding& gone : report.evicted) note_gone(gone);
   if (task.run != nullptr) task.run->task_ended(task, report);
-
-  if (failure && failure->kind == Failure::Kind::evicted) {
-    note_gone(
-        {.node = failure->node, .partition = failure->partition, .holder = failure->executor});
-  } else if (failure && failure->kind == Failure::Kind::unreachable) {
-    lose(failure->executor, {.reason = failure->message});
-  }
+  if (failure) act_on(*failure);
   return settle();
+}
+
+void Scheduler::act_on(const Failure& failure) {
+  if (failure.kind == Failure::Kind::evicted) {
+    note_gone({.node = failure.node, .partition = failure.partition, .holder = failure.executor});
+  } else if (failure.kind == Failure::Kind::unreachable) {
+    lose(failure.executor, {.reason = failure.message});
+  }
 }
 
 Commands Scheduler::page_arrived(ResultPage page) {
@@ -126,6 +132,7 @@ Commands Scheduler::settle() {
     for (const auto& [id, task] : board_.tasks) {
       if (task.stage->root == node || task.stage->stored.contains(node)) return false;
     }
+    if (departures_.moves(node)) return false;
     board_.release_everywhere(node);
     return true;
   });

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scheduler/board.hpp"
+#include "scheduler/departures.hpp"
 #include "scheduler/jobs.hpp"
 
 namespace hibana::detail {
@@ -18,10 +19,12 @@ class Scheduler {
  public:
   explicit Scheduler(const Policy& policy) : board_{.policy = policy} {}
 
-  Commands executors_wanted(int executors, int cores);
+  /// Those to begin with. With `dynamic`, they then come and go, and all have as many cores.
+  Commands executors_wanted(int executors, int cores, std::optional<Elasticity> dynamic = {});
   Commands executor_joined(const event::ExecutorJoined& joined);
   Commands executor_lost(ExecutorId executor, const Loss& loss);
   /// Is due every `Policy::tick`, with the executors that were heard from since the last time.
+  /// One that waits in its cluster's queue counts as heard.
   Commands clock_ticked(double seconds_passed, const std::vector<ExecutorId>& heard);
 
   /// A new step, whose parents are known, or a new form of a known one.
@@ -38,11 +41,16 @@ class Scheduler {
   Commands checkpoint_committed(CheckpointId checkpoint);
 
   /// These two include replacements that are on their way, so that a loss does not change the
-  /// shape of the datasets that are made just then.
-  [[nodiscard]] int executors() const { return static_cast<int>(board_.roster.seats().size()); }
-  [[nodiscard]] int cores() const;
+  /// shape of the datasets that are made just then. For the same reason, under dynamic allocation
+  /// they are the most that there may be.
+  [[nodiscard]] int executors() const;
+  [[nodiscard]] int cores() const { return executors() * growth_.cores(); }
   [[nodiscard]] const Policy& policy() const { return board_.policy; }
-  [[nodiscard]] bool awaits_executors() const { return board_.roster.awaits_any(); }
+  /// Whether the application has yet to start. Under dynamic allocation one executor is enough, or
+  /// none if that is the minimum.
+  [[nodiscard]] bool awaits_executors() const;
+  /// Once it awaits none: whether it has too few to start, of those that were wanted.
+  [[nodiscard]] bool is_short_of(int wanted) const;
   [[nodiscard]] const std::string& last_loss() const { return last_loss_; }
   /// Whether a task that was launched for this job has been cancelled and has yet to stop.
   [[nodiscard]] bool winding_down(int job) const;
@@ -52,14 +60,19 @@ class Scheduler {
   Launched retire(TaskId id);
   void lose(ExecutorId executor, const Loss& loss);
   void lose_tasks(ExecutorId executor, const Loss& loss);
+  void follow_the_work(double seconds_passed);
+  void act_on(const Failure& failure);
   void note_kept(const Launched& task, const Holding& kept);
   void note_gone(const Holding& gone);
   void outdate_runs_on(NodeId node);
 
   Board board_;
-  Jobs jobs_{board_};
+  Growth growth_{board_};
+  Jobs jobs_{board_, growth_};
+  Departures departures_{board_, jobs_};
   std::vector<NodeId> released_;  // Their blocks go once no task may read or write them.
   std::string last_loss_;
+  bool told_of_failed_start_ = false;  // Since an executor last joined.
 };
 
 }  // namespace hibana::detail

@@ -30,6 +30,10 @@ class StageRun {
   /// Something that its stage relies on may have changed.
   virtual void outdate() = 0;
   virtual void clock_ticked() {}
+  /// The tasks that lack a core. A loop has none, since it takes whole executors.
+  [[nodiscard]] virtual int backlog() const { return 0; }
+  /// It cannot succeed on fewer executors than this.
+  [[nodiscard]] virtual int executors_needed() const { return 1; }
 
   /// These two are for a task that is off the board and was not cancelled.
   virtual void task_ended(Launched& task, TaskReport& report) = 0;

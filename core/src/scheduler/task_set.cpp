@@ -48,7 +48,8 @@ bool TaskSet::launch_on(Seat& seat) {
     return false;
   }
   dequeue(*partition, need);
-  queues_.served(seat.executor, board_.now);
+  // Where executors are added for a backlog, they must get some of it however busy its holders are.
+  if (!board_.policy.dynamic) queues_.served(seat.executor, board_.now);
   need.running.push_back(board_.launch({.run = this,
                                         .job = job_,
                                         .stage = stage_,

@@ -24,6 +24,7 @@ class TaskSet : public StageRun {
   [[nodiscard]] bool relies_on(NodeId node) const final;
   void outdate() final;
   void clock_ticked() final;
+  [[nodiscard]] int backlog() const final { return waiting_; }
   void task_ended(Launched& task, TaskReport& report) final;
   void task_lost(const Launched& task, const Loss& loss, bool alone) final;
   [[nodiscard]] bool over() const final { return needs_.empty(); }

@@ -17,7 +17,8 @@ class Slurm final : public ResourceManager {
     return filling_any_enclosing_job(std::move(settings));
   }
 
-  void fit(Terms& terms, const Master& master, ApplicationWatcher& /*watcher*/) const override {
+  void fit(Terms& terms, const Master& asked, ApplicationWatcher& /*watcher*/) const override {
+    const Master master = asked.at_its_largest();  // A job cannot grow.
     if (terms.cluster_mode) {
       job_flags(terms.settings, master, terms.driver);
       // Left open, they would fill the job, and the driver's part of it too.
@@ -25,7 +26,7 @@ class Slurm final : public ResourceManager {
       terms.set({"spark.executor.cores", std::to_string(master.cores)});
       terms.set({"spark.executor.memory", size_setting(master.memory)});
     } else if (const auto job = enclosing_job()) {
-      job->require_room(master_of(settled(terms.settings)));
+      job->require_room(master_of(settled(terms.settings)).at_its_largest());
     } else {
       job_flags(terms.settings, master);
     }
@@ -34,7 +35,7 @@ class Slurm final : public ResourceManager {
   [[nodiscard]] std::unique_ptr<Launcher> make_launcher(
       const Settings& settings, const Master& master, const std::string& staging,
       FunctionRef<void(std::string)> notify) const override {
-    return slurm::make_launcher(settings, master, staging, notify);
+    return slurm::make_launcher(settings, master.at_its_largest(), staging, notify);
   }
 
   [[nodiscard]] std::unique_ptr<DriverSite> make_site() const override { return make_batch_site(); }

@@ -42,7 +42,7 @@ void fit_to_machine(Terms& terms, const Master& master, ApplicationWatcher& watc
   }
 
   const auto overruled = [](auto asked, auto given) { return asked > 0 && asked != given; };
-  if (overruled(settings.executors, std::max(master.processes, 1)) ||
+  if ((master.ceiling == 0 && overruled(settings.executors, std::max(master.processes, 1))) ||
       overruled(settings.executor_cores, master.cores) ||
       overruled(settings.executor_memory, memory)) {
     watcher.notice(
@@ -72,7 +72,7 @@ bool driver_leaves(const Terms& terms) {
 void fit_to_master(Terms& terms, ApplicationWatcher& watcher) {
   const Master master = master_of(terms.settings);
   if (terms.driver.memory > 0) require_enough_to_start(terms.driver.memory, "a driver");
-  if (!master.spans_hosts()) return fit_to_machine(terms, master, watcher);
+  if (!master.spans_hosts()) return fit_to_machine(terms, master.at_its_largest(), watcher);
   if (terms.cluster_mode) {
     leave_driver_to_manager(terms, master, watcher);
   } else {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "cluster/order_stream.hpp"
+
 namespace hibana::simulation {
 
 using namespace detail;
@@ -77,6 +79,11 @@ PageReply Machine::fetch(ExecutorId from, const PageRequest& request) {
 
 void Machine::replicate(ExecutorId to, const ReplicaPage& replica) {
   reach(to).executor->blocks().put_replica(replica);
+}
+
+// The page is encoded, as between processes, so that the heir has to make do with its bytes.
+void Machine::hand_over(ExecutorId to, const HandedPage& handed) {
+  reach(to).executor->blocks().inherit(from_chunks<HandedPage>(to_chunks(handed)));
 }
 
 }  // namespace hibana::simulation

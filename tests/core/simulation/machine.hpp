@@ -63,6 +63,7 @@ class Machine final : detail::Transport {
   void post(detail::ExecutorId to, const detail::Frame& frame) override;
   detail::PageReply fetch(detail::ExecutorId from, const detail::PageRequest& request) override;
   void replicate(detail::ExecutorId to, const detail::ReplicaPage& replica) override;
+  void hand_over(detail::ExecutorId to, const detail::HandedPage& handed) override;
 
   Machines& all_;
   Dice& dice_;

@@ -32,15 +32,24 @@ void World::execute(Commands commands) {
       const auto [made, fresh] = machines_.try_emplace(config_.id, config_, machines_, dice_);
       if (!fresh) throw Violation{"an executor's id was used twice"};
       made->second.now = now_;
+      if (rig_.elastic) made->second.queued_until = now_ + ticks_in_queue();
+      if (rig_.elastic && executors_asked_for() > scheduler_.policy().dynamic->most) {
+        throw Violation{"there are more executors than the maximum"};
+      }
     } else if (const auto* stop = std::get_if<command::StopExecutor>(&next)) {
       note("  give up executor", stop->executor);
       Machine& machine = machines_.at(stop->executor);
+      if (stop->planned) {
+        let_go(machine);
+        continue;
+      }
       const bool stuck = std::ranges::any_of(machine.cancelled_at, [&](const auto& task) {
         return (now_ - task.second) * policy_.tick() > policy_.heartbeat_timeout - 1e-9;
       });
       if (machine.awake() && machine.frozen_until == 0 && !stuck) {
         throw Violation{"an executor was given up for nothing"};
       }
+      rig_.coverage["losses in a hand-over"] += machine.handing_over ? 1 : 0;
       machine.given_up = lost_any_ = true;
       ++rig_.coverage[machine.dead ? "deaths noticed" : "freezes noticed"];
     } else if (const auto* stale = std::get_if<command::DeleteCheckpoint>(&next)) {
@@ -59,7 +68,18 @@ void World::send(const command::Send& send) {
     note("  order of kind", static_cast<int>(send.order.index()), send.executor);
     if (const auto* cancel = std::get_if<CancelTask>(&send.order)) {
       ++rig_.coverage["cancelled tasks"];
+      rig_.coverage["hand-overs called off"] += machine.handing_over == cancel->task ? 1 : 0;
       machine.cancelled_at.emplace(cancel->task, now_);
+    } else if (const auto* leaving = std::get_if<HandOver>(&send.order)) {
+      machine.handing_over = leaving->task;
+      for (const Holding& copy : leaving->copies) {
+        const Step& step = application_->steps().at(copy.node);
+        ++rig_.coverage[step.narrow() ? "caches handed over"
+                        : step.loop() ? "results handed over"
+                                      : "shuffles handed over"];
+      }
+    } else if (const auto* abort = std::get_if<AbortLoop>(&send.order); abort && calm_) {
+      aborted_in_calm_ = true;
     }
     return;
   }
@@ -71,7 +91,14 @@ void World::send(const command::Send& send) {
     throw Violation{"a loop was to resume from a checkpoint that is gone"};
   }
   const bool again = !launched_.emplace(task->stage->root, task->partition).second;
-  if (again && calm_) throw Violation{"work was done twice with nothing amiss"};
+  for (const auto& [node, stored] : task->stage->stored) {
+    rig_.coverage["reads from an executor that is leaving"] += std::ranges::any_of(
+        stored.holders, [&](ExecutorId id) { return id >= 0 && machines_.at(id).handing_over; });
+  }
+  // A loop that has gained executors moves at a checkpoint.
+  const bool moved = aborted_in_calm_ && task->stage->resume;
+  rig_.coverage["loops that spread"] += moved ? 1 : 0;
+  if (again && calm_ && !moved) throw Violation{"work was done twice with nothing amiss"};
   if (again && policy_.speculation && !lost_any_) ++rig_.coverage["copies and retries"];
 }
 

@@ -11,6 +11,7 @@ using namespace detail;
 
 void World::inflict_fault() {
   constexpr int for_ever = 1'000'000;
+  if (machines_.empty()) return;
   Machine& machine = dice_.pick(machines_).second;
   if (machine.dead || machine.given_up) return;
   const int kind = dice_.below(7);

@@ -40,9 +40,11 @@ class Machine final : detail::Transport {
   const detail::ExecutorId id;
   bool joined = false;
   bool dead = false;
-  bool given_up = false;             ///< By the driver. It may live on for a while.
-  std::optional<detail::Loss> fate;  ///< What the driver has yet to hear of its death.
+  bool given_up = false;                       ///< By the driver. It may live on for a while.
+  std::optional<detail::Loss> fate;            ///< What the driver has yet to hear of its death.
+  std::optional<detail::TaskId> handing_over;  ///< Until the driver hears that it has ended.
   int frozen_until = 0;
+  int queued_until = 0;
   int cut_off_until = 0;  ///< Its messages are held up, but not its heartbeats.
   /// Caches that may be dropped between two pages of a fetch, with their widths.
   std::map<detail::NodeId, int> evictable;

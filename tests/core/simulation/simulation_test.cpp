@@ -58,6 +58,22 @@ class Simulation : public ::testing::Test {
     return "";
   }
 
+  /// Expects no violation, and each of these things to have come about often.
+  void explore_all(std::initializer_list<const char*> covered) {
+    if (const char* seed = std::getenv("HIBANA_SIMULATION_SEED")) {
+      rig.trace = true;
+      EXPECT_EQ(explore(std::stoull(seed), 1), "");
+      return;
+    }
+    const char* wanted = std::getenv("HIBANA_SIMULATION_SCHEDULES");
+    const int schedules = wanted != nullptr ? std::stoi(wanted) : 10'000;
+    ASSERT_EQ(explore(0, schedules), "");
+    for (const char* what : covered) {
+      EXPECT_GT(rig.coverage[what], schedules / 500) << what;
+      RecordProperty(what, rig.coverage[what]);
+    }
+  }
+
   std::string explore_with(Tampering tampering) {
     rig.tampering = std::move(tampering);
     return explore(0, 2000);
@@ -78,22 +94,17 @@ class Simulation : public ::testing::Test {
 };
 
 TEST_F(Simulation, EveryScheduleGivesTheRightOutcomeWithNoHangOrLeak) {
-  if (const char* seed = std::getenv("HIBANA_SIMULATION_SEED")) {
-    rig.trace = true;
-    EXPECT_EQ(explore(std::stoull(seed), 1), "");
-    return;
-  }
-  const char* wanted = std::getenv("HIBANA_SIMULATION_SCHEDULES");
-  const int schedules = wanted != nullptr ? std::stoi(wanted) : 10'000;
-  ASSERT_EQ(explore(0, schedules), "");
-  for (const char* what :
-       {"success", "cancellation", "the earliest error", "a checksum's refusal", "concurrent jobs",
-        "lineages cut", "unpersists", "crashes", "deaths noticed", "freezes noticed",
-        "failed starts", "reports from executors given up", "missed caches", "cancelled tasks",
-        "copies and retries", "resumed loops"}) {
-    EXPECT_GT(rig.coverage[what], schedules / 500) << what;
-    RecordProperty(what, rig.coverage[what]);
-  }
+  explore_all({"success", "cancellation", "the earliest error", "a checksum's refusal",
+               "concurrent jobs", "lineages cut", "unpersists", "crashes", "deaths noticed",
+               "freezes noticed", "failed starts", "reports from executors given up",
+               "missed caches", "cancelled tasks", "copies and retries", "resumed loops"});
+}
+
+TEST_F(Simulation, ExecutorsComeAndGoWithNoWorkDoneTwice) {
+  rig.elastic = true;
+  explore_all({"departures", "requests withdrawn", "caches handed over", "shuffles handed over",
+               "results handed over", "hand-overs called off", "losses in a hand-over",
+               "reads from an executor that is leaving", "loops that spread"});
 }
 
 TEST_F(Simulation, ASeedReplaysMoveForMove) {

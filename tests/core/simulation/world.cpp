@@ -11,7 +11,7 @@ using namespace detail;
 World::World(std::uint64_t seed, Rig& rig)
     : rig_(rig),
       dice_(seed),
-      calm_(dice_.one_in(20)),
+      calm_(dice_.one_in(rig.elastic ? 3 : 20)),
       policy_{.attempts = dice_.between(1, 4),
               .heartbeat_timeout = 1,
               .speculation = !calm_ && dice_.one_in(2)},
@@ -30,7 +30,11 @@ World::World(std::uint64_t seed, Rig& rig)
 
 void World::run() {
   constexpr int most_steps = 20'000;
-  execute(scheduler_.executors_wanted(dice_.between(1, 4), config_.cores));
+  if (rig_.elastic) {
+    start_elastic();
+  } else {
+    execute(scheduler_.executors_wanted(dice_.between(1, 4), config_.cores));
+  }
   application_.emplace(
       dice_, calm_, scheduler_, [this](Commands commands) { execute(std::move(commands)); },
       rig_.coverage);
@@ -40,9 +44,11 @@ void World::run() {
   }
   settle_down();
   check_nothing_is_kept(false);
+  handles_dropped_ = true;
   application_->drop_all_handles();
   settle_down();
   check_nothing_is_kept(true);
+  if (rig_.elastic) check_it_shrinks();
   rig_.coverage["resumed loops"] += hazards_.resumptions > 0 ? 1 : 0;
 }
 
@@ -52,7 +58,7 @@ void World::step() {
   if (application_->wants_to_act() && dice_.one_in(moves.empty() ? 3 : 30)) {
     note("the application acts");
     application_->act();
-  } else if (moves.empty() || dice_.one_in(40)) {
+  } else if (moves.empty() || dice_.one_in(rig_.elastic ? 6 : 40)) {
     tick();
   } else {
     make(dice_.pick(moves));
@@ -73,7 +79,7 @@ std::vector<World::Move> World::possible_moves() {
       if (may_arrive(machine, i)) offer(report, i);
     }
     if (!machine.awake()) continue;
-    if (!machine.joined) offer(join);
+    if (!machine.joined && !is_queued(machine)) offer(join);
     if (connected && !machine.orders.empty()) offer(order);
     if (connected && !machine.frames.empty()) offer(frame, dice_.below(machine.frames.size()));
     for (std::size_t i = 0; i < machine.running.size(); ++i) {
@@ -149,6 +155,7 @@ void World::hear(Machine& from, Report report) {
     rig_.coverage["missed caches"] +=
         task->failure && task->failure->kind == Failure::Kind::evicted ? 1 : 0;
     from.cancelled_at.erase(task->task);
+    if (from.handing_over == task->task) from.handing_over.reset();
     execute(scheduler_.task_ended(from.id, std::move(*task)));
   } else if (auto* page = std::get_if<ResultPage>(&report)) {
     execute(scheduler_.page_arrived(std::move(*page)));
@@ -164,7 +171,7 @@ void World::tick() {
   std::vector<ExecutorId> heard;
   for (auto& [id, machine] : machines_) {
     machine.now = now_;
-    if (machine.joined && machine.awake()) heard.push_back(id);
+    if (machine.joined ? machine.awake() : is_queued(machine)) heard.push_back(id);
   }
   execute(scheduler_.clock_ticked(policy_.tick(), heard));
 }

@@ -23,7 +23,8 @@ struct Tampering {
 struct Rig {
   std::string checkpoint_folder;
   Tampering tampering;
-  bool trace = false;  ///< Prints every move.
+  bool elastic = false;  ///< Executors come and go, on a cluster that has a queue.
+  bool trace = false;    ///< Prints every move.
   Coverage coverage;
   std::uint64_t digest = 0;  ///< Of every move so far.
 };
@@ -60,6 +61,14 @@ class World {
   void check_nothing_is_kept(bool even_in_caches);
   void note(std::string_view what, std::int64_t detail = 0, std::int64_t more = 0);
 
+  // elasticity.cpp: the cluster's queue, and the checks on executors that come and go.
+  void start_elastic();
+  int ticks_in_queue();
+  [[nodiscard]] bool is_queued(const Machine& machine) const;
+  [[nodiscard]] int executors_asked_for() const;
+  void let_go(Machine& machine);
+  void check_it_shrinks();
+
   // faults.cpp
   void inflict_fault();
 
@@ -79,7 +88,10 @@ class World {
   int deaths_left_;
   int failed_starts_left_ = 2;
   int other_faults_left_;
+  int room_ = 100;  // For executors, on the cluster.
   bool lost_any_ = false;
+  bool aborted_in_calm_ = false;
+  bool handles_dropped_ = false;
   bool ghosts_worked_ = false;  // What an executor writes once it is given up, no one tidies.
   std::set<std::pair<detail::NodeId, int>> launched_;
 };

@@ -129,7 +129,7 @@ bool Departures::hand_over_ended(ExecutorId executor, const TaskReport& report) 
   seat->hand_over.reset();
   seat->busy -= seat->cores;
   for (const Holding& copy : report.kept) note_copy(executor, copy);
-  for (const auto [node, heir] : sent) {
+  for (const auto& [node, heir] : sent) {
     const auto step = board_.steps.find(node);
     if (step == board_.steps.end() || board_.roster.find(heir) == nullptr) continue;
     const bool unpersisted = step->second->narrow() && !step->second->caching;

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 #include "cluster/rpc_transport.hpp"
@@ -42,6 +44,16 @@ Chunks encode_report(Report report) {
     task->failure = Failure::current("a task's result", task->partition);
     return to_chunks(report);
   }
+}
+
+/// A path that the driver sees may well be missing here.
+void explain_missing_file(Report& report) {
+  auto* task = std::get_if<TaskReport>(&report);
+  if (task == nullptr || !task->failure || served_driver_folder().empty()) return;
+  std::string& message = task->failure->message;
+  if (!message.contains(std::generic_category().message(ENOENT))) return;
+  message += fmt::format(" (on {}; give a URL, or a path that the driver and all nodes share)",
+                         this_host());
 }
 
 /// Ends the process at once: running tasks have no one left to report to.
@@ -108,7 +120,10 @@ bool obey_orders(Connection& driver, Executor& executor, RpcTransport& transport
     const std::scoped_lock lock(sending);
     return driver->send(std::move(message));
   };
-  const auto report = [&](Report news) { send(encode_report(std::move(news))); };
+  const auto report = [&](Report news) {
+    explain_missing_file(news);
+    send(encode_report(std::move(news)));
+  };
   RpcTransport transport(ticket.access);
   Executor executor(ticket.config, &transport, report);
   const std::string host = beside_driver ? loopback : host_towards(ticket.driver_address);

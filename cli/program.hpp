@@ -28,11 +28,13 @@ std::unique_ptr<Program> submit_program();
 std::unique_ptr<Program> applications_program();
 std::unique_ptr<Program> logs_program();
 std::unique_ptr<Program> kill_program();
+std::unique_ptr<Program> master_program();
+std::unique_ptr<Program> worker_program();
 
 inline Programs all_programs() {
   Programs programs;
-  for (const auto make :
-       {shell_program, submit_program, applications_program, logs_program, kill_program}) {
+  for (const auto make : {shell_program, submit_program, applications_program, logs_program,
+                          kill_program, master_program, worker_program}) {
     programs.push_back(make());
   }
   return programs;

@@ -8,6 +8,7 @@
 
 #include "commands/terminal_watcher.hpp"
 #include "format_flag.hpp"
+#include "hibana/standalone.hpp"
 #include "output/table.hpp"
 #include "program.hpp"
 
@@ -20,7 +21,8 @@ class Applications : public Program {
     return {.name = "applications",
             .summary = "List the applications that you have submitted",
             .example = "hibana applications --master slurm",
-            .arguments = {option("--master", "URL", master_, "Only those on this master"),
+            .arguments = {option("--master", "URL", master_,
+                                 "Only those on this master; for hibana://, everyone's"),
                           format_flag(format_)}};
   }
 
@@ -32,9 +34,12 @@ class Applications : public Program {
     RowFormat format{format_.value_or(terminal ? Format::table : Format::csv), terminal, {}};
     for (const Heading& heading : headings) format.columns.push_back(heading.name);
     RowWriter rows(format);
-    for (const ApplicationStatus& one : list_applications()) {
+    const bool whole_cluster = master_ && master_->starts_with(standalone_scheme);
+    for (const ApplicationStatus& one :
+         whole_cluster ? list_standalone_applications(*master_) : list_applications()) {
       if (master_ && master_ != one.master) continue;
-      rows.text(one.id).text(one.name).text(one.master).text(one.deploy_mode);
+      one.id.empty() ? rows.empty() : rows.text(one.id);
+      rows.text(one.name).text(one.master).text(one.deploy_mode);
       one.job.empty() ? rows.empty() : rows.text(one.job);
       rows.text(one.submitted).text(name_of(one.state));
       one.exit_status ? rows.integer(*one.exit_status) : rows.empty();

@@ -20,9 +20,10 @@ class ChildLauncher : public Launcher {
   void tidy() final;
   std::optional<Loss> fate(ExecutorId executor) final;
 
+  static Loss loss_by_signal(int signal);
+
  protected:
   void end_all();
-  static Loss loss_by_signal(int signal);
 
  private:
   virtual std::unique_ptr<Child> launch(const Ticket& ticket) = 0;

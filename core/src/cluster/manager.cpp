@@ -7,6 +7,7 @@
 
 #include "hibana/errors.hpp"
 #include "slurm/manager.hpp"
+#include "standalone/manager.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 auto managers() {
   return std::array{
       &slurm::manager(),
+      &standalone::manager(),
   };
 }
 

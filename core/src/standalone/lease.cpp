@@ -1,0 +1,59 @@
+#include "standalone/lease.hpp"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <cstdio>
+
+#include "cluster/child_launcher.hpp"
+
+namespace hibana::detail::standalone {
+
+Lease::Lease(const std::string& worker, const Access& access, const Take& take)
+    : worker_(worker),
+      line_(worker, access, take, Line::Redial::never,
+            {.heard = [this](const Message& message) { hear(message); },
+             .ended =
+                 [this](const std::string& cause) {
+                   end({fmt::format("the worker {} does not answer ({})", worker_, cause)});
+                 }}) {}
+
+bool Lease::accepted() const {
+  const std::scoped_lock lock(mutex_);
+  return accepted_;
+}
+
+std::optional<Loss> Lease::fate() const {
+  const std::scoped_lock lock(mutex_);
+  return fate_;
+}
+
+void Lease::hear(const Message& message) {
+  if (const auto* printed = std::get_if<Printed>(&message)) {
+    constexpr std::size_t tail = 400;
+    const std::string& bytes = printed->bytes;
+    std::FILE* stream = printed->stream == Stream::output ? stdout : stderr;
+    std::fwrite(bytes.data(), 1, bytes.size(), stream);
+    std::fflush(stream);
+    if (stream == stderr) last_errors_ = bytes.substr(std::max(bytes.size(), tail) - tail);
+  } else if (const auto* refused = std::get_if<Refused>(&message)) {
+    end({fmt::format("the worker {} refused it: {}", worker_, refused->reason)});
+  } else if (const auto* ended = std::get_if<Ended>(&message)) {
+    const int status = ended->wait_status;
+    if (WIFSIGNALED(status)) return end(ChildLauncher::loss_by_signal(WTERMSIG(status)));
+    if (status == 0) return end({"it lost touch with the driver"});
+    end({fmt::format("it ended with status {} on the worker {}{}{}", WEXITSTATUS(status), worker_,
+                     last_errors_.empty() ? "" : ": ", on_one_line(last_errors_)),
+         true});
+  } else {
+    const std::scoped_lock lock(mutex_);
+    accepted_ = true;
+  }
+}
+
+void Lease::end(Loss loss) {
+  const std::scoped_lock lock(mutex_);
+  if (!fate_) fate_ = std::move(loss);
+}
+
+}  // namespace hibana::detail::standalone

@@ -58,6 +58,10 @@ constexpr auto equivalents = std::to_array<Equivalent>({
     {"spark.task.maxFailures", "hibana.task.attempts"},
     {"spark.network.timeout", "hibana.heartbeat.timeout", with_unit<'s'>},
     {"spark.speculation", "hibana.speculation", in_lower_case},
+    {"spark.dynamicAllocation.enabled", "hibana.dynamic.enabled", in_lower_case},
+    {"spark.dynamicAllocation.minExecutors", "hibana.dynamic.min"},
+    {"spark.dynamicAllocation.maxExecutors", "hibana.dynamic.max"},
+    {"spark.dynamicAllocation.executorIdleTimeout", "hibana.dynamic.idle", with_unit<'s'>},
     {"spark.pyspark.python", "hibana.python"},
 });
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "hibana/io/to_decimal.hpp"
+#include "narrowing.hpp"
 
 namespace hibana::python {
 namespace {
@@ -28,6 +29,15 @@ void visit_as(const Buffer& buffer, const auto& visit) {
   } else {
     throw nb::type_error("the array's type of element is not supported");
   }
+}
+
+/// The usual case in one pass: false unless each number is its own code.
+bool copy_own_codes(const Buffer& integers, std::size_t first, std::span<std::uint32_t> codes) {
+  std::uint64_t bits = 0;
+  visit_as<std::int32_t, std::int64_t, std::uint64_t>(integers, [&](auto numbers) {
+    bits = copy_low_bits(numbers.subspan(first, codes.size()), codes.data());
+  });
+  return bits < IdEncoder::first_interned;
 }
 
 }  // namespace
@@ -110,6 +120,7 @@ void IdColumn::encode(std::size_t first, IdEncoder& encoder, std::span<std::uint
       *code++ = known[category];
     });
   }
+  if (integers_.is_valid() && copy_own_codes(integers_, first, codes)) return;
   IdEncoder::Batch batch(encoder);
   visit_rows(first, codes.size(), [&](IdView id, bool lasts) {
     batch.encode(id, *code++);

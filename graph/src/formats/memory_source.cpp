@@ -17,7 +17,13 @@ void adopt_codes(const LinkTable& links, IdEncoder& ids) {
 void read_costs(const LinkTable& links, std::size_t first, std::span<Decimal> out) {
   std::visit(
       [&](const auto& costs) {
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] = to_decimal(costs[first + i]);
+        for (std::size_t i = 0; i < out.size(); ++i) {
+          // Copied whole, it would pass through the stack in a way that stalls the processor.
+          const auto [mantissa, scale, rounded] = to_decimal(costs[first + i]);
+          out[i].mantissa = mantissa;
+          out[i].scale = scale;
+          out[i].rounded = rounded;
+        }
       },
       links.costs);
 }

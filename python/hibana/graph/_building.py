@@ -85,12 +85,14 @@ def from_scipy(matrix: Any, *, directed: bool = True, partitions: int = 0) -> Gr
         raise TypeError(f"from_scipy takes a SciPy sparse matrix, not {type(matrix).__name__}")
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"the matrix has the shape {matrix.shape}; a graph needs a square one")
+    if matrix.shape[0] >= 2**31:
+        raise InputError(f"the matrix has {matrix.shape[0]} rows, past the limit of {2**31 - 1}")
     matrix = matrix.tocsr()
     if not matrix.has_canonical_format:
         matrix = matrix.copy()
         matrix.sum_duplicates()
-    vertices = np.arange(matrix.shape[0], dtype=np.int32 if matrix.shape[0] < 2**31 else np.int64)
-    rows = np.repeat(vertices, np.diff(matrix.indptr))
+    vertices = np.arange(matrix.shape[0], dtype=np.int32)
+    rows = _native.graph.rows_of_entries(_columns.numbers(matrix.indptr, "index"))
     columns, costs = matrix.indices[: matrix.nnz], matrix.data[: matrix.nnz]
     if not directed:
         kept = ~_mirrors(matrix, rows, columns, costs)

@@ -9,6 +9,7 @@
 #include "hibana/graph/atlas/cost_rows.hpp"
 #include "hibana/graph/table_columns.hpp"
 #include "hibana/io/table_head.hpp"
+#include "narrowing.hpp"
 
 namespace hibana::python {
 namespace {
@@ -63,6 +64,11 @@ graph::LinkTable copy_links(const IdColumn& from, const IdColumn& to, const IdCo
   const auto launch = from.size() < many_links ? std::launch::deferred : std::launch::async;
   graph::LinkTable links;
   const auto copy = [&]<class Cost>(std::span<const Cost> values) {
+    if constexpr (std::same_as<Cost, std::int64_t>) {
+      // Most fit in half the room, and new pages are much of the time.
+      auto& narrow = links.costs.emplace<Array<std::int32_t>>(values.size());
+      if (std::in_range<std::int32_t>(copy_low_bits(values, narrow.data()))) return;
+    }
     std::ranges::copy(values, links.costs.emplace<Array<Cost>>(values.size()).begin());
   };
   auto copied = std::async(launch, [&] {
@@ -78,6 +84,28 @@ graph::LinkTable copy_links(const IdColumn& from, const IdColumn& to, const IdCo
   links.interned = ids.take_interned();
   copied.get();
   return links;
+}
+
+/// The row of each entry of a sparse matrix, from where its rows start. NumPy's `repeat` is slow
+/// for short rows.
+NumpyArray<std::int32_t> rows_of_entries(const NumberColumn& offsets) {
+  // Filling this many at once, past the row's end, saves a branch that is hard to predict.
+  constexpr std::size_t stride = 8;
+  Array<std::int32_t> rows;
+  std::visit(
+      [&](auto starts) {
+        const auto entries = static_cast<std::size_t>(starts.back());
+        rows.resize(entries + stride);
+        for (std::size_t row = 0; row + 1 < starts.size(); ++row) {
+          const std::size_t end = std::min(entries, static_cast<std::size_t>(starts[row + 1]));
+          for (auto at = static_cast<std::size_t>(starts[row]); at < end; at += stride) {
+            std::fill_n(rows.data() + at, stride, static_cast<std::int32_t>(row));
+          }
+        }
+        rows.resize(entries);
+      },
+      offsets.values());
+  return to_numpy(std::move(rows));
 }
 
 IdList list_of(const std::vector<std::string>& texts) {
@@ -122,6 +150,7 @@ void bind_tables(nb::module_& module) {
   nb::class_<Links>(module, "Links")
       .def(nb::new_(&make_links), "source"_a, "starts"_a, "ends"_a, "vertices"_a.none(),
            "costs"_a.none(), "cost_name"_a, "names"_a, "capacities"_a.none(), "groups"_a);
+  module.def("rows_of_entries", &rows_of_entries, "offsets"_a);
   module.def("find_link_columns", &find_link_columns, "head"_a, "chosen"_a);
   module.def(
       "find_pair_columns",

@@ -54,6 +54,12 @@ Direction direction_if(const Place& place, std::string_view directed) {
   place.fail("directed is true or false, or 1 or 0, not " + excerpt(directed));
 }
 
+void AttributedGraph::reserve(std::size_t vertices, std::size_t links, std::size_t names) {
+  vertices_.reserve(vertices);
+  links_.reserve(links);
+  by_name_.reserve(names);
+}
+
 std::uint32_t AttributedGraph::mention(const Place& place, std::string_view id) {
   if (id.empty()) place.fail("a vertex's id, or an end of a link, is missing");
   place.require_short(id);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <map>
 #include <optional>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "formats/network_file.hpp"
+#include "formats/whole/name_map.hpp"
 
 namespace hibana::graph {
 
@@ -24,6 +24,9 @@ using Attributes = std::vector<std::pair<std::string_view, std::string>>;
 class AttributedGraph {
  public:
   explicit AttributedGraph(NetworkFile& file) : file_(file) {}
+
+  /// Makes room for about so many vertices, links and names of attributes.
+  void reserve(std::size_t vertices, std::size_t links, std::size_t names);
 
   void add_vertex(const Place& place, std::string_view id, const Attributes& attributes);
   /// `directed` is what the link itself says, if anything, in place of the file's direction.
@@ -59,10 +62,10 @@ class AttributedGraph {
 
   NetworkFile& file_;
   IdEncoder ids_;
-  std::vector<Vertex> vertices_;
-  std::vector<Place> links_;
+  Array<Vertex> vertices_;
+  Array<Place> links_;
   std::deque<Attribute> attributes_;  // Of links, in the order in which they came up.
-  boost::unordered_flat_map<std::string_view, Attribute*> by_name_;
+  NameMap<Attribute*> by_name_;
   /// The first link that gives each direction, and the first that gives none.
   std::map<std::optional<Direction>, LinkId> directions_;
 };

@@ -2,7 +2,6 @@
 // yEd keeps labels inside its drawing, and groups as graphs inside nodes.
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 
 #include "formats/whole/attributed_graph.hpp"
@@ -89,7 +88,7 @@ class Keys {
     return earlier == overruled_.end() ? key->second.name : earlier->second;
   }
 
-  boost::unordered_flat_map<std::string_view, Key> by_id_;
+  NameMap<Key> by_id_;
   /// Names by domain and id, where a later key has the id too, as one for nodes and one for edges
   /// may.
   std::map<std::pair<std::string_view, std::string_view>, std::string_view> overruled_;
@@ -140,6 +139,8 @@ void read_graphml(const XmlElement& root, NetworkFile& file) {
   file.direction =
       directed.empty() ? file.options.direction : direction_if(content.place, directed);
   AttributedGraph graph(file);
+  // Room that is never written takes no memory.
+  graph.reserve(content.children.size(), content.children.size(), root.children.size());
   add_content(content, directed, Keys(root), graph);
   graph.finish();
 }

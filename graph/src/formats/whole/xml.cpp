@@ -34,6 +34,8 @@ struct TreeBuilder {
     if (open.size() > deepest) place().fail("elements are nested past the limit of 100");
     const std::string_view name(tag);
     open.push_back({place(), std::string(name.substr(name.find(':') + 1))});
+    const auto count = static_cast<std::size_t>(XML_GetSpecifiedAttributeCount(parser.get()) / 2);
+    open.back().attributes.reserve(count);
     for (; *attributes != nullptr; attributes += 2) {
       open.back().attributes.emplace_back(attributes[0], attributes[1]);
     }

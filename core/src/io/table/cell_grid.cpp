@@ -27,17 +27,15 @@ CellGrid::CellGrid(const TablePlan& plan)
     slots_.push_back(wanted_.size());
     if (!is_read(column)) continue;
     wanted_.push_back(*column.field);
+    reads_numbers_ |= column.kind == CellKind::number;
     fields_read_ = std::max<std::size_t>(fields_read_, *column.field + 1);
   }
   std::string initials;
   for (const std::string& heading : plan.headings) initials += heading_key(heading).substr(0, 1);
-  for (std::size_t byte = 0; byte < starts_line_.size(); ++byte) {
+  for (std::size_t byte = 0; byte < starts_line_.size() && !plan.headings.empty(); ++byte) {
     const auto c = static_cast<char>(byte);
-    if (!plan.headings.empty() && (!is_kept_in_key(c) || initials.contains(lower_case(c)))) {
+    if (!is_kept_in_key(c) || initials.contains(lower_case(c)))
       starts_line_[byte] = Start::doubtful;
-    } else if (other_headers_.are_sought() && !is_ascii_digit(c)) {
-      starts_line_[byte] = Start::word;
-    }
   }
   for (const char c : plan.dialect.comment_marks + " \t" + start_of_byte_order_mark) {
     starts_line_[static_cast<unsigned char>(c)] = Start::irregular;
@@ -74,7 +72,7 @@ bool CellGrid::cut_regular(std::string_view block) {
   return (crlf || scan.returns == 0) && block.ends_with('\n') && fields >= fields_read_ &&
          (kind != Separator::spaces ||
           (fields == plan_.width && scan.empty_fields == scan.returns)) &&
-         holds_only_rows(fields, crlf);
+         holds_only_rows(fields, crlf) && !holds_other_header(fields);
 }
 
 bool CellGrid::cut_needlessly_quoted(std::string_view block) {
@@ -102,7 +100,7 @@ bool CellGrid::cut_needlessly_quoted(std::string_view block) {
   return cut_regular({copies_.data(), out});
 }
 
-bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) {
+bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) const {
   const std::size_t width = plan_.width;
   const std::uint32_t* row = starts_.data();
   for (const std::uint32_t* end = row + (rows_ * stride_); row != end; row += stride_) {
@@ -112,10 +110,7 @@ bool CellGrid::holds_only_rows(std::size_t fields, bool crlf) {
     // Separators may trail a row, but no text may.
     if (fields > width && row[fields] - row[width] != fields - width) return false;
     if (const Start start = start_of(*line); start != Start::row) [[unlikely]] {
-      if (start == Start::irregular) return false;
-      if (start == Start::doubtful && may_be_no_row({line, next - (crlf ? 2 : 1)})) return false;
-      // Most rows end with a number.
-      if (!is_ascii_digit(text_[row[fields - 1]]) && is_other_header(row, fields)) return false;
+      if (start == Start::irregular || may_be_no_row({line, next - (crlf ? 2 : 1)})) return false;
     }
   }
   return true;
@@ -127,22 +122,27 @@ bool CellGrid::may_be_no_row(std::string_view line) const {
          (is_frame(line) || std::ranges::any_of(plan_.headings, leads));
 }
 
-bool CellGrid::is_other_header(const std::uint32_t* row, std::size_t fields) {
-  const auto cell = [&](std::size_t at) {
-    return std::string_view(text_.data() + row[at], row[at + 1] - row[at] - 1);
-  };
-  if (!other_headers_.may_be_one(fields, cell)) [[likely]]
-    return false;
-  const std::string_view line(text_.data() + row[0], row[fields] - row[0] - 1);
-  splitter_.split_loosely(line);
-  return other_headers_.judge(line, splitter_.fields()) != Repeat::none;
+bool CellGrid::holds_other_header(std::size_t fields) {
+  // A heading is no number, so it sends its block the general way as it is converted.
+  if (reads_numbers_ || !other_headers_.are_sought()) return false;
+  const char* const text = text_.data();
+  const std::size_t stride = stride_;
+  const std::uint32_t* row = starts_.data();
+  for (const std::uint32_t* end = row + (rows_ * stride); row != end; row += stride) {
+    const auto cell = [&](std::size_t at) {
+      return std::string_view(text + row[at], row[at + 1] - row[at] - 1);
+    };
+    if (is_ascii_digit(text[row[fields - 1]]) || !other_headers_.may_be_one(fields, cell)) continue;
+    const std::string_view line(text + row[0], row[fields] - row[0] - 1);
+    splitter_.split_loosely(line);
+    if (other_headers_.judge(line, splitter_.fields()) != Repeat::none) return true;
+  }
+  return false;
 }
 
 std::expected<bool, std::string> CellGrid::is_no_row(std::string_view line) {
   const auto fields = splitter_.fields();
-  const Start start = fields[0].empty() ? Start::doubtful : start_of(fields[0][0]);
-  if (start == Start::row) return false;
-  if (start != Start::word && !plan_.headings.empty()) {
+  if (!plan_.headings.empty() && (fields[0].empty() || start_of(fields[0][0]) != Start::row)) {
     const Repeat repeat = repeat_of(plan_.headings, fields);
     if (repeat == Repeat::changed) return std::unexpected(std::string(changed_header));
     if (repeat == Repeat::same || is_frame(line)) return true;
@@ -151,6 +151,10 @@ std::expected<bool, std::string> CellGrid::is_no_row(std::string_view line) {
   if (repeat == Repeat::changed) return std::unexpected(std::string(header_of_other_columns));
   if (repeat == Repeat::in_doubt) return std::unexpected(std::string(header_or_row));
   return repeat == Repeat::same;
+}
+
+bool CellGrid::ends_with_number(std::span<const std::string_view> fields) const {
+  return is_ascii_digit(fields.back().front()) && ends_like_a_row(plan_.headings, fields.back());
 }
 
 Outcome CellGrid::cut_any(std::string_view block) {
@@ -175,9 +179,11 @@ Outcome CellGrid::cut_any(std::string_view block) {
     }
     const auto fields = splitter_.fields();
     if (fields.empty()) continue;
-    const auto skipped = is_no_row(line);
-    if (!skipped) return std::unexpected(skipped.error());
-    if (*skipped) continue;
+    if (!ends_with_number(fields)) {
+      const auto skipped = is_no_row(line);
+      if (!skipped) return std::unexpected(skipped.error());
+      if (*skipped) continue;
+    }
     if ((rows.lines() > lines_before + 1 && joins_rows_by_dittos(plan_, line)) ||
         joins_fields_by_dittos()) {
       return std::unexpected(std::string(ditto_marks));

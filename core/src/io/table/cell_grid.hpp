@@ -56,17 +56,17 @@ class CellGrid {
   [[nodiscard]] ColumnCells cells(std::size_t column) const;
 
  private:
-  /// What a line's first byte says. A word could start a header in other words. Under a header,
-  /// punctuation and the start of a heading leave more doubt. Comment marks and blanks need the
-  /// general way.
-  enum class Start : std::uint8_t { row, word, doubtful, irregular };
+  /// What a line's first byte says. Under a header, punctuation and the start of a heading leave a
+  /// doubt. Comment marks and blanks need the general way.
+  enum class Start : std::uint8_t { row, doubtful, irregular };
 
   [[nodiscard]] Start start_of(char first) const {
     return starts_line_[static_cast<unsigned char>(first)];
   }
-  [[nodiscard]] bool holds_only_rows(std::size_t fields, bool crlf);
+  [[nodiscard]] bool holds_only_rows(std::size_t fields, bool crlf) const;
   [[nodiscard]] bool may_be_no_row(std::string_view line) const;
-  [[nodiscard]] bool is_other_header(const std::uint32_t* row, std::size_t fields);
+  [[nodiscard]] bool holds_other_header(std::size_t fields);
+  [[nodiscard]] bool ends_with_number(std::span<const std::string_view> fields) const;
   /// A fault if the row that was split last is a header that changes the columns, or may be one.
   [[nodiscard]] std::expected<bool, std::string> is_no_row(std::string_view line);
   [[nodiscard]] bool joins_fields_by_dittos() const;
@@ -80,6 +80,7 @@ class CellGrid {
   std::vector<std::uint32_t> wanted_;
   std::vector<std::size_t> slots_;
   std::size_t fields_read_ = 0;
+  bool reads_numbers_ = false;
   std::array<Start, 256> starts_line_{};
 
   std::string_view text_;

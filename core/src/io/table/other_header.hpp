@@ -36,8 +36,8 @@ class OtherHeaders {
   /// Looks only at the edges of each of the cells, which `cell` gives by their position.
   [[nodiscard]] bool may_be_one(std::size_t cells, auto cell) const {
     unsigned roles = 0;
-    // A number, which ends the search, is most often last.
     while (cells-- > 0) {
+      if (cells == 0 && roles == 0) return false;  // It takes two cells.
       const std::string_view text = cell(cells);
       if (text.size() < 2) continue;
       if (is_ascii_digit(text[0])) return false;

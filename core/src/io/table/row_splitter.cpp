@@ -70,8 +70,8 @@ bool RowSplitter::split(std::string_view line, std::size_t most) {
   if (unescaped_.capacity() < line.size()) unescaped_.reserve(line.size());
   // Files joined end to end keep their byte-order marks.
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
-  const bool backslash = quoting_.uses_backslash(line);
-  const bool has_pairs = line.contains(R"(\\)");
+  const bool has_backslash = line.contains('\\');
+  const bool backslash = has_backslash && quoting_.uses_backslash(line);
   bool closed = true;
   for (skip_blanks(line); !line.empty(); skip_blanks(line)) {
     std::size_t end = 0;
@@ -84,7 +84,7 @@ bool RowSplitter::split(std::string_view line, std::size_t most) {
       quoted = trim_blanks(line.substr(close + 1, end - close - 1)).empty();
       if (quoted) {
         const std::string_view inside = line.substr(1, close - 1);
-        fields_.push_back(has_pairs
+        fields_.push_back(has_backslash
                               ? pairs_.unescape(quoting_, inside, backslash, unescaped_,
                                                 std::ranges::contains(needed_, fields_.size()))
                               : quoting_.unescape(inside, backslash, unescaped_));

@@ -27,7 +27,6 @@ CellGrid::CellGrid(const TablePlan& plan)
     slots_.push_back(wanted_.size());
     if (!is_read(column)) continue;
     wanted_.push_back(*column.field);
-    reads_numbers_ |= column.kind == CellKind::number;
     fields_read_ = std::max<std::size_t>(fields_read_, *column.field + 1);
   }
   std::string initials;
@@ -123,8 +122,7 @@ bool CellGrid::may_be_no_row(std::string_view line) const {
 }
 
 bool CellGrid::holds_other_header(std::size_t fields) {
-  // A heading is no number, so it sends its block the general way as it is converted.
-  if (reads_numbers_ || !other_headers_.are_sought()) return false;
+  if (!other_headers_.are_sought()) return false;
   const char* const text = text_.data();
   const std::size_t stride = stride_;
   const std::uint32_t* row = starts_.data();

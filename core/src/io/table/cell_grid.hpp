@@ -80,7 +80,6 @@ class CellGrid {
   std::vector<std::uint32_t> wanted_;
   std::vector<std::size_t> slots_;
   std::size_t fields_read_ = 0;
-  bool reads_numbers_ = false;
   std::array<Start, 256> starts_line_{};
 
   std::string_view text_;

@@ -6,11 +6,13 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 #include <memory>
 
 #include "format_flag.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
+#include "invocation.hpp"
 #include "output/input_guard.hpp"
 #include "program.hpp"
 
@@ -59,11 +61,6 @@ Format format_of(const std::string& path, bool plain_allowed) {
                                   : ".csv, .json, .xlsx or .parquet"));
 }
 
-std::filesystem::path place_of(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-}
-
 void protect_inputs(const CLI::App& command, const std::string& output) {
   for (const char* name : {"FILE", "GRAPH", "OLD", "NEW", "DEMANDS", "RATINGS", "PAIRS", "TEST"}) {
     if (const CLI::Option* input = command.get_option_no_throw(name)) {
@@ -75,7 +72,7 @@ void protect_inputs(const CLI::App& command, const std::string& output) {
     for (const std::string& path : input->results()) {
       refuse_to_replace(path, output);
       // The files of `split` do not exist yet.
-      if (place_of(path) == place_of(output)) {
+      if (is_same_place(path, output)) {
         throw InputError("--output: " + output + " is also the file of " + input->get_name() +
                          "; choose another path");
       }
@@ -93,7 +90,7 @@ void protect_inputs(const CLI::App& command, const std::string& output) {
 /// Their paths may have had a table's name in front, as in `demands=bad.csv`.
 void protect_rejects(const TableChoices& tables, const std::string& output) {
   for (const auto& [table, options] : tables.by_table) {
-    if (options.rejects.empty() || place_of(options.rejects) != place_of(output)) continue;
+    if (options.rejects.empty() || !is_same_place(options.rejects, output)) continue;
     throw InputError("--output: " + output + " is also the file of --skip-bad-rows; " +
                      "choose another path");
   }
@@ -130,6 +127,7 @@ void declare(CLI::App& app, Command& command, Request& request) {
   }
   sub.callback([&command, &request, &sub, tables, plain = description.plain_output] {
     request.command = &command;
+    request.storage = use_storage_settings(settings_of(request.flags).services);
     request.flags.tables = tables->settle();
     if (!request.flags.output) return;
     request.flags.format = format_of(*request.flags.output, plain);

@@ -28,6 +28,8 @@ struct Request {
   Command* command = nullptr;
   Program* program = nullptr;
   SharedFlags flags;
+  /// Keeps the settings of URLs in force, since paths are checked before there is a context.
+  std::shared_ptr<void> storage;
 };
 
 /// Fills in the arguments of the command that the line names. Gives nothing if it has printed the

@@ -11,14 +11,6 @@
 namespace hibana::cli {
 namespace {
 
-Settings settings_of(const SharedFlags& flags) {
-  Settings settings = submitted_settings();
-  for (const std::string& assignment : flags.settings) settings.set(assignment);
-  if (flags.master) settings.set("hibana.master", *flags.master);
-  if (flags.partitions) settings.set("hibana.partitions", *flags.partitions);
-  return settings;
-}
-
 Format format_of(const SharedFlags& flags, const Destination& destination) {
   const Format format =
       flags.format.value_or(destination.is_terminal() ? Format::table : Format::csv);
@@ -34,6 +26,14 @@ void show_notices(const Event& heard) {
 }
 
 }  // namespace
+
+Settings settings_of(const SharedFlags& flags) {
+  Settings settings = submitted_settings();
+  for (const std::string& assignment : flags.settings) settings.set(assignment);
+  if (flags.master) settings.set("hibana.master", *flags.master);
+  if (flags.partitions) settings.set("hibana.partitions", *flags.partitions);
+  return settings;
+}
 
 void tell(std::string_view kind, std::string_view text) {
   std::fputs(("hibana: " + std::string(kind) + ": " + escape_for_terminal(text) + "\n").c_str(),

@@ -13,6 +13,9 @@
 
 namespace hibana::cli {
 
+/// Those of `hibana submit`, with the flags laid over them.
+Settings settings_of(const SharedFlags& flags);
+
 /// Writes "hibana: KIND: TEXT" to standard error, with control characters made harmless.
 void tell(std::string_view kind, std::string_view text);
 

@@ -1,11 +1,11 @@
 #include "table_flags.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <ranges>
 
 #include "hibana/ascii.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/io/paths.hpp"
 #include "output/input_guard.hpp"
 
 namespace hibana::cli {
@@ -88,13 +88,6 @@ std::string word_of(const Argument& argument) {
   return in_lower_case(argument.name.substr(argument.name.find_first_not_of('-')));
 }
 
-bool is_same_place(const std::string& one, const std::string& other) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(one, ignored), ignored) ==
-         fs::weakly_canonical(fs::absolute(other, ignored), ignored);
-}
-
 }  // namespace
 
 TableOptions TableChoices::of(const std::string& table) const {
@@ -153,8 +146,8 @@ void TableFlags::protect_files(const std::string& rejects, const TableChoices& c
   for (const auto& [word, path] : paths_) {
     refuse_to_replace(path, rejects, "--skip-bad-rows");
     // A folder that is written, such as a model's, is replaced with all that it holds.
-    const auto folder = std::filesystem::absolute(rejects).parent_path() / "";
-    if (!std::ranges::contains(tables_, word) && is_same_place(path + '/', folder)) {
+    if (!std::ranges::contains(tables_, word) &&
+        is_same_place(path, parent_of(absolute_path(rejects)))) {
       throw InputError("--skip-bad-rows: " + rejects + " is in the folder of --" + word +
                        "; choose another path");
     }

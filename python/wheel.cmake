@@ -1,8 +1,8 @@
-# What the wheel holds beside the Python sources: the extension, its stubs, the Parquet module, the
+# What the wheel holds beside the Python sources: the extension, its stubs, the Arrow modules, the
 # command, and the libraries that these need. Arrow's come from pyarrow, and the C and C++ runtimes
 # from the system, as with any wheel.
 
-set(binaries hibana_python hibana_parquet hibana_cli)
+set(binaries hibana_python hibana_parquet hibana_s3 hibana_cli)
 foreach(binary ${binaries})
   # The system's libstdc++ may be older than the compiler's, and loaded first by another package.
   # Unlike a RUNPATH, an RPATH also serves the libraries' own dependencies.
@@ -10,7 +10,8 @@ foreach(binary ${binaries})
                       LINKER:--disable-new-dtags)
 endforeach()
 set_target_properties(hibana_python PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/lib")
-set_target_properties(hibana_parquet PROPERTIES INSTALL_RPATH "$ORIGIN/lib;$ORIGIN/../pyarrow")
+set_target_properties(hibana_parquet hibana_s3 PROPERTIES
+                      INSTALL_RPATH "$ORIGIN/lib;$ORIGIN/../pyarrow")
 set_target_properties(hibana_cli PROPERTIES INSTALL_RPATH "$ORIGIN/..;$ORIGIN/../lib")
 
 install(TARGETS ${binaries} RUNTIME_DEPENDENCY_SET needed

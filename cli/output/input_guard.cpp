@@ -1,16 +1,15 @@
 #include "input_guard.hpp"
 
-#include <filesystem>
-
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/io/text_source.hpp"
 
 namespace hibana::cli {
 
 void refuse_to_replace(const std::string& input, const std::string& output,
                        const std::string& flag) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(output, ignored)) return;
+  if (!is_file(output)) return;
   TextSource source;
   try {
     source = plan_input(input);
@@ -18,7 +17,7 @@ void refuse_to_replace(const std::string& input, const std::string& output,
     return;  // The command will say what is wrong with its input, and write nothing.
   }
   for (const TextFile& file : source.files) {
-    if (std::filesystem::equivalent(file.path, output, ignored)) {
+    if (is_same_place(file.path, output)) {
       throw InputError(flag + ": " + output + " would replace the input " + file.name +
                        "; choose another path");
     }

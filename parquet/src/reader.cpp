@@ -3,11 +3,11 @@
 
 #include "reader.hpp"
 
-#include <arrow/io/file.h>
 #include <arrow/util/float16.h>
 
 #include <algorithm>
 
+#include "input.hpp"
 #include "memory.hpp"
 #include "snappy_pages.hpp"
 
@@ -159,13 +159,13 @@ class RangeChunks final : public ChunkReader {
 
 }  // namespace
 
-ArrowFile::ArrowFile(const std::string& path) : properties_(limited_pool()) {
+ArrowFile::ArrowFile(std::shared_ptr<const hibana::FileReader> bytes)
+    : properties_(limited_pool()), file_(as_arrow_file(std::move(bytes))) {
   properties_.enable_buffered_stream();
   properties_.set_buffer_size(std::int64_t{1} << 18);
   properties_.set_page_checksum_verification(true);
   properties_.set_thrift_container_size_limit(longest_parquet_listing);
   properties_.set_schema_depth_limit(deepest_parquet_schema);
-  PARQUET_ASSIGN_OR_THROW(file_, arrow::io::ReadableFile::Open(path, limited_pool()));
   reader_ = parquet::ParquetFileReader::Open(file_, properties_);
   const parquet::FileMetaData& footer = *reader_->metadata();
   for (int leaf = 0; leaf < footer.num_columns(); ++leaf) {

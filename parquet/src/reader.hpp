@@ -12,7 +12,7 @@ namespace hibana::detail {
 
 class ArrowFile final : public FileReader {
  public:
-  explicit ArrowFile(const std::string& path);
+  explicit ArrowFile(std::shared_ptr<const hibana::FileReader> bytes);
 
   [[nodiscard]] std::vector<Leaf> leaves() const override { return leaves_; }
   [[nodiscard]] std::vector<std::int64_t> group_rows() const override;

@@ -124,6 +124,16 @@ constexpr std::array keys{
     Key{"hibana.driver.host", "a host's name or address", set_text<&Settings::driver_host>},
     Key{"hibana.staging.dir", "a folder", set_text<&Settings::staging_dir>},
     Key{"hibana.python", "the path or name of a Python"},
+    Key{"hibana.s3.endpoint", "a URL"},
+    Key{"hibana.s3.region", "a name such as eu-west-1"},
+    Key{"hibana.s3.access.key", "the id of a key"},
+    Key{"hibana.s3.secret.key", "a secret key"},
+    Key{"hibana.s3.session.token", "a token"},
+    Key{"hibana.s3.anonymous", "true or false"},
+    Key{"hibana.s3.path.style", "true or false"},
+    Key{"hibana.s3.tls", "true or false"},
+    Key{"hibana.s3.attempts", "a whole number from 1 to 1000"},
+    Key{"hibana.s3.timeout", "whole seconds, such as 60s"},
     Key{"hibana.slurm.options", "flags such as --time=2:00:00", set_text<&Settings::slurm_options>},
 };
 

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
 #include "hibana/serial/hash.hpp"
 #include "io/input_file.hpp"
+#include "storage/in_parallel.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -67,7 +67,7 @@ void BinaryWriter::finish() {
 }
 
 BinaryReader::BinaryReader(const BinaryFile& file, std::string_view shape)
-    : file_(std::make_unique<InputFile>(file.path, file.name)) {
+    : file_(std::make_unique<InputFile>(file.path, file.name, file.version)) {
   std::array<char, magic.size()> start{};
   if (!magic.starts_with({start.data(), file_->read_at(0, start)})) {
     throw InputError(file.name + ": save_as_binary_file did not write this file");
@@ -149,16 +149,19 @@ std::string_view BinaryReader::text() {
 std::vector<BinaryFile> plan_binary(const std::string& path, std::string_view shape) {
   const auto names = list_files(path);
   if (names.empty()) throw InputError(path + ": the folder has no parts");
-  std::vector<BinaryFile> files;
+  std::vector<BinaryFile> files(names.size());
+  std::vector<BinaryHeading> headings(names.size());
+  for_each_path(names, [&](std::size_t at) {
+    files[at] = {absolute_path(names[at]), names[at], InputFile(names[at], names[at]).version()};
+    headings[at] = BinaryReader(files[at], shape).heading();
+  });
+  if (names[0] == path) return files;
   BinaryHeading due;  // No parts are due between one dataset and the next.
   const auto lack = [&](std::uint64_t parts) {
     return InputError(fmt::format("{}: part {} of {} is missing; name whole folders, or one part",
                                   path, due.part, parts));
   };
-  for (const std::string& name : names) {
-    files.push_back({std::filesystem::absolute(name), name, InputFile(name, name).version()});
-    const BinaryHeading found = BinaryReader(files.back(), shape).heading();
-    if (name == path) break;
+  for (const BinaryHeading& found : headings) {
     if (due.part == 0) due.parts = found.parts;
     if (found.part != due.part || found.parts != due.parts) throw lack(due.parts);
     if (++due.part == due.parts) due.part = 0;

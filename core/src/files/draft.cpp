@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
 #include <random>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -22,13 +22,14 @@ OutputFile create(const std::string& path, const std::string& name) try {
 std::string write_draft(const std::string& stem, const std::string& name,
                         FunctionRef<void(OutputFile&)> fill) {
   std::random_device random;
-  std::string draft = fmt::format("{}-{:x}-{:x}", stem, random(), random());
+  const bool own_name = file_system_for(stem).renames();
+  std::string draft = own_name ? fmt::format("{}-{:x}-{:x}", stem, random(), random()) : stem;
   OutputFile file = create(draft, name);
   try {
     fill(file);
     file.close();
   } catch (...) {
-    std::remove(draft.c_str());  // The next attempt may need the room.
+    if (own_name) try_to_remove(draft);  // The next attempt may need the room.
     throw;
   }
   return draft;

@@ -10,6 +10,7 @@ namespace hibana::detail {
 
 /// Has `fill` write one attempt's file, under a name of its own that starts with `stem`, and
 /// returns its path. Messages call it `name`. If the attempt fails, the file is removed.
+/// On a store that cannot rename, the name is `stem` itself, since there only a whole file appears.
 std::string write_draft(const std::string& stem, const std::string& name,
                         FunctionRef<void(OutputFile&)> fill);
 

@@ -9,20 +9,24 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
-#include <random>
 #include <set>
 #include <utility>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/io/staged_outputs.hpp"
 #include "io/disk.hpp"
 #include "io/temporary_path.hpp"
+#include "storage/hidden.hpp"
+#include "storage/local.hpp"
+#include "storage/object_commit.hpp"
 
 namespace hibana {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::remove_tree;
+using detail::hidden_beside;
 using detail::sync_to_disk;  // New data must be on disk before old data is given up for it.
 
 /// The staging paths in use. The mutex is also held while one of them takes its target's place.
@@ -45,12 +49,11 @@ void discard(const std::string& staging) {
     close(file.mapped());
     return;
   }
-  remove_tree(staging);
-  staged().paths.erase(staging);
+  if (staged().paths.erase(staging) > 0) try_to_remove(staging);
 }
 
 std::string cannot_write(const std::string& name, int error = errno) {
-  return name + ": cannot write: " + std::generic_category().message(error);
+  return detail::cannot_write(name, error);
 }
 
 std::string already_exists(const std::string& name) {
@@ -60,20 +63,20 @@ std::string already_exists(const std::string& name) {
 /// An absolute path with links followed, so that a link's target is replaced and not the link.
 std::string resolve(const std::string& path) {
   if (path.empty()) throw InputError("the output path is empty");
+  if (is_remote(path)) {
+    std::string url = canonical_path(path);
+    if (url == url_root(url)) throw InputError(path + ": cannot write: name a place inside it");
+    return url;
+  }
+  const std::string local = detail::local_path(path);
   std::error_code error;
-  if (fs::is_other(path, error)) return path;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+  if (fs::is_other(local, error)) return local;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(local), error);
   if (error) throw InputError(cannot_write(path, error.value()));
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
-/// A hidden name beside `target`, which readers of the folder skip.
-fs::path hidden_beside(const fs::path& target) {
-  std::random_device random;
-  return target.parent_path() / (".hibana-" + std::to_string(random()) + std::to_string(random()));
-}
-
-std::string staging_for(const fs::path& target) {
+std::string staging_for(const std::string& target) {
   const std::scoped_lock lock(staged().mutex);
   return *staged().paths.insert(hidden_beside(target)).first;
 }
@@ -109,14 +112,25 @@ bool link_in_place(const std::string& unnamed, const fs::path& target) {
   return false;
 }
 
-/// Opens a file that is then empty. ext4 would flush a new one at its close, if it were truncated.
-int open_empty(const std::string& path) {
-  std::error_code error;
-  const int truncate = fs::file_size(path, error) == 0 ? 0 : O_TRUNC;
-  return open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | truncate, 0666);
+/// On a store that cannot rename, a file appears whole anyway.
+std::string staging_for_url(const std::string& target, const std::string& name) {
+  FileSystem& storage = file_system_for(target);
+  if (name.ends_with('/') || is_folder(target)) throw InputError(cannot_write(name, EISDIR));
+  storage.make_folder(parent_of(target));
+  return storage.renames() ? staging_for(target) : target;
+}
+
+/// There, a folder inside one that is itself staged need not be copied twice.
+std::string staging_for_folder(const std::string& target) {
+  if (!file_system_for(target).renames()) {
+    const std::scoped_lock lock(staged().mutex);
+    if (staged().paths.contains(parent_of(target))) return target;
+  }
+  return staging_for(target);
 }
 
 std::string staging_for_file(const std::string& target, const std::string& name) {
+  if (is_url(target)) return staging_for_url(target, name);
   if (fs::is_directory(target) || name.ends_with('/')) throw InputError(cannot_write(name, EISDIR));
   if (fs::exists(target) && access(target.c_str(), W_OK) != 0) throw InputError(cannot_write(name));
   return fs::is_other(target) ? target : unnamed_staging_for(target);
@@ -134,11 +148,23 @@ bool swap_folders(const std::string& staging, const std::string& target) {
   return placed;
 }
 
+/// Under the lock. Returns false if the place is taken.
+bool place_at_url(const std::string& staging, const std::string& target, IfExists if_exists) {
+  FileSystem& storage = file_system_for(target);
+  if (!storage.renames()) {
+    staged().paths.erase(staging);  // It may have to outlast this process.
+    return detail::commit_objects(staging, target, if_exists);
+  }
+  if (if_exists == IfExists::refuse) return storage.rename(staging, target);
+  storage.replace(staging, target);
+  return true;
+}
+
 }  // namespace
 
 void abandon_staged_outputs() {
   staged().mutex.lock();
-  for (const std::string& path : staged().paths) remove_tree(path);
+  for (const std::string& path : staged().paths) try_to_remove(path);
 }
 
 detail::TemporaryPath::TemporaryPath(std::string path) : path_(std::move(path)) {
@@ -149,26 +175,18 @@ detail::TemporaryPath::TemporaryPath(std::string path) : path_(std::move(path)) 
 detail::TemporaryPath::~TemporaryPath() { discard(path_); }
 
 OutputFile::OutputFile(const std::string& path, const std::string& name)
-    : name_(name.empty() ? path : name), descriptor_(open_empty(path)) {
-  if (descriptor_ < 0) throw InputError(cannot_write(name_));
-}
+    : writer_(is_remote(path) ? file_system_for(path).create(path)
+                              : detail::create_local(path, name.empty() ? path : name)) {}
 
-OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
-}
+OutputFile::~OutputFile() = default;
 
 void OutputFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) throw JobError(cannot_write(name_));
-    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
+  if (!writer_) throw JobError("a file cannot be written once it is closed");
+  writer_->write(bytes);
 }
 
 void OutputFile::close() {
-  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) {
-    throw JobError(cannot_write(name_));
-  }
+  if (const auto writer = std::move(writer_)) writer->close();
 }
 
 AtomicFile::AtomicFile(const std::string& path)
@@ -176,6 +194,7 @@ AtomicFile::AtomicFile(const std::string& path)
       target_(resolve(path)),
       staging_(staging_for_file(target_, name_)),
       file_(staging_, name_) {
+  if (is_url(target_)) return;
   std::error_code error;
   if (const auto old = fs::status(target_, error); fs::is_regular_file(old)) {
     fs::permissions(staging_, old.permissions(), error);
@@ -189,8 +208,9 @@ AtomicFile::~AtomicFile() {
 void AtomicFile::commit() {
   file_.close();
   if (staging_ == target_) return;
-  if (fs::exists(target_)) sync_to_disk(staging_, name_);
+  if (!is_url(target_) && fs::exists(target_)) sync_to_disk(staging_, name_);
   const std::scoped_lock lock(staged().mutex);
+  if (is_url(target_)) return file_system_for(target_).replace(staging_, target_);
   const bool placed = staged().unnamed.contains(staging_)
                           ? link_in_place(staging_, target_)
                           : std::rename(staging_.c_str(), target_.c_str()) == 0;
@@ -198,9 +218,14 @@ void AtomicFile::commit() {
 }
 
 AtomicFolder::AtomicFolder(const std::string& path, IfExists if_exists)
-    : name_(path), target_(resolve(path)), staging_(staging_for(target_)), if_exists_(if_exists) {
-  if (fs::exists(target_) && (if_exists == IfExists::refuse || !fs::is_directory(target_))) {
+    : name_(path), target_(resolve(path)), if_exists_(if_exists) {
+  if (const auto old = look_at(target_); old && (if_exists == IfExists::refuse || !old->folder)) {
     throw InputError(already_exists(name_));
+  }
+  staging_ = staging_for_folder(target_);
+  if (is_url(target_)) {
+    file_system_for(target_).make_folder(staging_);
+    return;
   }
   std::error_code error;
   const fs::file_status old = fs::status(target_, error);
@@ -216,11 +241,16 @@ AtomicFolder::AtomicFolder(const std::string& path, IfExists if_exists)
 
 AtomicFolder::~AtomicFolder() {
   // After a replacement, the old folder lies here.
-  discard(staging_);
+  if (staging_ != target_) discard(staging_);
 }
 
 void AtomicFolder::commit() {
+  if (staging_ == target_) return;
   const std::scoped_lock lock(staged().mutex);
+  if (is_url(target_)) {
+    if (!place_at_url(staging_, target_, if_exists_)) throw InputError(already_exists(name_));
+    return;
+  }
   if (!fs::exists(target_)) {
     if (std::rename(staging_.c_str(), target_.c_str()) != 0) throw JobError(cannot_write(name_));
     return;

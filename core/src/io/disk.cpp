@@ -7,10 +7,12 @@
 #include <filesystem>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/paths.hpp"
 
 namespace hibana::detail {
 
 void sync_to_disk(const std::string& path, const std::string& name) {
+  if (is_url(path)) return;
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const int error = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
   if (descriptor >= 0) close(descriptor);

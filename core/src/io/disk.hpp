@@ -4,7 +4,8 @@
 
 namespace hibana::detail {
 
-/// Waits until a file, or a folder's list of names, is on disk. Messages call it `name`.
+/// Waits until a file, or a folder's list of names, is on disk. Messages call it `name`. A
+/// store sees to that by itself.
 void sync_to_disk(const std::string& path, const std::string& name);
 
 /// Removes a file or folder if it can, even while others add to it or remove it too.

@@ -1,30 +1,22 @@
 #include "io/input_file.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <system_error>
 
 #include "hibana/errors.hpp"
-#include "hibana/serial/hash.hpp"
+#include "hibana/io/paths.hpp"
 #include "io/decoding.hpp"
 #include "io/unpacking.hpp"
+#include "storage/local.hpp"
+#include "storage/read_ahead.hpp"
 
 namespace hibana {
 namespace {
 
-[[noreturn]] void fail_to_read(const std::string& name) {
-  throw InputError(name + ": " + std::generic_category().message(errno));
-}
-
 class PlainStream final : public ByteStream {
  public:
   PlainStream(const TextFile& file, std::uint64_t offset)
-      : file_(file.path, file.name),
+      : file_(file),
         offset_(offset),
         end_(std::max(offset, file.seekable() ? file.size : file_.size())) {}
 
@@ -80,33 +72,11 @@ void discard(ByteStream& stream, std::uint64_t bytes) {
 
 }  // namespace
 
-InputFile::InputFile(const std::string& path, std::string name) : name_(std::move(name)) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) fail_to_read(name_);
-  if (!S_ISREG(status.st_mode)) {
-    throw InputError(name_ + ": a pipe or device cannot be read in parts; save it as a file");
-  }
-  size_ = static_cast<std::uint64_t>(status.st_size);
-  version_ = Hash{}(std::array<std::int64_t, 5>{status.st_size, status.st_mtim.tv_sec,
-                                                status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
-                                                status.st_ctim.tv_nsec});
-  descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor_ < 0) fail_to_read(name_);
-}
-
-InputFile::~InputFile() { close(descriptor_); }
-
-std::size_t InputFile::read_at(std::uint64_t offset, std::span<char> out) const {
-  std::size_t filled = 0;
-  while (filled < out.size()) {
-    const ssize_t count = pread(descriptor_, out.data() + filled, out.size() - filled,
-                                static_cast<off_t>(offset + filled));
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) fail_to_read(name_);
-    filled += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
-  }
-  return filled;
-}
+InputFile::InputFile(const std::string& path, std::string name, std::uint64_t version)
+    : name_(std::move(name)),
+      reader_(is_remote(path) ? detail::open_remote(path, version)
+                              : detail::open_local(path, name_)),
+      size_(reader_->facts().size) {}
 
 void InputFile::fill(std::uint64_t offset, std::span<char> out) const {
   if (read_at(offset, out) != out.size()) {

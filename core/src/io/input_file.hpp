@@ -6,34 +6,35 @@
 #include <span>
 #include <string>
 
+#include "hibana/io/file_system.hpp"
 #include "hibana/io/text_source.hpp"
 
 namespace hibana {
 
-/// An open regular file. It is read into the caller's buffer, not mapped, so that its pages never
-/// count as the process's memory.
+/// An open regular file, here or at a URL. Reads may be small.
 class InputFile {
  public:
-  InputFile(const std::string& path, std::string name);
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
-  ~InputFile();
+  /// The `version` that it had when it was planned saves requests to a store.
+  InputFile(const std::string& path, std::string name, std::uint64_t version = 0);
+  explicit InputFile(const TextFile& file) : InputFile(file.path, file.name, file.version) {}
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  /// A hash of its size and times. No tool can put back the time of the last change of status.
-  [[nodiscard]] std::uint64_t version() const { return version_; }
+  /// Differs once the file has changed.
+  [[nodiscard]] std::uint64_t version() const { return reader_->facts().version; }
+  [[nodiscard]] std::shared_ptr<const FileReader> reader() const { return reader_; }
 
   /// Fills `out`, or as much of it as the file has left.
-  std::size_t read_at(std::uint64_t offset, std::span<char> out) const;
+  std::size_t read_at(std::uint64_t offset, std::span<char> out) const {
+    return reader_->read_at(offset, out);
+  }
   /// Fills all of `out`, or throws.
   void fill(std::uint64_t offset, std::span<char> out) const;
 
  private:
   std::string name_;
-  std::uint64_t size_ = 0;
-  std::uint64_t version_ = 0;
-  int descriptor_ = -1;
+  std::shared_ptr<const FileReader> reader_;
+  std::uint64_t size_;
 };
 
 /// The text of a file, unpacked and in UTF-8, from some offset on.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
@@ -10,6 +9,7 @@
 #include "io/input_file.hpp"
 #include "io/line_blocks.hpp"
 #include "io/unpacking.hpp"
+#include "storage/in_parallel.hpp"
 
 namespace hibana {
 namespace {
@@ -37,7 +37,7 @@ Packing packing_of(std::string_view start) {
 
 TextFile plan_file(const std::string& name, const std::string& encoding) {
   constexpr std::size_t telling_bytes = 8;
-  TextFile file{.path = std::filesystem::absolute(name), .name = name};
+  TextFile file{.path = absolute_path(name), .name = name};
   const InputFile input(file.path, name);
   file.version = input.version();
   file.size = input.size();
@@ -84,10 +84,12 @@ TextSource plan_input(const std::string& path, const std::string& encoding) {
       plan_file(names[0], encoding).packing != Packing::parquet) {
     names = list_files(path);
   }
-  for (const std::string& name : names) {
-    const TextFile& file = source.files.emplace_back(plan_file(name, encoding));
+  source.files.resize(names.size());
+  detail::for_each_path(
+      names, [&](std::size_t file) { source.files[file] = plan_file(names[file], encoding); });
+  for (const TextFile& file : source.files) {
     if ((file.packing == Packing::parquet) != source.is_parquet()) {
-      throw InputError(path + ": only one of " + source.files[0].name + " and " + name +
+      throw InputError(path + ": only one of " + source.files[0].name + " and " + file.name +
                        " is Parquet; give parts of one format");
     }
   }

@@ -26,8 +26,7 @@ class Unpacker : public ByteStream {
   static constexpr const char* cut_off = "is cut off; copy or make it again";
   static constexpr const char* damaged = "is damaged; copy or make it again";
 
-  Unpacker(const TextFile& file, const char* format)
-      : file_(file.path, file.name), format_(format) {}
+  Unpacker(const TextFile& file, const char* format) : file_(file), format_(format) {}
 
   /// The next bytes of the archive, or none at its end.
   std::span<char> next_input();

@@ -1,16 +1,15 @@
 #include "loop/checkpoint_files.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 #include <functional>
 #include <mutex>
 
 #include "hibana/errors.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/serial/hash.hpp"
 #include "io/disk.hpp"
 #include "io/input_file.hpp"
@@ -18,8 +17,6 @@
 
 namespace hibana::detail {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string name_of(CheckpointId id) { return fmt::format("{}-{}", id.stage, id.number); }
 std::string committed(const std::string& folder, CheckpointId id) {
@@ -31,7 +28,7 @@ std::string unfinished(const std::string& folder, CheckpointId id) {
 
 /// It covers the file's place too, so that a sound file in the wrong one counts as damaged.
 std::uint64_t checksum(const CheckpointFiles& files, CheckpointId id, const Chunks& state) {
-  std::uint64_t sum = hash_bytes(fs::path(files.folder).filename().native());
+  std::uint64_t sum = hash_bytes(base_name(files.folder));
   sum = hash_bytes(name_of(id), sum + files.partition);
   for (const auto& chunk : state) sum = chunk.empty() ? sum : hash_bytes(chunk, sum);
   return sum;
@@ -45,13 +42,18 @@ std::mutex& creation() {
 
 }  // namespace
 
+std::vector<FileFacts> checkpoint_entries(const std::string& folder) try {
+  return entries_of(folder);
+} catch (const Error&) {
+  return {};
+}
+
 void CheckpointFiles::write(CheckpointId id, const Chunks& state) const {
   const std::string path = fmt::format("{}/{}", unfinished(folder, id), partition);
+  FileSystem& storage = file_system_for(folder);
   std::unique_lock creating(creation());
-  std::error_code error;
-  fs::create_directories(unfinished(folder, id), error);
-  if (error) throw JobError(folder + ": cannot write: " + error.message());
-  chmod(folder.c_str(), S_IRWXU);
+  storage.make_folder(unfinished(folder, id));
+  storage.make_private(folder);
   OutputFile file(path);
   creating.unlock();
 
@@ -64,25 +66,25 @@ void CheckpointFiles::write(CheckpointId id, const Chunks& state) const {
 
 void CheckpointFiles::commit(CheckpointId id) const {
   const std::string path = committed(folder, id);
-  std::error_code error;
-  fs::rename(unfinished(folder, id), path, error);
-  if (error) throw JobError(path + ": cannot write: " + error.message());
+  // If that is not one step and is cut short, the checkpoint lacks files and counts as damaged.
+  if (!file_system_for(folder).rename(unfinished(folder, id), path)) {
+    throw JobError(path + ": cannot write: it exists already");
+  }
   if (!resumable) return;
   sync_to_disk(path, path);
   sync_to_disk(folder, path);
-  for (const auto& other : fs::directory_iterator(folder, error)) {
-    if (other.path().filename() != name_of(id)) remove_tree(other.path());
+  for (const FileFacts& other : checkpoint_entries(folder)) {
+    if (base_name(other.path) != name_of(id)) try_to_remove(other.path);
   }
 }
 
-void CheckpointFiles::abandon(CheckpointId id) const { remove_tree(unfinished(folder, id)); }
+void CheckpointFiles::abandon(CheckpointId id) const { try_to_remove(unfinished(folder, id)); }
 
 std::vector<CheckpointId> CheckpointFiles::list() const {
   std::vector<CheckpointId> found;
-  std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(folder, absent)) {
+  for (const FileFacts& entry : checkpoint_entries(folder)) {
     CheckpointId id;
-    if (std::sscanf(entry.path().filename().c_str(), "%9d-%9d", &id.stage, &id.number) == 2) {
+    if (std::sscanf(base_name(entry.path).c_str(), "%9d-%9d", &id.stage, &id.number) == 2) {
       found.push_back(id);
     }
   }
@@ -106,22 +108,21 @@ std::optional<Chunks> CheckpointFiles::read(CheckpointId id) const try {
 }
 
 void delete_checkpoint(const std::string& folder, CheckpointId id) {
-  if (!folder.empty()) remove_tree(committed(folder, id));
+  if (!folder.empty()) try_to_remove(committed(folder, id));
 }
 
 void sweep_checkpoints(const std::string& folder, int stage, std::optional<CheckpointId> except) {
   const std::string prefix = fmt::format("{}-", stage);
-  std::error_code absent;
-  for (fs::directory_iterator at(folder, absent), end; !absent && at != end; at.increment(absent)) {
-    const std::string name = at->path().filename();
+  for (const FileFacts& entry : checkpoint_entries(folder)) {
+    const std::string name = base_name(entry.path);
     if (except && name == name_of(*except)) continue;
-    if (name.starts_with(prefix) || name.starts_with('.' + prefix)) remove_tree(at->path());
+    if (name.starts_with(prefix) || name.starts_with('.' + prefix)) try_to_remove(entry.path);
   }
 }
 
 void delete_checkpoints_for_good(const std::string& folder) {
   creation().lock();
-  remove_tree(folder);
+  try_to_remove(folder);
 }
 
 }  // namespace hibana::detail

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "hibana/io/file_system.hpp"
 #include "hibana/serial/bytes.hpp"
 #include "plan/plan.hpp"
 
@@ -30,6 +31,9 @@ struct CheckpointFiles {
   /// Nothing if the file is missing, damaged or another's.
   [[nodiscard]] std::optional<Chunks> read(CheckpointId id) const;
 };
+
+/// Nothing if the folder cannot be listed, since work that is not resumed is only done again.
+std::vector<FileFacts> checkpoint_entries(const std::string& folder);
 
 void delete_checkpoint(const std::string& folder, CheckpointId id);
 /// Removes all that a stage wrote, committed or not, but for one checkpoint.

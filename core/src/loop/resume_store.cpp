@@ -9,12 +9,12 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
-#include <vector>
 
 #include "cluster/secret.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/serial/hash.hpp"
-#include "io/disk.hpp"
+#include "loop/checkpoint_files.hpp"
 #include "loop/fingerprint.hpp"
 
 namespace hibana::detail {
@@ -24,18 +24,9 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view run_prefix = "hibana-run-";
 
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
-    entries.push_back(at->path());
-  }
-  return entries;
-}
-
 /// A descriptor that holds a run's lock, or -1. The system drops the lock when its holder dies.
-int try_lock(const fs::path& run) {
-  const int lock = open((run / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+int try_lock(const std::string& run) {
+  const int lock = open((run + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) == 0) return lock;
   const int error = errno;
   close(lock);
@@ -44,32 +35,58 @@ int try_lock(const fs::path& run) {
 }
 
 /// Checkpoints are trusted as the program's own memory is, so another user's are never taken.
-bool is_run_of_this_user(const fs::path& path) {
+bool is_of_this_user(const std::string& run) {
   struct stat status{};
-  return path.filename().native().starts_with(run_prefix) && lstat(path.c_str(), &status) == 0 &&
-         S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+  return lstat(run.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
 }
 
-/// For a run that has ended.
-void remove_if_bare(const fs::path& run) {
-  for (const fs::path& loop : entries_of(run)) {
-    for (const fs::path& checkpoint : entries_of(loop)) {
-      if (!checkpoint.filename().native().starts_with('.')) return;
+bool is_committed(const FileFacts& checkpoint) {
+  return !base_name(checkpoint.path).starts_with('.');
+}
+
+/// Unless the run is known to have `ended`, a checkpoint that is being written keeps it too.
+void remove_if_bare(const std::string& run, bool ended) {
+  for (const FileFacts& loop : checkpoint_entries(run)) {
+    for (const FileFacts& checkpoint : checkpoint_entries(loop.path)) {
+      if (!ended || is_committed(checkpoint)) return;
     }
   }
-  remove_tree(run);
+  try_to_remove(run);
+}
+
+/// Returns whether there was any.
+bool move_checkpoints(const std::string& theirs, const std::string& ours) try {
+  FileSystem& storage = file_system_for(ours);
+  bool found = false;
+  for (const FileFacts& checkpoint : checkpoint_entries(theirs)) {
+    if (!is_committed(checkpoint)) continue;
+    found = true;
+    storage.make_folder(ours);
+    // It stays if two dead drivers had each made this one.
+    if (!storage.rename(checkpoint.path, join_path(ours, base_name(checkpoint.path)))) {
+      try_to_remove(checkpoint.path);
+    }
+  }
+  return found;
+} catch (const Error&) {
+  return false;  // The loop starts afresh.
 }
 
 }  // namespace
 
 // Cores and memory decide where operators spill, and so the order of a loop's input.
 ResumeStore::ResumeStore(const std::string& directory, const ExecutorConfig& config)
-    : directory_(fs::absolute(directory)),
+    : directory_(absolute_path(directory)),
       seed_(hash_bytes(fmt::format("{} {} {}", config.cores, config.memory, build_id()))) {
   const std::string name = fmt::format("{}{}", run_prefix, random_token().substr(0, 16));
-  own_ = fs::path(directory_) / name;
+  own_ = join_path(directory_, name);
+  if (is_url(directory_)) {
+    file_system_for(own_).make_folder(own_);
+    file_system_for(own_).make_private(own_);
+    return;
+  }
   // It gets its name only when it is locked, or another driver could take it for dead.
-  const fs::path hidden = fs::path(directory_) / ('.' + name);
+  const std::string hidden = join_path(directory_, '.' + name);
   std::error_code error;
   fs::create_directories(directory_, error);
   if (!error && (mkdir(hidden.c_str(), S_IRWXU) != 0 || (lock_ = try_lock(hidden)) < 0 ||
@@ -78,7 +95,7 @@ ResumeStore::ResumeStore(const std::string& directory, const ExecutorConfig& con
   }
   if (error) {
     if (lock_ >= 0) close(lock_);
-    remove_tree(hidden);
+    try_to_remove(hidden);
     throw InputError(fmt::format("{}: cannot write: {}; choose another hibana.checkpoint.dir",
                                  directory, error.message()));
   }
@@ -86,11 +103,11 @@ ResumeStore::ResumeStore(const std::string& directory, const ExecutorConfig& con
 }
 
 ResumeStore::~ResumeStore() {
-  close(lock_);  // First, because NFS cannot remove a file that is open.
+  if (lock_ >= 0) close(lock_);  // First, because NFS cannot remove a file that is open.
   if (std::uncaught_exceptions() > exceptions_) {
-    remove_if_bare(own_);
+    remove_if_bare(own_, true);
   } else {
-    remove_tree(own_);
+    try_to_remove(own_);
   }
 }
 
@@ -106,22 +123,20 @@ std::string ResumeStore::folder_for(std::uint64_t fingerprint) {
 }
 
 void ResumeStore::inherit(const std::string& loop_name) {
-  for (const fs::path& run : entries_of(directory_)) {
-    if (run == own_ || !is_run_of_this_user(run)) continue;
-    const int lock = try_lock(run);
-    if (lock < 0) continue;
-    if (!loop_name.empty()) {
-      const fs::path ours = fs::path(own_) / loop_name;
-      std::error_code error;
-      for (const fs::path& checkpoint : entries_of(run / loop_name)) {
-        fs::create_directory(ours, error);
-        fs::rename(checkpoint, ours / checkpoint.filename(), error);
-        // Two dead drivers had each made this one.
-        if (error == std::errc::directory_not_empty) remove_tree(checkpoint);
-      }
+  for (const FileFacts& entry : checkpoint_entries(directory_)) {
+    const std::string& run = entry.path;
+    if (!base_name(run).starts_with(run_prefix) || base_name(run) == base_name(own_)) continue;
+    const auto take = [&] {
+      return !loop_name.empty() &&
+             move_checkpoints(join_path(run, loop_name), join_path(own_, loop_name));
+    };
+    if (is_url(run)) {
+      if (take()) remove_if_bare(run, false);
+    } else if (const int lock = is_of_this_user(run) ? try_lock(run) : -1; lock >= 0) {
+      take();
+      close(lock);
+      remove_if_bare(run, true);
     }
-    close(lock);
-    remove_if_bare(run);
   }
 }
 

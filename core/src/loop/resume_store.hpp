@@ -6,7 +6,8 @@
 //     DIR/hibana-run-TOKEN/FINGERPRINT-N/CHECKPOINT/    of the run's Nth loop with that fingerprint
 //
 // A driver reads and writes only its own folder. It moves into it what dead drivers left of the
-// loops that it makes, so no two ever share a checkpoint.
+// loops that it makes, so no two ever share a checkpoint. A store has no locks, so there it takes
+// them from any driver. One that is alive loses only its way back, should it lose an executor.
 
 #include <cstdint>
 #include <exception>

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <functional>
 
 #include "cluster/secret.hpp"
@@ -14,13 +13,13 @@
 #include "files/draft.hpp"
 #include "hibana/context.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "io/input_file.hpp"
 #include "io/read_chunks.hpp"
 
 namespace hibana::detail {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Written {
   std::string path;
@@ -30,7 +29,9 @@ struct Written {
 
 Yield write_pages(Task& task, const Paging& paging, const std::string& folder) {
   Written written;
-  const std::string stem = fmt::format("{}/{}", folder, task.partition());
+  // No two attempts may share a name, for the size and the hash are those of one.
+  const std::string stem =
+      fmt::format("{}/{}-{}", folder, task.partition(), random_token().substr(0, 8));
   written.path = write_draft(stem, stem, [&](OutputFile& file) {
     const auto write = [&](std::string_view bytes) {
       file.write(bytes);
@@ -50,23 +51,27 @@ Yield write_pages(Task& task, const Paging& paging, const std::string& folder) {
   return Yield::of(std::move(written));
 }
 
+/// Any fault of the file is the job's, and none of its input's.
+auto blaming(const Written& written, auto read) try { return read(); } catch (const InputError&) {
+  throw JobError(fmt::format("the checkpoint {} is gone or cut short", written.path));
+}
+
 /// The page at `offset`, which it moves past.
-Chunks read_page(const Written& written, std::uint64_t& offset) try {
-  const InputFile file(written.path, written.path);
+Chunks read_page(const InputFile& file, const Written& written, std::uint64_t& offset) {
   std::uint64_t size = 0;
   file.fill(offset, {reinterpret_cast<char*>(&size), sizeof size});
   offset += sizeof size;
   if (size > written.size - offset) throw InputError("a page passes the end");
   return read_chunks(std::exchange(offset, offset + size), size,
                      std::bind_front(&InputFile::fill, &file));
-} catch (const InputError&) {
-  throw JobError(fmt::format("the checkpoint {} is gone or cut short", written.path));
 }
 
 void read_pages(Task& task, Sink sink, const Paging& paging, const std::vector<Written>& files) {
   const Written& written = files[task.partition()];
+  if (written.size == 0) return;
+  const InputFile file = blaming(written, [&] { return InputFile(written.path, written.path); });
   for (std::uint64_t offset = 0; offset < written.size;) {
-    Reader in(read_page(written, offset));
+    Reader in(blaming(written, [&] { return read_page(file, written, offset); }));
     sink(paging.replay(decode<Parcel>(in)));
   }
 }
@@ -83,8 +88,8 @@ std::string checkpoint_in(const std::string& parent, const NodePointer& node,
                           const Paging& paging) {
   if (lineage_is_cut(*node)) return {};
   // It is never committed, so it goes with its owner or when the program is stopped.
-  auto folder = std::make_shared<AtomicFolder>(fs::path(parent) / random_token());
-  fs::permissions(folder->staging(), fs::perms::owner_all);
+  auto folder = std::make_shared<AtomicFolder>(join_path(parent, random_token()));
+  file_system_for(parent).make_private(folder->staging());
 
   std::vector<Written> files;
   std::uint64_t contents = 0;

@@ -8,6 +8,7 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
 #include "storage/hidden.hpp"
+#include "storage/object_commit.hpp"
 
 namespace hibana {
 namespace {
@@ -74,14 +75,28 @@ bool is_folder(const std::string& path) {
 
 std::vector<FileFacts> entries_of(const std::string& folder) {
   FileSystem& storage = file_system_for(folder);
+  std::vector<FileFacts> entries;
   try {
-    std::vector<FileFacts> entries = storage.list(folder);
-    std::ranges::sort(entries, {}, &FileFacts::path);
-    return entries;
+    entries = storage.list(folder);
   } catch (const InputError&) {
     if (storage.look(folder)) throw;
-    return {};
   }
+  const auto is_records = [](const FileFacts& entry) {
+    return base_name(entry.path) == detail::commit_records;
+  };
+  if (!storage.renames() && std::erase_if(entries, is_records) > 0) {
+    // The commit may end, and its hidden folder go, in the middle of a listing.
+    for (std::string listed, place; (place = settled_folder(folder)) != listed; listed = place) {
+      entries = storage.list(place);
+    }
+    std::erase_if(entries, is_records);
+  }
+  std::ranges::sort(entries, {}, &FileFacts::path);
+  return entries;
+}
+
+std::string settled_folder(const std::string& folder) {
+  return detail::stand_in_for(folder).value_or(folder);
 }
 
 std::string read_whole_file(const std::string& path) {

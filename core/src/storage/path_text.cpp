@@ -28,12 +28,14 @@ bool is_url(std::string_view path) {
   return end != path.begin() && std::string_view(end, path.end()).starts_with("://");
 }
 
+bool is_remote(std::string_view path) { return is_url(path) && !path.starts_with("file:"); }
+
 std::string_view url_root(std::string_view path) {
   return is_url(path) ? path.substr(0, path.find('/', path.find(':') + 3)) : std::string_view();
 }
 
 std::string absolute_path(const std::string& path) {
-  if (is_url(path)) return path.starts_with("file:") ? detail::local_path(path) : path;
+  if (is_url(path)) return is_remote(path) ? path : detail::local_path(path);
   std::error_code ignored;  // Whatever uses the path next reports it.
   return std::filesystem::absolute(path, ignored);
 }

@@ -11,6 +11,8 @@
 #include "hadoop/web_hdfs.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
+#include "s3/access.hpp"
+#include "s3/file_system.hpp"
 #include "storage/local.hpp"
 #include "submit/properties.hpp"
 
@@ -24,6 +26,8 @@ const std::vector<Scheme>& schemes() {
       {"hdfs", make_web_hdfs, HadoopConfiguration::capture},
       {"webhdfs", make_web_hdfs},
       {"swebhdfs", make_web_hdfs},
+      {"s3", make_s3, capture_s3},
+      {"s3a", make_s3},
   };
   return *all;
 }
@@ -112,7 +116,7 @@ std::shared_ptr<void> use_storage_settings(StorageSettings settings) {
 }
 
 FileSystem& file_system_for(const std::string& path) {
-  if (!is_url(path) || path.starts_with("file:")) return detail::local_file_system();
+  if (!is_remote(path)) return detail::local_file_system();
   detail::Registry& registry = detail::registry();
   const std::scoped_lock lock(registry.mutex);
   if (const auto mounted = registry.mounts.find(url_root(path)); mounted != registry.mounts.end()) {

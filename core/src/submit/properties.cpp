@@ -38,6 +38,12 @@ std::string size_limit(std::string value) {
   return none ? "1000t" : with_unit<'m'>(std::move(value));
 }
 
+/// Hadoop takes a list of Java classes. The others' ways of finding keys are always tried.
+std::string is_anonymous(std::string value) {
+  return value.ends_with("AnonymousAWSCredentialsProvider") && !value.contains(',') ? "true"
+                                                                                    : "false";
+}
+
 struct Equivalent {
   std::string_view spark;
   std::string_view hibana;
@@ -63,6 +69,15 @@ constexpr auto equivalents = std::to_array<Equivalent>({
     {"spark.dynamicAllocation.maxExecutors", "hibana.dynamic.max"},
     {"spark.dynamicAllocation.executorIdleTimeout", "hibana.dynamic.idle", with_unit<'s'>},
     {"spark.pyspark.python", "hibana.python"},
+    {"spark.hadoop.fs.s3a.endpoint", "hibana.s3.endpoint"},
+    {"spark.hadoop.fs.s3a.endpoint.region", "hibana.s3.region"},
+    {"spark.hadoop.fs.s3a.access.key", "hibana.s3.access.key"},
+    {"spark.hadoop.fs.s3a.secret.key", "hibana.s3.secret.key"},
+    {"spark.hadoop.fs.s3a.session.token", "hibana.s3.session.token"},
+    {"spark.hadoop.fs.s3a.aws.credentials.provider", "hibana.s3.anonymous", is_anonymous},
+    {"spark.hadoop.fs.s3a.path.style.access", "hibana.s3.path.style", in_lower_case},
+    {"spark.hadoop.fs.s3a.connection.ssl.enabled", "hibana.s3.tls", in_lower_case},
+    {"spark.hadoop.fs.s3a.attempts.maximum", "hibana.s3.attempts"},
 });
 
 }  // namespace

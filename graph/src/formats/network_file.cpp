@@ -1,11 +1,11 @@
 #include "formats/network_file.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "formats/link_lengths.hpp"
 #include "formats/pair_counts.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
 
 namespace hibana::graph {
 namespace {
@@ -67,9 +67,7 @@ std::optional<TextSource> NetworkFile::sibling(std::string_view own_ending,
   stem.remove_suffix(own_ending.size());
   for (const char* packing : {"", ".gz", ".zst"}) {
     const std::string name = std::string(stem) + std::string(ending) + packing;
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(name, ignored))
-      return plan_text(name, options.table.encoding);
+    if (is_file(name)) return plan_text(name, options.table.encoding);
   }
   return std::nullopt;
 }

@@ -1,9 +1,9 @@
 // The folder of an index (docs/index-format.md). Stored indexes depend on every line of this.
 
-#include <filesystem>
-
 #include "hibana/errors.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "index/metric.hpp"
 #include "index/stored_atlas.hpp"
 
@@ -11,12 +11,11 @@ namespace hibana::graph {
 namespace {
 
 using namespace cch;
-namespace fs = std::filesystem;
 
 constexpr const char* shape = "route-index";
 constexpr std::uint64_t version = 1;
 
-std::string file_in(const std::string& folder) { return fs::path(folder) / "route-index.bin"; }
+std::string file_in(const std::string& folder) { return join_path(folder, "route-index.bin"); }
 
 void write_index(BinaryWriter& out, const IndexData& index) {
   const Hierarchy& hierarchy = *index.hierarchy;
@@ -77,10 +76,7 @@ Metric read_metric(BinaryReader& in, std::size_t vertices, std::size_t shortcuts
 
 }  // namespace
 
-bool RouteIndex::is_in(const std::string& folder) {
-  std::error_code ignored;
-  return fs::is_regular_file(file_in(folder), ignored);
-}
+bool RouteIndex::is_in(const std::string& folder) { return is_file(file_in(folder)); }
 
 Atlas RouteIndex::open_atlas(const std::string& folder) {
   BinaryReader in(existing_file(folder), shape);
@@ -98,13 +94,11 @@ RouteIndex RouteIndex::open(const std::string& folder, const OpenOptions& option
 }
 
 void RouteIndex::check_target(const std::string& folder, IfExists if_exists) {
-  std::error_code ignored;
   if (is_in(folder)) {
     if (if_exists == IfExists::replace) return;
     throw InputError(folder + ": already holds an index; give --overwrite to replace it");
   }
-  if (fs::exists(folder, ignored) &&
-      !(fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored))) {
+  if (const auto found = look_at(folder); found && !(found->folder && entries_of(folder).empty())) {
     throw InputError(folder + ": already exists, and is no index; choose another path");
   }
 }
@@ -112,7 +106,8 @@ void RouteIndex::check_target(const std::string& folder, IfExists if_exists) {
 void RouteIndex::save(const std::string& folder, IfExists if_exists) const {
   check_target(folder, if_exists);
   std::optional<AtomicFolder> fresh;
-  if (std::error_code ignored; !fs::exists(folder, ignored)) fresh.emplace(folder);
+  // A folder of objects comes to be with its one file.
+  if (file_system_for(folder).renames() && !look_at(folder)) fresh.emplace(folder);
   AtomicFile file(file_in(fresh ? fresh->staging() : folder));
   const auto write = [&](std::string_view bytes) { file.write(bytes); };
   BinaryWriter out({shape, 0, 1}, write);

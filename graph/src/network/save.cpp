@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "formats/link_rows.hpp"
 #include "formats/recognise.hpp"
@@ -13,12 +12,13 @@
 #include "hibana/graph/network.hpp"
 #include "hibana/graph/network/negative_costs.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/loop/width.hpp"
 
 namespace hibana::graph {
 namespace {
 
-namespace fs = std::filesystem;
 using detail::LinkNames;
 
 /// The stored shape and the size of each type of `Network::AnyGraph`'s edge values.
@@ -62,12 +62,12 @@ Rounds<std::shared_ptr<const LinkNames>> load_names(Peer& peer, const SavedNetwo
 /// Passes `if_exists` on, unless that would replace anything but a saved network. An empty
 /// folder may always be used.
 IfExists only_own(const std::string& folder, IfExists if_exists) {
-  std::error_code error;
-  if (!fs::is_directory(folder, error)) return if_exists;
-  if (fs::is_empty(folder)) return IfExists::replace;
+  if (!is_folder(folder)) return if_exists;
+  const auto entries = entries_of(folder);
+  if (entries.empty()) return IfExists::replace;
   if (if_exists == IfExists::refuse) return if_exists;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
+  for (const FileFacts& entry : entries) {
+    const std::string name = base_name(entry.path);
     if (!std::ranges::contains(std::array{saved_mark, saved_facts, saved_links, saved_graph},
                                name)) {
       throw InputError(folder + ": holds " + excerpt(name) +
@@ -93,7 +93,7 @@ std::optional<Network> Network::load_built(Context& context, const std::string& 
   if (direction != built->direction || (with_costs && built->cost_type == 0)) return std::nullopt;
 
   const auto& [shape, size] = cost_types()[built->cost_type];
-  auto parts = operators::plan_saved_graph(fs::path(saved.folder) / saved_graph, shape);
+  auto parts = operators::plan_saved_graph(join_path(saved.folder, saved_graph), shape);
   parts.stamp = saved.stamp;
   detail::NetworkFacts facts{.direction_in_doubt = built->direction_in_doubt && !stated};
   if (with_costs) {
@@ -128,7 +128,7 @@ void Network::fill(AtomicFolder& folder, const NetworkOptions& options) const {
       source_->format == LinkFormat::whole && (!source_->atlas->vertices.aliases.empty() ||
                                                std::ranges::contains(source_->atlas->zones, 1));
   const auto save_built = [&](const auto& graph) {
-    operators::save_graph(graph, fs::path(saved.folder) / saved_graph, saved.stamp);
+    operators::save_graph(graph, join_path(saved.folder, saved_graph), saved.stamp);
     saved.facts.built = {graph.summary().direction, facts_.cost_type, facts_.scale,
                          facts_.direction_in_doubt};
   };

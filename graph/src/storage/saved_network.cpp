@@ -1,7 +1,6 @@
 // The files of a network's folder. Stored folders depend on every line of this.
 
 #include <algorithm>
-#include <filesystem>
 #include <ranges>
 
 #include "formats/link_lengths.hpp"
@@ -10,11 +9,12 @@
 #include "formats/saved.hpp"
 #include "formats/whole/rows.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 
 namespace hibana::graph {
 namespace {
 
-namespace fs = std::filesystem;
 using hibana::detail::ByteSink;
 
 constexpr const char* facts_shape = "network";
@@ -94,7 +94,7 @@ bool facts_fit(const SavedFacts& facts, std::size_t parts) {
 /// A bound from the files' sizes alone.
 std::uint64_t most_links(const std::vector<BinaryFile>& files) {
   std::uint64_t bytes = 0;
-  for (const BinaryFile& file : files) bytes += fs::file_size(file.path);
+  for (const BinaryFile& file : files) bytes += look_at(file.path).value_or(FileFacts()).size;
   return bytes / (2 * sizeof(std::uint32_t));
 }
 
@@ -106,8 +106,8 @@ void write_part(ByteSink file, const hibana::detail::BinaryHeading& heading, std
   out.finish();
 }
 
-void write_here(const fs::path& path, const char* shape, std::uint64_t stamp, auto write) {
-  fs::create_directories(path.parent_path());
+void write_here(const std::string& path, const char* shape, std::uint64_t stamp, auto write) {
+  file_system_for(path).make_folder(parent_of(path));
   OutputFile file(path);
   write_part([&](std::string_view bytes) { file.write(bytes); }, {shape, 0, 1}, stamp, write);
   file.close();
@@ -124,27 +124,28 @@ void write_rows(hibana::detail::Task& task, ByteSink file, const LinkSource& sou
 void save_whole(const AtlasDraft& draft, SavedNetwork& saved) {
   saved.facts.has_costs = !draft.costs.empty();
   saved.facts.has_names = !draft.link_names.empty();
-  write_here(fs::path(saved.folder) / saved_links / "part-00000", links_shape, saved.stamp,
+  write_here(join_path(saved.folder, saved_links) + "/part-00000", links_shape, saved.stamp,
              [&](BinaryWriter& out) { write_draft(out, draft); });
 }
 
-bool is_mark(const TextFile& file) { return fs::path(file.path).filename() == saved_mark; }
+bool is_mark(const TextFile& file) { return base_name(file.path) == saved_mark; }
 
 }  // namespace
 
 bool is_saved(const TextSource& text) { return std::ranges::any_of(text.files, is_mark); }
 
 SavedNetwork open_saved(const TextSource& text) {
-  const fs::path folder = fs::path(std::ranges::find_if(text.files, is_mark)->path).parent_path();
-  if (std::error_code error; text.files.size() > 1 && !fs::equivalent(text.name, folder, error)) {
+  const std::string folder = parent_of(std::ranges::find_if(text.files, is_mark)->path);
+  if (text.files.size() > 1 && !is_same_place(text.name, folder)) {
     throw InputError(text.name +
                      ": names other files beside a saved network; name its folder alone");
   }
   SavedNetwork saved{.folder = folder};
-  BinaryReader in({folder / saved_facts, folder / saved_facts}, facts_shape);
+  const std::string facts = join_path(folder, saved_facts);
+  BinaryReader in({facts, facts}, facts_shape);
   saved.stamp = read_stamp(in);
   saved.facts = read_binary<SavedFacts>(in);
-  saved.links = hibana::detail::plan_binary(folder / saved_links, links_shape);
+  saved.links = hibana::detail::plan_binary(join_path(folder, saved_links), links_shape);
   if (in.more() || !facts_fit(saved.facts, saved.links.size())) in.fail();
   check_declared_vertices(text.name, saved.facts.declared_vertices, most_links(saved.links));
   return saved;
@@ -169,7 +170,7 @@ void save_links(Context& context, const TextSource& text, const NetworkOptions& 
       .direction = options.direction, .weight = options.weight, .table = options.table};
   Notices shown_already;
   NetworkFile file{text, reading, shown_already};
-  const fs::path links = fs::path(saved.folder) / saved_links;
+  const std::string links = join_path(saved.folder, saved_links);
   SavedFacts& facts = saved.facts;
   facts.weight = options.weight;
   if (read_whole(file)) {
@@ -200,9 +201,9 @@ void save_links(const LinkTable& links, std::optional<Direction> direction, Save
 }
 
 void save_facts(const SavedNetwork& saved) {
-  write_here(fs::path(saved.folder) / saved_facts, facts_shape, saved.stamp,
+  write_here(join_path(saved.folder, saved_facts), facts_shape, saved.stamp,
              [&](BinaryWriter& out) { write_binary(out, saved.facts); });
-  OutputFile mark(fs::path(saved.folder) / saved_mark);
+  OutputFile mark(join_path(saved.folder, saved_mark));
   mark.write("# This folder is a network that Hibana saved. Give the folder as GRAPH.\n");
   mark.close();
 }

@@ -1,39 +1,32 @@
 #include "als/folders.hpp"
 
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "model/manifest.hpp"
 
 namespace hibana::ml::detail {
 
-namespace fs = std::filesystem;
-
-fs::path whole_path(const std::string& folder) {
-  std::error_code error;  // Whatever uses the path next reports it.
-  const fs::path path = fs::weakly_canonical(fs::absolute(folder, error), error);
-  return path.has_filename() ? path : path.parent_path();
-}
-
 void check_folder(const std::string& folder, bool overwrite) {
-  std::error_code error;
-  if (!fs::exists(folder, error)) return;
-  if (!fs::is_directory(folder)) {
+  const auto found = look_at(folder);
+  if (!found) return;
+  if (!found->folder) {
     throw InputError(folder + ": is a file; a model is a folder, so choose another path");
   }
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (!is_model_file(entry.path().filename())) {
-      throw InputError(folder + ": holds \"" + entry.path().filename().string() +
+  const auto entries = entries_of(folder);
+  for (const FileFacts& entry : entries) {
+    if (!is_model_file(base_name(entry.path))) {
+      throw InputError(folder + ": holds \"" + base_name(entry.path) +
                        "\", which is no part of a model, so not even --overwrite replaces it");
     }
   }
-  if (!overwrite && !fs::is_empty(folder)) {
+  if (!overwrite && !entries.empty()) {
     throw InputError(folder + ": already holds a model; replace it with --overwrite");
   }
 }
 
 bool awaits_first_model(const std::string& folder, const std::string& warm_start) {
-  std::error_code error;
-  return whole_path(folder) == whole_path(warm_start) &&
-         (!fs::exists(folder, error) || fs::is_empty(folder, error));
+  return is_same_place(folder, warm_start) && !is_file(folder) && entries_of(folder).empty();
 }
 
 }  // namespace hibana::ml::detail

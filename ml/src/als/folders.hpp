@@ -1,12 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 namespace hibana::ml::detail {
-
-/// Absolute, with links followed and no slash at the end. It need not exist.
-[[nodiscard]] std::filesystem::path whole_path(const std::string& folder);
 
 /// Throws `InputError` unless a model may be stored there.
 void check_folder(const std::string& folder, bool overwrite);

@@ -2,20 +2,24 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <fstream>
 #include <limits>
 
 #include "hibana/errors.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/serial/hash.hpp"
 
 namespace hibana::ml::detail {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::array<char, 16> signature{"hibana-als-v1"};
+
+std::unique_ptr<FileReader> open_if_there(const std::string& path) try {
+  return file_system_for(path).open(path);
+} catch (const InputError&) {
+  return nullptr;
+}
 
 struct Header {
   std::array<char, 16> signature{};
@@ -116,9 +120,14 @@ Rounds<std::uint64_t> Progress::checksum(const AlsState& state) {
 }
 
 Rounds<std::string> Progress::load(AlsState& state) {
-  std::ifstream file(options_.file, std::ios::binary);
+  const std::unique_ptr<FileReader> file = open_if_there(options_.file);
+  std::uint64_t offset = 0;
+  bool whole = true;
   const auto read = [&]<class T>(std::span<T> into) {
-    file.read(reinterpret_cast<char*>(into.data()), std::streamsize(into.size_bytes()));
+    const std::span room(reinterpret_cast<char*>(into.data()), into.size_bytes());
+    whole = whole && (room.empty() || (offset + room.size() <= file->facts().size &&
+                                       file->read_at(offset, room) == room.size()));
+    offset += room.size();
   };
   if (co_await peer_.sum(file ? 0 : 1) > 0) co_return "no progress was saved";
   Header mine;
@@ -134,15 +143,13 @@ Rounds<std::string> Progress::load(AlsState& state) {
   for (const auto list : lists_of(saved)) read(list);
   for (const Side side : both_sides) {
     FactorTable& table = saved.tables[side];
-    const auto skip = [&](std::size_t rows) {
-      file.seekg(std::streamoff(rows * table.stride * sizeof(float)), std::ios::cur);
-    };
+    const auto skip = [&](std::size_t rows) { offset += rows * table.stride * sizeof(float); };
     const std::size_t first = block_of(ratings_, side).first;
     skip(first);
     read(std::span(table[0], table.own_floats().size()));
     if (side == user_side) skip(ratings_.summary.users - first - table.own_rows);
   }
-  const bool sound = co_await checksum(saved) == header.checksum && file.good();
+  const bool sound = co_await checksum(saved) == header.checksum && whole;
   if (co_await peer_.sum(sound ? 0 : 1) > 0) co_return damaged;
   state = std::move(saved);
   co_return "";
@@ -164,10 +171,10 @@ Rounds<> Progress::save(const AlsState& state) {
     }
   };
   attempt([&] {
-    const fs::path folder = fs::path(options_.file).parent_path();
-    std::error_code ignored;  // The file's own error says more.
-    if (fs::create_directory(folder, ignored))
-      fs::permissions(folder, fs::perms::owner_all, ignored);
+    if (const std::string folder = parent_of(options_.file); !look_at(folder)) {
+      file_system_for(folder).make_folder(folder);
+      file_system_for(folder).make_private(folder);
+    }
     file.emplace(options_.file).write(bytes_of(std::span(&header, 1)));
     for (const auto list : lists_of(state)) file->write(bytes_of(list));
   });

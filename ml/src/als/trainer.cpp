@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "als/defaults.hpp"
 #include "als/folders.hpp"
 #include "als/validation.hpp"
 #include "als/warm_start.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/loop.hpp"
 #include "hibana/serial/hash.hpp"
 #include "model/stored_model.hpp"
@@ -16,8 +17,6 @@
 
 namespace hibana::ml::detail {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::array<const char*, parts> loop_names{"implicit ALS", "explicit ALS", "biases"};
 
@@ -84,8 +83,8 @@ Trainer::Trainer(const Ratings& ratings, std::string folder, const TrainOptions&
       folder_(std::move(folder)),
       options_(options),
       output_(folder_, IfExists::replace) {
-  const fs::path target = whole_path(folder_);
-  progress_folder_ = target.parent_path() / ('.' + target.filename().string() + ".hibana-progress");
+  const std::string target = canonical_path(folder_);
+  progress_folder_ = join_path(parent_of(target), '.' + base_name(target) + ".hibana-progress");
   if (options.warm_start) open_warm_start();
 }
 
@@ -207,10 +206,9 @@ Model Trainer::fit_and_store(Fits fits) {
 
   throw_if_cancelled();
   check_folder(folder_, options_.overwrite);  // Something else may have used it meanwhile.
-  const std::string path = fs::absolute(folder_);
+  const std::string path = absolute_path(folder_);
   output_.commit();
-  std::error_code ignored;
-  fs::remove_all(progress_folder_, ignored);
+  try_to_remove(progress_folder_);
   return Model::open(path);
 }
 

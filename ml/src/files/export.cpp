@@ -5,12 +5,13 @@
 
 #include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
-#include <filesystem>
 
 #include "hibana/io/atomic_output.hpp"
 #include "hibana/io/backslashes.hpp"
 #include "hibana/io/escape.hpp"
+#include "hibana/io/file_system.hpp"
 #include "hibana/io/parquet_writer.hpp"
+#include "hibana/io/paths.hpp"
 #include "model/stored_model.hpp"
 #include "ratings/sparse_rows.hpp"
 
@@ -56,7 +57,7 @@ std::vector<Sheet> possible_sheets(ExportFormat format) {
 }
 
 void check_folder(const std::string& folder, bool overwrite) {
-  if (!std::filesystem::is_directory(folder)) return;
+  if (!is_folder(folder)) return;
   auto sheets = possible_sheets(ExportFormat::csv);
   sheets.append_range(possible_sheets(ExportFormat::npy));
   sheets.append_range(possible_sheets(ExportFormat::parquet));
@@ -66,10 +67,10 @@ void check_folder(const std::string& folder, bool overwrite) {
     throw InputError(fmt::format("{}: holds \"{}\", which is no part of an export; {}", folder,
                                  found, "choose another folder"));
   };
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    found = entry.path().filename();
+  for (const FileFacts& entry : entries_of(folder)) {
+    found = base_name(entry.path);
     const auto sheet = std::ranges::find(sheets, found, &Sheet::name);
-    if (!entry.is_regular_file() || sheet == sheets.end()) refuse();
+    if (entry.folder || entry.device || sheet == sheets.end()) refuse();
     has_factors |= sheet->part.has_value();
   }
   if (found.empty()) return;

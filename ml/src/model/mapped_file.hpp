@@ -11,6 +11,7 @@
 namespace hibana::ml::detail {
 
 /// A file mapped for reading. It stays as it was opened, even if its folder is then replaced.
+/// One at a URL is first copied to the temporary folder.
 class MappedFile {
  public:
   /// Throws an `InputError` that names `path` if it cannot be read.
@@ -39,7 +40,8 @@ class MappedFile {
   void* data_ = nullptr;
   std::size_t size_ = 0;
   std::uint64_t device_ = 0;
-  std::uint64_t inode_ = 0;  // No other file gets it while this one is mapped.
+  std::uint64_t inode_ = 0;    // No other file gets it while this one is mapped.
+  std::uint64_t version_ = 0;  // Of a URL.
 };
 
 }  // namespace hibana::ml::detail

@@ -1,9 +1,10 @@
 #include "model/stored_model.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 
 namespace hibana::ml::detail {
 namespace {
@@ -56,15 +57,16 @@ void lay_views(StoredModel& model, const Fits& fits) {
   }
 }
 
-std::shared_ptr<StoredModel> map_files(const std::string& folder, const Manifest& manifest,
-                                       std::uint64_t identity) {
+std::shared_ptr<StoredModel> map_files(const std::string& folder, const std::string& place,
+                                       const Manifest& manifest, std::uint64_t identity) {
   const auto model = std::make_shared<StoredModel>();
   model->name = folder;
-  model->path = std::filesystem::absolute(folder);
+  model->path = absolute_path(folder);
   model->identity = identity;
   model->summary = manifest.summary;
   const auto map = [&](const std::string& name, const CheckedFile* checksums) {
-    return &model->files.try_emplace(name, folder + '/' + name, manifest.files.at(name), checksums)
+    return &model->files
+                .try_emplace(name, join_path(place, name), manifest.files.at(name), checksums)
                 .first->second;
   };
   const CheckedFile* checksums =
@@ -82,26 +84,30 @@ std::shared_ptr<StoredModel> map_files(const std::string& folder, const Manifest
 
 std::shared_ptr<const StoredModel> StoredModel::open(const std::string& folder,
                                                      std::optional<std::uint64_t> identity) {
-  const std::string manifest_path = folder + '/' + file::manifest;
-  if (std::error_code error; !std::filesystem::exists(manifest_path, error) && !error) {
-    throw InputError(folder + ": is not a model, since it has no " + file::manifest +
-                     "; make one with `hibana train`");
-  }
   // If the manifest is still in place after the mappings, they all belong to one model. If not, the
   // folder was replaced meanwhile, and the new model is opened.
   while (true) {
+    const std::string place = settled_folder(folder);
+    const std::string manifest_path = place + (place.ends_with('/') ? "" : "/") + file::manifest;
+    if (!file_system_for(place).look(manifest_path)) {
+      throw InputError(folder + ": is not a model, since it has no " + file::manifest +
+                       "; make one with `hibana train`");
+    }
     const MappedFile manifest(manifest_path);
+    const auto in_place = [&] {
+      return manifest.is_at(manifest_path) && settled_folder(folder) == place;
+    };
     const std::uint64_t found = manifest.checksum();
     if (identity.value_or(found) != found) {
       throw JobError(folder +
                      ": the model was replaced before an executor had opened it; open it again");
     }
     try {
-      auto model = map_files(folder, parse_manifest(manifest.bytes(), manifest_path), found);
+      auto model = map_files(folder, place, parse_manifest(manifest.bytes(), manifest_path), found);
       model->manifest = manifest.bytes();
-      if (manifest.is_at(manifest_path)) return model;
+      if (in_place()) return model;
     } catch (const InputError&) {
-      if (manifest.is_at(manifest_path)) throw;
+      if (in_place()) throw;
     }
   }
 }

@@ -5,6 +5,9 @@
 #include <system_error>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/atomic_output.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "model/checked_file.hpp"
 
 namespace hibana::ml::detail {
@@ -20,11 +23,15 @@ class Stretch {
     check();
   }
 
+  /// One that is only gathered.
+  explicit Stretch(Array<char>& bytes) : gathered_(&bytes) {}
+
   template <class T>
   void write(const T* data, std::size_t count = 1) {
     // The stream would make a system call of each write past a kibibyte, bypassing its buffer.
     constexpr std::size_t piece = 512;
     const std::string_view bytes(reinterpret_cast<const char*>(data), count * sizeof(T));
+    if (gathered_ != nullptr) return gathered_->append_range(bytes);
     const std::size_t step = bytes.size() > buffer_.size() ? bytes.size() : piece;
     for (std::size_t at = 0; at < bytes.size(); at += step) stream_ << bytes.substr(at, step);
     check();
@@ -44,11 +51,33 @@ class Stretch {
   std::string path_;
   Array<char> buffer_;
   std::ofstream stream_;
+  Array<char>* gathered_ = nullptr;
 };
+
+/// Nothing can be appended to a file at a URL, so partition 0 writes each one's stretch.
+Rounds<> write_through_first(Peer& peer, const std::string& url, FunctionRef<void(Stretch&)> fill) {
+  std::optional<OutputFile> file;
+  if (peer.index() == 0) file.emplace(url);
+  for (int turn = 0; turn < peer.count(); ++turn) {
+    std::vector<Array<char>> letters(peer.count());
+    if (turn == peer.index()) {
+      Stretch stretch(letters.front());
+      fill(stretch);
+    }
+    letters = co_await peer.exchange(std::move(letters));
+    if (file) file->write({letters[turn].data(), letters[turn].size()});
+  }
+  if (file) file->close();
+}
 
 /// Calls `fill` with each partition's stretch of a file, in partition order.
 Rounds<> write_in_turn(Peer& peer, const std::string& folder, const char* name,
                        FunctionRef<void(Stretch&)> fill) {
+  if (is_url(folder)) {
+    const std::string url = join_path(folder, name);
+    co_await write_through_first(peer, url, fill);
+    co_return;
+  }
   for (int turn = 0; turn < peer.count(); ++turn) {
     if (turn == peer.index()) {
       Stretch stretch(folder, name, turn == 0);
@@ -91,9 +120,9 @@ Rounds<> write_rows(Peer& peer, const std::string& folder, const char* name, ker
 }
 
 void write_whole(const std::string& folder, const char* name, const auto& elements) {
-  Stretch out(folder, name, true);
-  out.write(elements.data(), elements.size());
-  out.close();
+  const std::span bytes = std::as_bytes(std::span(elements));
+  write_whole_file(join_path(folder, name),
+                   {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 }  // namespace

@@ -1,18 +1,17 @@
 #include "split/copying.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/file_system.hpp"
 #include "hibana/io/number_keeper.hpp"
 #include "hibana/io/parquet_divider.hpp"
+#include "hibana/io/paths.hpp"
 #include "hibana/io/table_rows.hpp"
 #include "ratings/table.hpp"
 
 namespace hibana::ml::detail {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// All that lies above the table's first row, and how its lines end.
 struct Top {
@@ -138,7 +137,7 @@ SplitCounts copy_rows(const TablePlan& plan, const Dataset<Array<Fate>>& decided
     side->flush();
   }
   // An old test file beside the new training file would leak, if the process died in between.
-  if (fs::is_regular_file(test)) fs::remove(fs::canonical(test));
+  if (is_file(test)) file_system_for(test).remove(canonical_path(test));
   for (Side& side : sides) side.commit();
   return {.train = sides[0].rows(), .test = sides[1].rows(), .dropped = dropped};
 }

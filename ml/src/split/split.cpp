@@ -6,8 +6,9 @@
 
 #include <filesystem>
 
-#include "als/folders.hpp"
+#include "hibana/io/file_system.hpp"
 #include "hibana/io/number_keeper.hpp"
+#include "hibana/io/paths.hpp"
 #include "ratings/table.hpp"
 #include "split/copying.hpp"
 #include "split/fates.hpp"
@@ -93,8 +94,7 @@ TablePlan plan_split(const std::string& path, const SplitOptions& options) {
 }
 
 void check_outputs(const TablePlan& plan, const std::string& train, const std::string& test) {
-  std::error_code ignored;
-  if (detail::whole_path(train) == detail::whole_path(test)) {
+  if (canonical_path(train) == canonical_path(test)) {
     throw InputError(train + ": cannot be both --train and --test; choose two paths");
   }
   for (const std::string& output : {train, test}) {
@@ -106,8 +106,9 @@ void check_outputs(const TablePlan& plan, const std::string& train, const std::s
     }
     if (output.ends_with(".gz") || output.ends_with(".zst"))
       throw InputError(output + ": rows are written as plain text");
+    if (!look_at(output)) continue;
     for (const TextFile& file : plan.source.files) {
-      if (!fs::equivalent(file.path, output, ignored)) continue;
+      if (!is_same_place(file.path, output)) continue;
       throw InputError(output + " would replace the input " + file.name + "; choose another path");
     }
   }

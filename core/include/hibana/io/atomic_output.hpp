@@ -2,15 +2,19 @@
 
 // Output that appears whole or not at all. It is built under a hidden name beside its target and
 // renamed by `commit`; without a commit, the destructor removes it and the target is untouched.
+// A target may be a URL; docs/storage.md says what is done where nothing can be renamed.
 // A target that cannot be made is an `InputError`; a write that fails is a `JobError`.
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "hibana/io/if_exists.hpp"
 
 namespace hibana {
+
+class FileWriter;
 
 /// A file whose every write is checked. It has no buffer, so write large pieces.
 class OutputFile {
@@ -28,8 +32,7 @@ class OutputFile {
   void close();
 
  private:
-  std::string name_;
-  int descriptor_;
+  std::unique_ptr<FileWriter> writer_;  // Null once it is closed.
 };
 
 /// Replaces any file at `path`, keeping its permissions. A device or a pipe is written directly.
@@ -52,7 +55,7 @@ class AtomicFile {
   OutputFile file_;
 };
 
-/// A folder that any process on the same file system can fill, through `staging()`.
+/// A folder that any process that reaches its storage can fill, through `staging()`.
 class AtomicFolder {
  public:
   /// Refuses at once, before any work is done, unless the target is absent or may be replaced.
@@ -63,7 +66,7 @@ class AtomicFolder {
   AtomicFolder& operator=(AtomicFolder&&) = delete;
   ~AtomicFolder();
 
-  /// The absolute path of the folder to write into.
+  /// The absolute path or the URL of the folder to write into.
   [[nodiscard]] const std::string& staging() const { return staging_; }
   void commit();
 

@@ -47,7 +47,7 @@ class FileSystem {
 
   /// Nothing if it does not exist.
   virtual std::optional<FileFacts> look(const std::string& path) = 0;
-  /// What lies directly in a folder, in any order.
+  /// What lies directly in a folder, in any order. On a store of objects, a missing one is empty.
   virtual std::vector<FileFacts> list(const std::string& folder) = 0;
   virtual std::unique_ptr<FileReader> open(const std::string& path) = 0;
   /// Replaces any file there.
@@ -60,7 +60,7 @@ class FileSystem {
   virtual void remove(const std::string& path) = 0;
 
   /// False for a store of objects. There a file appears whole when it is closed, a folder is no
-  /// more than the files in it, and `rename` and `replace` are never called.
+  /// more than the files in it, and `rename` and `replace` copy, a file at a time.
   [[nodiscard]] virtual bool renames() const { return true; }
   /// Moves a file or folder to where one of its kind may lie. By default that one is first moved
   /// aside, so for a moment there is neither.
@@ -82,6 +82,9 @@ class FileSystem {
 [[nodiscard]] bool is_folder(const std::string& path);
 /// In order of their names. Nothing if the folder does not exist.
 [[nodiscard]] std::vector<FileFacts> entries_of(const std::string& folder);
+/// Where a folder's files lie. That is the folder itself, except while an `AtomicFolder` takes its
+/// place on a store that cannot rename. `entries_of` allows for this already.
+[[nodiscard]] std::string settled_folder(const std::string& folder);
 
 [[nodiscard]] std::string read_whole_file(const std::string& path);
 /// For a file that appears whole or not at all, see `AtomicFile`.

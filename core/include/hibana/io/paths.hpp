@@ -13,6 +13,8 @@ namespace hibana {
 
 /// Whether it starts with `SCHEME://`.
 [[nodiscard]] bool is_url(std::string_view path);
+/// Whether it is a URL, and not `file://`.
+[[nodiscard]] bool is_remote(std::string_view path);
 /// `SCHEME://HOST` of a URL, and else nothing.
 [[nodiscard]] std::string_view url_root(std::string_view path);
 /// What means the same in any working folder. A `file://` URL becomes a local path.

@@ -31,9 +31,9 @@ bool is_given(const TextSource& source, const std::string& folder) {
 
 std::vector<FolderKey> folder_keys(const TextSource& source, const TextFile& file) {
   std::vector<FolderKey> keys;
-  for (auto folder = std::filesystem::path(file.name).parent_path();
-       is_key_folder(folder) && !is_given(source, folder); folder = folder.parent_path()) {
-    const std::string name = folder.filename();
+  for (auto folder = parent_of(file.name); is_key_folder(folder) && !is_given(source, folder);
+       folder = parent_of(folder)) {
+    const std::string name = base_name(folder);
     const std::size_t sign = name.find('=');
     FolderKey key{without_percent_codes(name.substr(0, sign)), std::nullopt};
     if (const auto value = name.substr(sign + 1); value != "__HIVE_DEFAULT_PARTITION__") {

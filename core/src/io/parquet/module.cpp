@@ -3,7 +3,10 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <mutex>
+
 #include "hibana/errors.hpp"
+#include "io/arrow_module.hpp"
 #include "nodes/node_files.hpp"
 
 namespace hibana {
@@ -30,24 +33,26 @@ void* open_with_no_thread(const char* name) {
   return library;
 }
 
-const ParquetModule& load() {
+}  // namespace
+
+const void* load_arrow_module(const std::string& feature, const char* file, const char* symbol) {
+  static std::mutex one_at_a_time;
+  const std::scoped_lock lock(one_at_a_time);
   // The loader finds it on the run path that parquet/CMakeLists.txt gives whatever links core.
-  constexpr const char* name = "libhibana_parquet.so";
-  void* library = open_with_no_thread(name);
-  if (library == nullptr && fetch_library(name)) library = open_with_no_thread(name);
-  const void* module = library != nullptr ? dlsym(library, "hibana_parquet_1") : nullptr;
-  if (module != nullptr) return *static_cast<const ParquetModule*>(module);
+  void* library = open_with_no_thread(file);
+  if (library == nullptr && fetch_library(file)) library = open_with_no_thread(file);
+  const void* module = library != nullptr ? dlsym(library, symbol) : nullptr;
+  if (module != nullptr) return module;
   const std::string cause = dlerror();  // NOLINT(concurrency-mt-unsafe): it is per thread.
-  throw InputError("Parquet needs Hibana's Parquet module, which did not load (" + cause +
-                   "); build with -DHIBANA_PARQUET=ON, as scripts/run does, or add the " +
+  throw InputError(feature + " needs Hibana's " + feature + " module, which did not load (" +
+                   cause + "); build with -DHIBANA_PARQUET=ON, as scripts/run does, or add the " +
                    "module's folder to LD_LIBRARY_PATH");
 }
 
-}  // namespace
-
 const ParquetModule& parquet_module() {
-  static const ParquetModule& module = load();
-  return module;
+  static const void* const module =
+      load_arrow_module("Parquet", "libhibana_parquet.so", "hibana_parquet_2");
+  return *static_cast<const ParquetModule*>(module);
 }
 
 }  // namespace detail

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hibana/io/file_system.hpp"
 #include "hibana/io/parquet_writer.hpp"
 
 namespace hibana::detail {
@@ -119,7 +120,7 @@ class FileCopier : public ModuleObject {
 
 /// Writers append the file's bytes to `out`, which the caller empties when it likes.
 struct ParquetModule {
-  std::unique_ptr<FileReader> (*open)(const std::string& path);
+  std::unique_ptr<FileReader> (*open)(std::shared_ptr<const hibana::FileReader> bytes);
   std::unique_ptr<FileWriter> (*create)(std::span<const ParquetColumn> columns, std::string& out);
   std::unique_ptr<FileCopier> (*create_like)(FileReader& pattern, std::span<const FolderKey> keys,
                                              std::string& out);
@@ -131,4 +132,4 @@ const ParquetModule& parquet_module();
 }  // namespace hibana::detail
 
 /// The module's one symbol. Count it up whenever a release changes this file.
-extern "C" [[gnu::visibility("default")]] const hibana::detail::ParquetModule hibana_parquet_1;
+extern "C" [[gnu::visibility("default")]] const hibana::detail::ParquetModule hibana_parquet_2;

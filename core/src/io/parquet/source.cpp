@@ -60,8 +60,7 @@ class ConstantChunks final : public ChunkReader {
 };
 
 /// Tells apart the faults that Arrow reports alike.
-void check_frame(const TextFile& file) {
-  const InputFile input(file.path, file.name);
+void check_frame(const TextFile& file, const InputFile& input) {
   if (input.version() != file.version) {
     throw InputError(file.name + ": the file changed while it was being read");
   }
@@ -95,6 +94,8 @@ void blame(const TextFile& file, FunctionRef<void()> calls) try {
   calls();
 } catch (const std::bad_alloc&) {
   throw;
+} catch (const Error&) {
+  throw;  // The storage is at fault, and not the file.
 } catch (const std::exception& error) {
   refuse_damaged(file, error.what());
 }
@@ -104,10 +105,11 @@ std::string place_of_row(const TextFile& file, std::uint64_t row) {
 }
 
 OpenParquet::OpenParquet(const TextSource& source, const TextFile& file) : file_(file) {
-  check_frame(file);
+  const InputFile input(file);
+  check_frame(file, input);
   const ParquetModule& module = parquet_module();
   blame(file, [&] {
-    reader_ = module.open(file.path);
+    reader_ = module.open(input.reader());
     leaves_ = reader_->leaves();
   });
   for (FolderKey& key : folder_keys(source, file)) {

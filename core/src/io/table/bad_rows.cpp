@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <filesystem>
 
 #include "hibana/errors.hpp"
 #include "hibana/io/atomic_output.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "io/input_file.hpp"
 #include "io/table/cell_values.hpp"
 #include "io/utf8.hpp"
@@ -23,8 +24,9 @@ void append_quoted(std::string& out, std::string_view text) {
 }
 
 void refuse_to_replace_input(const TablePlan& plan) {
+  if (!look_at(plan.rejects)) return;
   for (const TextFile& file : plan.source.files) {
-    if (std::error_code ignored; std::filesystem::equivalent(file.path, plan.rejects, ignored)) {
+    if (is_same_place(file.path, plan.rejects)) {
       throw InputError(plan.rejects + ": the rejects would replace the input; choose another path");
     }
   }
@@ -32,7 +34,7 @@ void refuse_to_replace_input(const TablePlan& plan) {
 
 /// The path may be a slip, as when `--skip-bad-rows *.csv` is taken for a switch.
 void refuse_to_replace_other_data(const std::string& path) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
+  if (!is_file(path)) return;
   std::array<char, rejects_header.size() - 1> start{};
   const std::size_t count = InputFile(path, path).read_at(0, start);
   if (rejects_header.starts_with({start.data(), count})) return;

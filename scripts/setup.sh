@@ -89,3 +89,11 @@ install_hadoop() {
   [[ $jars/classes/Servers.class -nt $source/Servers.java ]] ||
     javac -J-XX:TieredStopAtLevel=1 -proc:none -cp "$jars/*" -d "$jars/classes" "$source/Servers.java"
 }
+
+# Puts an S3 server in build/seaweedfs.
+install_seaweedfs() {
+  [[ -x $root/build/seaweedfs/bin/weed ]] && return
+  command -v micromamba >/dev/null || fail "micromamba is missing"
+  say "fetching SeaweedFS into $root/build/seaweedfs"
+  micromamba create --quiet --yes --prefix "$root/build/seaweedfs" --channel conda-forge seaweedfs >&2
+}

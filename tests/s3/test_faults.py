@@ -1,0 +1,156 @@
+"""A store that stumbles, and writers that die. A proxy decides when."""
+
+import itertools
+import random
+import signal
+from collections import Counter
+
+import pytest
+from stores import OnStore, on_disk, stored
+
+on_threads = pytest.mark.parametrize("master", ["threads"], indirect=True)
+LINKS = "from,to,cost\na,b,{}\n"
+
+
+@pytest.fixture
+def counting(program, build, store):
+    return OnStore(program(build / "bin" / "word_count"), store)
+
+
+def test_passing_faults_change_nothing(hibana, counting, proxy, store, tmp_path):
+    hibana("generate text --size 1000000 --output text.txt")
+    store.write("text.txt", (tmp_path / "text.txt").read_bytes())
+    counting("text.txt counts --partitions 3")
+    dice, faults = random.Random(1), itertools.cycle(["busy", "cut", "drop"])
+    proxy.fault = lambda request: next(faults) if dice.random() < 0.2 else None
+    counting("@text.txt @counts --partitions 3")
+    assert stored(store, "counts") == on_disk(tmp_path / "counts")
+    assert len(store.names()) == 5
+
+
+@on_threads
+def test_a_lasting_fault_ends_the_job_after_its_attempts(remote, proxy):
+    proxy.fault = lambda request: "busy"
+    said = remote("info @g.csv --conf hibana.s3.attempts=3", status=1).stderr
+    assert "g.csv: S3 at 127.0.0.1" in said
+    assert len(proxy.requests) == 3
+
+
+@on_threads
+def test_a_file_that_changes_under_its_reader_is_an_error(counting, proxy, store):
+    store.write("text.txt", b"old\n" * 500000)
+    reads = itertools.count()
+
+    def replace_it(request):
+        if "Range" in request.headers and next(reads) == 2:
+            store.write("text.txt", b"new\n" * 500000)
+
+    proxy.fault = replace_it
+    assert "changed while it was being read" in counting("@text.txt @counts", status=2).stderr
+    assert store.names() == ["text.txt"]
+
+
+@pytest.mark.parametrize("master", ["executors"], indirect=True)
+def test_a_part_that_fails_is_written_by_the_next_attempt(counting, proxy, store):
+    store.write("text.txt", b"word " * 10)
+    puts = Counter()
+
+    def lose_first_answer(request):
+        if request.writes and "/.hibana-" in request.path and "/part-" in request.path:
+            puts[request.path] += 1
+            return "cut" if puts[request.path] == 1 else None
+
+    proxy.fault = lose_first_answer
+    counting("@text.txt @counts --partitions 2 --conf hibana.s3.attempts=1")
+    assert sorted(puts.values()) == [2, 2]
+    assert sorted(stored(store, "counts").values()) == [b"", b"", b"word\t10\n"]
+
+
+@on_threads
+def test_a_first_commit_that_fails_is_undone(counting, proxy, store):
+    store.write("text.txt", b"word " * 10)
+    proxy.fault = lambda r: "busy" if r.writes and r.path.endswith("counts/part-00001") else None
+    counting("@text.txt @counts --partitions 2 --conf hibana.s3.attempts=1", status=1)
+    assert store.names() == ["text.txt"]
+    proxy.fault = lambda request: None
+    counting("@text.txt @counts")
+
+
+@on_threads
+def test_an_upload_that_fails_is_never_published(remote, proxy, store):
+    store.write("text.txt", b"old")
+    proxy.fault = lambda request: "busy" if "partNumber=2" in request.path else None
+    remote("generate text --size 25000000 --output @text.txt", status=1, AWS_MAX_ATTEMPTS="1")
+    assert store.read("text.txt") == b"old"
+
+
+@pytest.fixture
+def kill_at(proxy, start):
+    """Kills a command at the first request of which `is_due` is true. Says whether one came."""
+
+    def run(command, is_due):
+        started = []
+
+        def kill(request):
+            if started[0].driver.poll() is not None or is_due(request):
+                started[0].driver.kill()
+                return "drop"
+
+        with proxy.lock:
+            proxy.fault = kill
+            started.append(start(command))
+        status = started[0].driver.wait(120)
+        with proxy.lock:
+            proxy.fault = lambda request: None
+        assert status in (0, -signal.SIGKILL)
+        return status != 0
+
+    return run
+
+
+@on_threads
+def test_a_writer_killed_at_any_step_leaves_the_old_output_or_the_new(remote, kill_at, store, write):
+    """Each writer takes over from the last, which died one step sooner."""
+
+    def save(cost):
+        write("g.csv", LINKS.format(cost))
+        return "save g.csv --directed --partitions 1 --overwrite --output @saved"
+
+    def cost_there():
+        return int(remote("distances @saved --from a").column("cost")[1])
+
+    remote(save(0))
+    cost, outcomes = 0, Counter()
+    for step in itertools.count(1):
+        writes = itertools.count(1)
+        is_due = lambda r: r.writes and "hibana-trial" not in r.path and next(writes) == step  # noqa: B023, E731
+        killed = kill_at(remote.command(save(step)), is_due)
+        before, cost = cost, cost_there()
+        assert cost in (before, step)
+        if not killed:
+            break
+        outcomes["new" if cost == step else "old"] += 1
+    assert cost == step
+    assert outcomes["old"] > 0
+    assert outcomes["new"] > 0
+    assert not any("_hibana_commit" in name for name in store.names())
+
+
+@on_threads
+def test_parts_of_a_commit_that_was_cut_short_never_pass_for_all(counting, kill_at, store):
+    store.write("text.txt", b"a b c d e f g h " * 10)
+    line = "@text.txt @counts --partitions 4"
+    assert kill_at(counting.command(line), lambda r: r.path.endswith("counts/part-00003"))
+    assert "counts/_SUCCESS" not in store.names()
+    assert "name that folder itself" in counting("@counts/part-* @none", status=2).stderr
+    counting("@counts,@counts,@counts,@counts,@counts,@counts,@counts,@counts,@counts,@counts @again")
+    words = b"".join(stored(store, "again").values()).split()
+    assert set(b"a b c d e f g h".split()) <= set(words)
+
+
+@on_threads
+def test_a_job_killed_before_its_commit_leaves_no_output(counting, kill_at, store):
+    store.write("text.txt", b"word " * 10)
+    assert kill_at(counting.command("@text.txt @counts"), lambda r: "_hibana_commit/" in r.path and r.writes)
+    assert "no such file or folder" in counting("@counts @again", status=2).stderr
+    counting("@text.txt @counts")

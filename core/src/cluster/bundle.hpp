@@ -17,11 +17,15 @@
 // standard input is a `Child`'s, it also ends with that.
 
 #include <string>
+#include <string_view>
 
 #include "cluster/process.hpp"
 #include "hibana/settings.hpp"
 
 namespace hibana::detail {
+
+/// What begins a program that the nodes have. Its last letter is the first of the path.
+inline constexpr std::string_view installed_prefix = "local:///";
 
 class Bundle {
  public:

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "hibana/errors.hpp"
+#include "kubernetes/manager.hpp"
 #include "slurm/manager.hpp"
 #include "standalone/manager.hpp"
 
@@ -16,6 +17,7 @@ auto managers() {
   return std::array{
       &slurm::manager(),
       &standalone::manager(),
+      &kubernetes::manager(),
   };
 }
 

@@ -120,6 +120,20 @@ constexpr std::array keys{
           settings.services["hibana.hdfs.timeout"] = fmt::format("{}s", seconds.value_or(0));
           return seconds.has_value();
         }},
+    Key{"hibana.kubernetes.image", "the name of an image"},
+    Key{"hibana.kubernetes.namespace", "the name of a namespace"},
+    Key{"hibana.kubernetes.context", "the name of a kubeconfig's context"},
+    Key{"hibana.kubernetes.pull.policy", "Always, IfNotPresent or Never"},
+    Key{"hibana.kubernetes.pull.secrets", "names of Secrets, joined by commas"},
+    Key{"hibana.kubernetes.account", "the name of a service account"},
+    Key{"hibana.kubernetes.upload.path", "a folder's URL"},
+    Key{"hibana.kubernetes.start.timeout", "a time such as 30s or 10m"},
+    Key{"hibana.kubernetes.driver.template", "a file with a pod"},
+    Key{"hibana.kubernetes.driver.request.cores", "a number such as 2 or 500m"},
+    Key{"hibana.kubernetes.driver.limit.cores", "a number such as 2 or 500m"},
+    Key{"hibana.kubernetes.executor.template", "a file with a pod"},
+    Key{"hibana.kubernetes.executor.request.cores", "a number such as 2 or 500m"},
+    Key{"hibana.kubernetes.executor.limit.cores", "a number such as 2 or 500m"},
     Key{"hibana.queue", "the name of a queue", set_text<&Settings::queue>},
     Key{"hibana.driver.host", "a host's name or address", set_text<&Settings::driver_host>},
     Key{"hibana.staging.dir", "a folder", set_text<&Settings::staging_dir>},
@@ -140,7 +154,8 @@ constexpr std::array keys{
 }  // namespace
 
 void Settings::set(std::string_view key, std::string_view value) {
-  if (key.starts_with("hibana.hadoop.")) {  // Any of Hadoop's own keys follows.
+  // Any of Hadoop's own keys follows, or any label.
+  if (key.starts_with("hibana.hadoop.") || key.starts_with("hibana.kubernetes.node.selector.")) {
     services[std::string(key)] = value;
     return;
   }

@@ -28,7 +28,7 @@ std::string as_word(std::string_view text) {
 
 /// What `run_script` reads from the file `terms`.
 struct RunTerms {
-  std::string program;  ///< Its name in `bin`, if there is one.
+  std::string program;  ///< Its name in `bin` or its path on the node, if there is one.
   std::string python;   ///< The interpreter on this machine, if there is one.
   std::string folder;
   Words arguments;
@@ -73,13 +73,15 @@ void Bundle::fill_for_executors(const Settings& settings) const {
 // With no driver yet to fetch them from, it takes the late libraries too.
 void Bundle::fill_for_driver(const Words& words, const std::string& python,
                              const Settings& settings) const {
+  const bool installed = words.front().starts_with(installed_prefix);
   write_script(folder_,
-               {.program = add_program(folder_, words.front()),
+               {.program = installed ? words.front().substr(installed_prefix.size() - 1)
+                                     : add_program(folder_, words.front()),
                 .python = python,
                 .folder = fs::current_path(),
                 .arguments = {words.begin() + 1, words.end()}},
                settings);
-  if (!python.empty()) return;
+  if (installed || !python.empty()) return;
   add_libraries(folder_, words.front(), late_libraries());
   if (fs::equivalent(words.front(), this_program())) write_whole_file(folder_ + "/is-hibana", "");
 }

@@ -14,6 +14,7 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
 #include "io/disk.hpp"
+#include "kubernetes/upload.hpp"
 #include "nodes/bundle_cache.hpp"
 #include "nodes/file_client.hpp"
 
@@ -74,6 +75,9 @@ std::string unpack(const std::string& archive) {
 void become_node(const std::vector<std::string>& arguments) {
   using namespace detail;
   if (arguments.size() == 2 && arguments[0] == "--archive") run_bundle(unpack(arguments[1]), {});
+  if (arguments.size() == 2 && arguments[0] == "--upload") {
+    run_bundle(unpack(kubernetes::take_upload(read_whole_file(arguments[1]))), {});
+  }
   if (arguments.size() != 1 && (arguments.size() != 3 || arguments[1] != "--cache")) {
     throw InputError("node takes TICKET_FILE [--cache FOLDER], or --archive PATH");
   }

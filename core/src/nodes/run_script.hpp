@@ -18,6 +18,10 @@ refuse() {
   exit 2
 }
 
+case $program in
+  /*) file=$program && [ -f "$file" ] || refuse "has no program $file" ;;
+  *) file=$here/bin/$program ;;
+esac
 if [ -n "$python" ]; then
   probe='import importlib.util, sys
 sys.path[:1] = sys.argv[1:][-1:]
@@ -29,9 +33,9 @@ sys.exit(not importlib.util.find_spec("hibana"))'
       "Python with spark.pyspark.python or PYSPARK_PYTHON"
     has_hibana ${ticket:+"$@"} && break
   done
-  [ -z "$program" ] || set -- "$here/bin/$program" "$@"
+  [ -z "$program" ] || set -- "$file" "$@"
 else
-  command=$here/bin/$program
+  command=$file
   [ -e "$command" ] || command=$HIBANA_COMMAND
   export LD_LIBRARY_PATH="$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 fi

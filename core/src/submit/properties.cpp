@@ -63,6 +63,21 @@ constexpr auto equivalents = std::to_array<Equivalent>({
     {"spark.checkpoint.dir", "hibana.checkpoint.dir"},
     {"spark.task.maxFailures", "hibana.task.attempts"},
     {"spark.network.timeout", "hibana.heartbeat.timeout", with_unit<'s'>},
+    {"spark.kubernetes.container.image", "hibana.kubernetes.image"},
+    {"spark.kubernetes.namespace", "hibana.kubernetes.namespace"},
+    {"spark.kubernetes.context", "hibana.kubernetes.context"},
+    {"spark.kubernetes.container.image.pullPolicy", "hibana.kubernetes.pull.policy"},
+    {"spark.kubernetes.container.image.pullSecrets", "hibana.kubernetes.pull.secrets"},
+    {"spark.kubernetes.authenticate.driver.serviceAccountName", "hibana.kubernetes.account"},
+    {"spark.kubernetes.file.upload.path", "hibana.kubernetes.upload.path"},
+    {"spark.kubernetes.allocation.executor.timeout", "hibana.kubernetes.start.timeout",
+     with_unit<'s'>},
+    {"spark.kubernetes.driver.podTemplateFile", "hibana.kubernetes.driver.template"},
+    {"spark.kubernetes.driver.request.cores", "hibana.kubernetes.driver.request.cores"},
+    {"spark.kubernetes.driver.limit.cores", "hibana.kubernetes.driver.limit.cores"},
+    {"spark.kubernetes.executor.podTemplateFile", "hibana.kubernetes.executor.template"},
+    {"spark.kubernetes.executor.request.cores", "hibana.kubernetes.executor.request.cores"},
+    {"spark.kubernetes.executor.limit.cores", "hibana.kubernetes.executor.limit.cores"},
     {"spark.speculation", "hibana.speculation", in_lower_case},
     {"spark.dynamicAllocation.enabled", "hibana.dynamic.enabled", in_lower_case},
     {"spark.dynamicAllocation.minExecutors", "hibana.dynamic.min"},
@@ -89,6 +104,8 @@ std::optional<Property> as_setting(const Property& property) {
   for (const std::string start : {"dfs.", "yarn.", "hadoop.", "fs.default", "fs.permissions."}) {
     if (key.starts_with("spark.hadoop." + start)) return Property("hibana" + key.substr(5), value);
   }
+  if (key.starts_with("spark.kubernetes.node.selector."))
+    return Property("hibana" + key.substr(5), value);
   if (found == equivalents.end()) return std::nullopt;
   if (key == "spark.executor.instances" && value == "0") return std::nullopt;  // Left to grow.
   return Property(found->hibana, found->convert(value));

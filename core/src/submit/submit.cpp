@@ -91,16 +91,23 @@ Words hand_over(Terms& terms, const fs::path& folder) {
   return environment;
 }
 
+std::string find_program(std::string name, bool python) {
+  if (name.starts_with(installed_prefix)) name.erase(0, installed_prefix.size() - 1);
+  if (!python) return find_executable(name, true);
+  if (!fs::is_regular_file(name)) throw InputError(name + ": no such file");
+  return fs::absolute(name);
+}
+
 /// Copies what the driver needs to the staging folder.
 Execution prepare_driver(const Submission& submission, Terms& terms, const std::string& staging) {
-  if (terms.python && !fs::is_regular_file(submission.program)) {
-    throw InputError(submission.program + ": no such file");
-  }
-  const std::string python = terms.python ? find_executable(submission.python, false) : "";
-  Words words{terms.python ? fs::absolute(submission.program).string()
-                           : find_executable(submission.program, true)};
   const bool leaves = driver_leaves(terms);
-  if (leaves && !master_of(terms.settings).manager->shares_files()) {
+  const bool bundled = leaves && !master_of(terms.settings).manager->shares_files();
+  const std::string& program = submission.program;
+  Words words{bundled && program.starts_with(installed_prefix)
+                  ? program
+                  : find_program(program, terms.python)};
+  const std::string python = terms.python ? find_executable(submission.python, false) : "";
+  if (bundled) {
     const Bundle bundle = Bundle::in(staging);
     words.append_range(submission.arguments);
     bundle.fill_for_driver(words, python, terms.settings);

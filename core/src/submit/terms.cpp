@@ -64,7 +64,8 @@ bool take_own(const Property& property, Terms& terms, int& total_cores) {
   const auto& [key, value] = property;
   if (key == "spark.submit.deployMode") {
     terms.cluster_mode = !is_first_of("client", "cluster", property);
-  } else if (key == "spark.yarn.submit.waitAppCompletion") {
+  } else if (key == "spark.yarn.submit.waitAppCompletion" ||
+             key == "spark.kubernetes.submission.waitAppCompletion") {
     terms.wait = is_first_of("true", "false", property);
   } else if (key == "spark.driver.memory") {
     terms.driver.memory =

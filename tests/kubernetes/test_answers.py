@@ -1,0 +1,1 @@
+from clusters.answers import *  # noqa: F403

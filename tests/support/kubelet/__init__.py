@@ -1,0 +1,1 @@
+"""A stand-in for a kubelet, for a machine with no container runtime. See __main__.py."""

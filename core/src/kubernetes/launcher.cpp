@@ -37,6 +37,7 @@ class PodLauncher final : public Launcher {
  public:
   PodLauncher(const Settings& settings, const Master& master, FunctionRef<void(std::string)> notify)
       : timeout_(start_timeout(settings)),
+        needed_(master.processes),
         notify_(notify),
         pods_(settings, master),
         thread_([this](const std::stop_token& stop) { work(stop); }) {}
@@ -167,12 +168,16 @@ class PodLauncher final : public Launcher {
     }
   }
 
-  /// Gives up those that have waited too long. Returns any new cause for which the others wait.
+  /// Gives up those that have kept the application waiting too long. Returns any new cause for
+  /// which the others wait.
   std::string review_waits() {
     const std::scoped_lock lock(mutex_);
+    const auto runs = [](const auto& entry) { return entry.second.state.phase == running; };
+    const auto working = std::ranges::count_if(executors_, runs);
+    if (working >= needed_) needed_ = 1;
     for (auto& [id, executor] : executors_) {
       const double waited = executor.age.seconds();
-      executor.state = after_waiting(executor.state, waited, timeout_);
+      if (working < needed_) executor.state = after_waiting(executor.state, waited, timeout_);
       if (executor.state.phase != waiting || waited < (executor.state.cause.empty() ? 20 : 2))
         continue;
       const std::string cause =
@@ -183,6 +188,7 @@ class PodLauncher final : public Launcher {
   }
 
   const double timeout_;
+  int needed_;  // For the application to go on: at first all, and then any one.
   FunctionRef<void(std::string)> notify_;
   ExecutorPods pods_;
 

@@ -13,6 +13,18 @@ add_custom_command(
   DEPENDS src/rpc/wire.proto)
 target_sources(hibana_core PRIVATE ${stubs})
 target_include_directories(hibana_core SYSTEM PRIVATE ${generated})
+
+find_program(HIBANA_MAVEN mvn DOC "Builds YARN's application master; OFF leaves that out")
+file(GLOB_RECURSE java CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/yarn/src/*.java)
+set(script ${PROJECT_SOURCE_DIR}/cmake/application_master.cmake)
+add_custom_command(
+  OUTPUT ${generated}/jar.cpp
+  COMMAND ${CMAKE_COMMAND} -DMAVEN=${HIBANA_MAVEN} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/yarn
+          -DOUTPUT=${generated}/jar.cpp -P ${script}
+  DEPENDS ${java} ${PROJECT_SOURCE_DIR}/yarn/pom.xml ${script}
+  VERBATIM)
+target_sources(hibana_core PRIVATE ${generated}/jar.cpp)
+
 # Abseil, which gRPC includes, still asks for <ciso646>.
 target_compile_options(hibana_core PRIVATE -Wno-cpp)
 

@@ -10,6 +10,7 @@
 #include <system_error>
 #include <thread>
 
+#include "cluster/remote_sweeper.hpp"
 #include "cluster/rpc_transport.hpp"
 #include "cluster/secret.hpp"
 #include "cluster/staging.hpp"
@@ -152,6 +153,7 @@ bool obey_orders(Connection& driver, Executor& executor, RpcTransport& transport
 }  // namespace detail
 
 void serve_if_executor(int argc, char** argv) try {
+  detail::sweep_if_asked();
   if (const auto ticket = detail::ticket_of_this_process(argc, argv)) detail::serve(*ticket);
 } catch (const Error& error) {
   detail::fail_to_join(error.what());

@@ -9,6 +9,7 @@
 #include "kubernetes/manager.hpp"
 #include "slurm/manager.hpp"
 #include "standalone/manager.hpp"
+#include "yarn/manager.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -18,6 +19,7 @@ auto managers() {
       &slurm::manager(),
       &standalone::manager(),
       &kubernetes::manager(),
+      &yarn::manager(),
   };
 }
 

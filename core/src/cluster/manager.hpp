@@ -43,6 +43,8 @@ class ResourceManager {
       FunctionRef<void(std::string)> notify) const = 0;
   /// For cluster mode. Unless nodes share files, it is a `RemoteSite`.
   [[nodiscard]] virtual std::unique_ptr<DriverSite> make_site() const = 0;
+  /// Removes what a dead process has left on the cluster; see `Sweeper`.
+  virtual void sweep(const std::string& /*remains*/) const {}
 };
 
 /// Null if the URL is no resource manager's.

@@ -124,6 +124,7 @@ HadoopConfiguration HadoopConfiguration::read(const Properties& services) {
 }
 
 void HadoopConfiguration::capture(Properties& settings) {
+  if (settings.contains("hdfs.user")) return;  // They are from the record of an application.
   try {
     const HadoopConfiguration all = read(settings);
     for (const std::string& key : all.properties_ | std::views::keys) {

@@ -83,6 +83,8 @@ constexpr auto equivalents = std::to_array<Equivalent>({
     {"spark.dynamicAllocation.minExecutors", "hibana.dynamic.min"},
     {"spark.dynamicAllocation.maxExecutors", "hibana.dynamic.max"},
     {"spark.dynamicAllocation.executorIdleTimeout", "hibana.dynamic.idle", with_unit<'s'>},
+    {"spark.yarn.queue", "hibana.queue"},
+    {"spark.yarn.stagingDir", "hibana.yarn.staging.dir"},
     {"spark.pyspark.python", "hibana.python"},
     {"spark.hadoop.fs.s3a.endpoint", "hibana.s3.endpoint"},
     {"spark.hadoop.fs.s3a.endpoint.region", "hibana.s3.region"},

@@ -99,7 +99,8 @@ def java_home():
 @contextmanager
 def running_hadoop(folder, *, data_nodes=1, resource_managers=1, node_managers=0, **more):
     """With no node managers there is no YARN. `core`, `hdfs`, `yarn` and `capacity` are
-    dictionaries of further properties for those files. The servers log to FOLDER/log."""
+    dictionaries of further properties for those files, and `variables` is for the servers'
+    environment. They log to FOLDER/log."""
     skip_unless_a_cluster_can_run()
     conf = folder / "conf"
     conf.mkdir()
@@ -112,13 +113,14 @@ def running_hadoop(folder, *, data_nodes=1, resource_managers=1, node_managers=0
         sites.write_site(conf / f"{name}.xml", properties | more.get(name.split("-")[0], {}))
     (conf / "log4j.properties").write_text(sites.LOGGING)
     java = ["java", *JAVA_OPTIONS, "-cp", f"{conf}:{JARS}/classes:{JARS}/*", "Servers"]
+    variables = {"JAVA_HOME": java_home(), "HADOOP_CONF_DIR": str(conf), "LC_ALL": "C.UTF-8"}
     counts = map(str, (data_nodes, resource_managers, node_managers))
     with (
         (folder / "log").open("w") as log,
         subprocess.Popen(
             [*APART, "sh", "-c", HOST, "sh", *java, *counts],
             cwd=folder,
-            env=os.environ | {"JAVA_HOME": java_home(), "LC_ALL": "C.UTF-8"},
+            env=os.environ | variables | more.get("variables", {}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,

@@ -13,6 +13,7 @@
 #include "hibana/io/file_system.hpp"
 #include "hibana/io/paths.hpp"
 #include "invocation.hpp"
+#include "master_help.hpp"
 #include "output/input_guard.hpp"
 #include "program.hpp"
 
@@ -21,8 +22,7 @@ namespace {
 
 std::vector<Argument> shared_arguments(SharedFlags& flags) {
   return {
-      option("--master", "URL", flags.master,
-             "local[N], local[*] (the default), local-cluster[EXECUTORS,CORES,MB] or slurm"),
+      option("--master", "URL", flags.master, master_help),
       option("--partitions", "N", flags.partitions, "How many parts to cut the work into"),
       option("--conf", "KEY=VALUE", flags.settings, "Change a setting; may be repeated"),
       format_flag(flags.format),

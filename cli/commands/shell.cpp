@@ -9,6 +9,7 @@
 
 #include "hibana/errors.hpp"
 #include "hibana/settings.hpp"
+#include "master_help.hpp"
 #include "program.hpp"
 #include "python.hpp"
 
@@ -18,20 +19,18 @@ namespace {
 class Shell : public Program {
  public:
   Description describe() override {
-    return {
-        .name = "shell",
-        .summary = "Open Python with `sc` and `spark` ready",
-        .example = "hibana shell --num-executors 2 --executor-memory 1g",
-        .arguments = {
-            option("--master", "URL", master_,
-                   "local[N], local[*] (the default), local-cluster[EXECUTORS,CORES,MB] or slurm"),
-            option("--num-executors", "N", executors_, "Start this many executor processes"),
-            option("--executor-cores", "N", cores_, "The cores of each; 1 by default"),
-            option("--executor-memory", "SIZE", memory_, "The memory of each, such as 2g"),
-            option("--partitions", "N", partitions_, "How many parts to cut the work into"),
-            option("--name", "NAME", name_, "The application's name"),
-            option("--py-files", "LIST", files_, "Python files or archives, joined by commas"),
-            option("--conf", "KEY=VALUE", settings_, "Change a setting; may be repeated")}};
+    return {.name = "shell",
+            .summary = "Open Python with `sc` and `spark` ready",
+            .example = "hibana shell --num-executors 2 --executor-memory 1g",
+            .arguments = {
+                option("--master", "URL", master_, master_help),
+                option("--num-executors", "N", executors_, "Start this many executor processes"),
+                option("--executor-cores", "N", cores_, "The cores of each; 1 by default"),
+                option("--executor-memory", "SIZE", memory_, "The memory of each, such as 2g"),
+                option("--partitions", "N", partitions_, "How many parts to cut the work into"),
+                option("--name", "NAME", name_, "The application's name"),
+                option("--py-files", "LIST", files_, "Python files or archives, joined by commas"),
+                option("--conf", "KEY=VALUE", settings_, "Change a setting; may be repeated")}};
   }
 
   int run() override {
@@ -66,10 +65,13 @@ class Shell : public Program {
     return all;
   }
 
+  static bool takes_sizes(std::string_view url) {
+    return url == "local-cluster" || !url.starts_with("local");
+  }
+
   /// The defaults are Spark's.
   Given master() const {
-    if ((!executors_ && !cores_) || master_ == "slurm" || master_ == "local-cluster")
-      return master_;
+    if ((!executors_ && !cores_) || (master_ && takes_sizes(*master_))) return master_;
     if (master_) {
       throw InputError(
           "--master already says how many executors and cores there are; give it, or "

@@ -6,6 +6,7 @@
 
 #include "commands/terminal_watcher.hpp"
 #include "hibana/errors.hpp"
+#include "master_help.hpp"
 #include "program.hpp"
 #include "python.hpp"
 
@@ -20,8 +21,7 @@ class Submit : public Program {
         .summary = "Run a C++ program or a Python file: submit [OPTIONS] PROGRAM [ARGUMENTS]",
         .example = "hibana submit --master slurm --num-executors 8 --executor-memory 4g count.py",
         .arguments = {
-            property("--master", "URL", "spark.master",
-                     "local[N], local[*] (the default), local-cluster or slurm"),
+            property("--master", "URL", "spark.master", master_help),
             property("--deploy-mode", "client|cluster", "spark.submit.deployMode",
                      "Whether the driver runs here (the default) or on its own, with logs"),
             property("--name", "NAME", "spark.app.name", "The application's name"),
@@ -34,7 +34,7 @@ class Submit : public Program {
             property("--driver-memory", "SIZE", "spark.driver.memory",
                      "As much as an executor's by default"),
             property("--driver-cores", "N", "spark.driver.cores", "On a cluster; 1 by default"),
-            property("--queue", "NAME", "hibana.queue", "The Slurm partition"),
+            property("--queue", "NAME", "hibana.queue", "The Slurm partition or YARN queue"),
             property("--files", "LIST", "spark.files", "Files for the tasks, joined by commas"),
             property("--py-files", "LIST", "spark.submit.pyFiles",
                      "Python files or archives, joined by commas"),

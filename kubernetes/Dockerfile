@@ -15,6 +15,10 @@ RUN ldconfig && scripts/packages
 COPY . .
 RUN python3.15 -m pip wheel --no-deps --wheel-dir /wheels .
 
+# For a Python driver outside the cluster, which must be the same build as its executors.
+FROM scratch AS wheel
+COPY --from=build /wheels /
+
 FROM python
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libcurl4 \

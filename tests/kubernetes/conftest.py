@@ -36,7 +36,7 @@ with SparkContext() as sc:
 
 class Cluster(Hosts):
     flags = f"--master k8s://{SERVER} -c spark.kubernetes.container.image=hibana:test"
-    flags += " -c spark.kubernetes.namespace=lab --executor-memory 512m"
+    flags += " -c spark.kubernetes.namespace=lab -c spark.executor.memory=512m"
 
     def boot(self, root, servers):
         self.control = self.folder / "control"

@@ -57,10 +57,11 @@ def test_an_executors_pod_has_what_the_settings_say_and_no_secret(cluster):
     (ticket,) = [
         s["data"]["ticket"] for s in cluster.objects("secrets").values() if "ticket" in s["data"]
     ]
-    (secret,) = re.findall(rb"[0-9a-f]{64}", base64.b64decode(ticket))
+    secrets = re.findall(rb"[0-9a-f]{64}", base64.b64decode(ticket))
     shown = json.dumps([cluster.objects("pods"), cluster.objects("jobs")]).encode()
+    assert secrets
     for text in (shown, *cluster.processes(), *cluster.processes("environ")):
-        assert secret not in text
+        assert not any(secret in text for secret in secrets)
     cluster.release(driver)
 
 

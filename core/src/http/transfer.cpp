@@ -139,6 +139,9 @@ class Transfer {
     add_header("Expect:");
     set(CURLOPT_HTTPHEADER, headers_);
     set(CURLOPT_USERAGENT, "hibana");
+    // Over HTTP/2, libcurl 7.88 loses a refusal after which the server hangs up, as Kubernetes
+    // does.
+    set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
     set(CURLOPT_FOLLOWLOCATION, request_.follow_redirects ? 1L : 0L);
     set(CURLOPT_MAXREDIRS, 5L);
     set(CURLOPT_CONNECTTIMEOUT, long{request_.connect_seconds});

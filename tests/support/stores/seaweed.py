@@ -57,7 +57,7 @@ def free_ports(count):
 
 
 @contextmanager
-def running_seaweed(weed, folder):
+def running_seaweed(weed, folder, bind="127.0.0.1"):
     """Its users are `server.key`, who may do all, and `reader`, with the same secret."""
     ports = dict(zip(PORTS, free_ports(len(PORTS)), strict=True))
     server = Server(ports["-s3.port"], secrets.token_hex(10), secrets.token_hex(20))
@@ -70,7 +70,7 @@ def running_seaweed(weed, folder):
     flags = ports | {
         "-dir": folder,
         "-ip": "127.0.0.1",
-        "-ip.bind": "127.0.0.1",
+        "-ip.bind": bind,
         "-master.telemetry": "false",
         "-master.peers": "none",
         "-master.volumeSizeLimitMB": 1024,

@@ -93,6 +93,7 @@ def main() -> int:
     arguments.folder.mkdir(parents=True, exist_ok=True)
     bench = Bench(
         folder=arguments.folder.resolve(),
+        pages=arguments.report.parent,
         runs=arguments.runs,
         spark_runs=arguments.spark_runs or arguments.runs,
         scale=arguments.scale,

@@ -44,6 +44,8 @@ def hibana_worker(name: str, master: str = THREADS, *settings: str) -> Worker:
 @dataclass(eq=False)
 class Bench:
     folder: Path
+    pages: Path
+    """The report's folder."""
     runs: int
     spark_runs: int
     scale: float

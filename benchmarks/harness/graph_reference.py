@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
@@ -63,6 +64,10 @@ class Graph:
             costs = costs[np.isfinite(costs)]
             searches.append(Search(int(source), len(costs), float(costs.sum())))
         return searches
+
+    def links_in(self) -> NDArray[np.intp]:
+        """For each id, the vertices that have a link to it."""
+        return np.bincount(self._costs.indices)
 
     def pagerank_norm(self, rounds: int) -> float:
         """The Euclidean length of the ranks. Parallel links count, and sinks share with all."""

@@ -1,6 +1,7 @@
 """The two tables of docs/performance.md. A run replaces the rows that it measured, and no more."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import astuple
 from pathlib import Path
 
@@ -28,10 +29,17 @@ def merge(
     page[start:end] = [table[key] for key in order or sorted(table) if key in table]
 
 
+@contextmanager
+def editing(path: Path) -> Iterator[list[str]]:
+    """The lines of a page, which are written back."""
+    page = path.read_text().splitlines() if path.exists() else [f"# {path.stem.title()}"]
+    yield page
+    path.write_text("\n".join(page) + "\n")
+
+
 def update(
     path: Path, results: Mapping[str, Result], order: Sequence[str], facts: Mapping[str, str]
 ) -> None:
-    page = path.read_text().splitlines() if path.exists() else ["# Performance"]
-    merge(page, RESULTS, {name: astuple(result) for name, result in results.items()}, order)
-    merge(page, FACTS, {name: [value] for name, value in facts.items()}, order=())
-    path.write_text("\n".join(page) + "\n")
+    with editing(path) as page:
+        merge(page, RESULTS, {name: astuple(result) for name, result in results.items()}, order)
+        merge(page, FACTS, {name: [value] for name, value in facts.items()}, order=())

@@ -1,5 +1,6 @@
-// empty-jobs N and empty-rounds N: the seconds of one of N.
+// empty-jobs N and empty-rounds N: the seconds of one of N. network: what has been sent so far.
 #include "hibana/loop.hpp"
+#include "hibana/network_use.hpp"
 #include "requests.hpp"
 
 namespace hibana::benchmark {
@@ -26,12 +27,18 @@ Reply empty_rounds(Context& ctx, int rounds) {
   return {{"seconds", resident_loop(ctx, ctx.cores(), fn<time_rounds>, rounds).collect().at(0)}};
 }
 
+Reply sent_so_far(const Context& ctx) {
+  const NetworkUse use = network_use(ctx);
+  return {{"rounds", use.rounds}, {"bytes", use.frame_bytes + use.page_bytes}};
+}
+
 }  // namespace
 
 Requests engine_requests(Context& ctx) {
   return {
       {"empty-jobs", [&](const Words& w) { return empty_jobs(ctx, std::stoi(w.at(0))); }},
       {"empty-rounds", [&](const Words& w) { return empty_rounds(ctx, std::stoi(w.at(0))); }},
+      {"network", [&](const Words&) { return sent_so_far(ctx); }},
   };
 }
 

@@ -18,7 +18,8 @@ from .namespaces import Switch
 from .worker import Worker
 
 RANK = 64
-ITERATIONS = 4
+# A training saves its progress after 2 s, and next much later. So both of these save it once.
+FEWER, ITERATIONS = 4, 6
 MEMORY = "8g"
 MOST_RUNS = 3  # Every input is loaded on four clusters.
 
@@ -111,7 +112,7 @@ def paths(bench: Bench, site: Site, name: str) -> Usage:
 
 
 class Training:
-    """An iteration's rounds and bytes are what more iterations add to a training of one."""
+    """An iteration's rounds and bytes are what a longer training adds to a shorter one."""
 
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
@@ -123,11 +124,11 @@ class Training:
     def __call__(self, site: Site) -> Usage:
         with site.worker("training") as worker:
             worker.ask("ratings", self._bench.input("ratings"))
-            one = site.usage(worker, partial(self._train, worker, 1))
+            few = site.usage(worker, partial(self._train, worker, FEWER))
             many = site.usage(worker, partial(self._train, worker, ITERATIONS))
         if self._factors() != self._local_factors:
             raise DisagreementError("the factors, from those trained on threads")
-        added = ((b - a) / (ITERATIONS - 1) for a, b in zip(one[1:], many[1:], strict=True))
+        added = ((b - a) / (ITERATIONS - FEWER) for a, b in zip(few[1:], many[1:], strict=True))
         return Usage(many.seconds, *added)
 
     def _train(self, worker: Worker, iterations: int) -> float:

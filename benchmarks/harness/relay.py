@@ -43,7 +43,7 @@ def relay(other_end: dict[int, int], delay: float) -> None:
 
 
 def main() -> None:
-    other_end = {}
+    other_end: dict[int, int] = {}
     for name in sys.argv[2:]:
         near, far = open_tap(name), open_tap(f"{name}-far")
         other_end |= {near: far, far: near}

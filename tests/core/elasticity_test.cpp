@@ -146,6 +146,9 @@ TEST_F(Elastic, ABacklogCallsBackAnExecutorThatIsLeaving) {
 TEST_F(Elastic, AnExecutorWhoseBlocksAreRefusedStaysAndTriesLessOften) {
   shuffle_and_rest();
   end_hand_over(Failure{.message = "no room"});
+  wait(0.1);
+  EXPECT_THAT(log, ElementsAre("hand over@0"));
+  end_hand_over(Failure{.message = "no room either"});
   wait(9);
   EXPECT_THAT(hand_overs, IsEmpty());
   wait(2);

@@ -22,7 +22,7 @@ class ObjectReader final : public hibana::FileReader {
     const auto header = [&](const char* name) { return headers->Get(name).ValueOr(""); };
     const std::string tag = header("ETag");
     facts_ = {.path = url,
-              .folder = header("Content-Type").ends_with("-directory"),
+              .folder = header("Content-Type").contains("-directory"),
               .size = static_cast<std::uint64_t>(client.checked(file_->GetSize(), url)),
               .version = std::hash<std::string>{}(tag.empty() ? header("Last-Modified") : tag)};
   }

@@ -81,7 +81,9 @@ def test_wrong_keys_are_refused_at_once_and_not_shown(remote, proxy, server, wro
 
 
 @on_threads
-@pytest.mark.parametrize("line", ["pagerank absent.csv --output @out.csv", "save absent.csv --output @out"])
+@pytest.mark.parametrize(
+    "line", ["pagerank absent.csv --output @out.csv", "save absent.csv --output @out"]
+)
 def test_an_output_that_is_forbidden_is_refused_before_the_input_is_read(remote, line):
     assert "refused" in remote(line, status=2, AWS_ACCESS_KEY_ID="reader").stderr
 

@@ -22,7 +22,13 @@ def test_passing_faults_change_nothing(hibana, counting, proxy, store, tmp_path)
     store.write("text.txt", (tmp_path / "text.txt").read_bytes())
     counting("text.txt counts --partitions 3")
     dice, faults = random.Random(1), itertools.cycle(["busy", "cut", "drop"])
-    proxy.fault = lambda request: next(faults) if dice.random() < 0.2 else None
+
+    def stumble(request):
+        # An upload whose id never arrives cannot be called off.
+        if dice.random() < 0.2 and not request.path.endswith("?uploads"):
+            return next(faults)
+
+    proxy.fault = stumble
     counting("@text.txt @counts --partitions 3")
     assert stored(store, "counts") == on_disk(tmp_path / "counts")
     assert len(store.names()) == 5
@@ -109,7 +115,9 @@ def kill_at(proxy, start):
 
 
 @on_threads
-def test_a_writer_killed_at_any_step_leaves_the_old_output_or_the_new(remote, kill_at, store, write):
+def test_a_writer_killed_at_any_step_leaves_the_old_output_or_the_new(
+    remote, kill_at, store, write
+):
     """Each writer takes over from the last, which died one step sooner."""
 
     def save(cost):
@@ -143,14 +151,36 @@ def test_parts_of_a_commit_that_was_cut_short_never_pass_for_all(counting, kill_
     assert kill_at(counting.command(line), lambda r: r.path.endswith("counts/part-00003"))
     assert "counts/_SUCCESS" not in store.names()
     assert "name that folder itself" in counting("@counts/part-* @none", status=2).stderr
-    counting("@counts,@counts,@counts,@counts,@counts,@counts,@counts,@counts,@counts,@counts @again")
+    counting(",".join(["@counts"] * 10) + " @again")
     words = b"".join(stored(store, "again").values()).split()
     assert set(b"a b c d e f g h".split()) <= set(words)
+
+    (hidden,) = {name.split("/")[0] for name in store.names() if name.startswith(".hibana-")}
+    store.client.delete_dir(f"{store.folder}/{hidden}")
+    assert "is gone; remove the folder" in counting("@counts @none", status=2).stderr
 
 
 @on_threads
 def test_a_job_killed_before_its_commit_leaves_no_output(counting, kill_at, store):
     store.write("text.txt", b"word " * 10)
-    assert kill_at(counting.command("@text.txt @counts"), lambda r: "_hibana_commit/" in r.path and r.writes)
+    assert kill_at(
+        counting.command("@text.txt @counts"), lambda r: "_hibana_commit/" in r.path and r.writes
+    )
     assert "no such file or folder" in counting("@counts @again", status=2).stderr
     counting("@text.txt @counts")
+
+
+@on_threads
+def test_of_two_jobs_with_one_output_only_the_first_counts(counting, server, proxy, store):
+    store.write("first.txt", b"first " * 10)
+    store.write("second.txt", b"second " * 10)
+
+    def get_there_first(request):
+        if request.writes and "_hibana_commit/0" in request.path:
+            proxy.fault = lambda request: None
+            counting("@first.txt @counts --partitions 1", **server.variables)
+
+    proxy.fault = get_there_first
+    assert "already exists" in counting("@second.txt @counts --partitions 2", status=2).stderr
+    assert stored(store, "counts") == {"_SUCCESS": b"", "part-00000": b"first\t10\n"}
+    assert len(store.names()) == 4

@@ -9,7 +9,9 @@ pytestmark = pytest.mark.parametrize("master", ["threads"], indirect=True)
 
 
 def ranges_of(proxy):
-    spans = (r.headers["Range"].removeprefix("bytes=") for r in proxy.requests if r.headers["Range"])
+    spans = (
+        r.headers["Range"].removeprefix("bytes=") for r in proxy.requests if r.headers["Range"]
+    )
     return [int(last) + 1 - int(first) for first, last in (span.split("-") for span in spans)]
 
 

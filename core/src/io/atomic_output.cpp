@@ -7,17 +7,14 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
-#include <map>
 #include <mutex>
-#include <set>
 #include <utility>
 
 #include "hibana/errors.hpp"
 #include "hibana/io/file_system.hpp"
 #include "hibana/io/paths.hpp"
-#include "hibana/io/staged_outputs.hpp"
 #include "io/disk.hpp"
-#include "io/temporary_path.hpp"
+#include "io/staged_paths.hpp"
 #include "storage/hidden.hpp"
 #include "storage/local.hpp"
 #include "storage/object_commit.hpp"
@@ -26,31 +23,11 @@ namespace hibana {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::discard;
 using detail::hidden_beside;
+using detail::staged;
+using detail::staging_for;
 using detail::sync_to_disk;  // New data must be on disk before old data is given up for it.
-
-/// The staging paths in use. The mutex is also held while one of them takes its target's place.
-struct Staged {
-  std::mutex mutex;
-  std::set<std::string> paths;
-  /// Files that have no name, by the path in /proc that reaches each, with its descriptor.
-  std::map<std::string, int> unnamed;
-};
-
-Staged& staged() {
-  // Never destroyed, since a signal may come while the program exits.
-  static auto* const all = new Staged;
-  return *all;
-}
-
-void discard(const std::string& staging) {
-  const std::scoped_lock lock(staged().mutex);
-  if (const auto file = staged().unnamed.extract(staging)) {
-    close(file.mapped());
-    return;
-  }
-  if (staged().paths.erase(staging) > 0) try_to_remove(staging);
-}
 
 std::string cannot_write(const std::string& name, int error = errno) {
   return detail::cannot_write(name, error);
@@ -74,26 +51,6 @@ std::string resolve(const std::string& path) {
   const fs::path resolved = fs::weakly_canonical(fs::absolute(local), error);
   if (error) throw InputError(cannot_write(path, error.value()));
   return resolved.has_filename() ? resolved : resolved.parent_path();
-}
-
-std::string staging_for(const std::string& target) {
-  const std::scoped_lock lock(staged().mutex);
-  return *staged().paths.insert(hidden_beside(target)).first;
-}
-
-/// A file beside `target` that has no name, so that nothing is left even of a process that is
-/// killed. Where the file system has no such files, it is a hidden one.
-std::string unnamed_staging_for(const fs::path& target) {
-  const int descriptor = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-  if (descriptor < 0) return staging_for(target);
-  std::string path = "/proc/self/fd/" + std::to_string(descriptor);
-  if (access(path.c_str(), W_OK) != 0) {
-    close(descriptor);
-    return staging_for(target);
-  }
-  const std::scoped_lock lock(staged().mutex);
-  staged().unnamed[path] = descriptor;
-  return path;
 }
 
 /// Only a file with a name can replace another.
@@ -133,7 +90,7 @@ std::string staging_for_file(const std::string& target, const std::string& name)
   if (is_url(target)) return staging_for_url(target, name);
   if (fs::is_directory(target) || name.ends_with('/')) throw InputError(cannot_write(name, EISDIR));
   if (fs::exists(target) && access(target.c_str(), W_OK) != 0) throw InputError(cannot_write(name));
-  return fs::is_other(target) ? target : unnamed_staging_for(target);
+  return fs::is_other(target) ? target : detail::unnamed_staging_for(target);
 }
 
 /// Swaps two folders, in two steps on a file system such as NFS that cannot do it in one.
@@ -161,18 +118,6 @@ bool place_at_url(const std::string& staging, const std::string& target, IfExist
 }
 
 }  // namespace
-
-void abandon_staged_outputs() {
-  staged().mutex.lock();
-  for (const std::string& path : staged().paths) try_to_remove(path);
-}
-
-detail::TemporaryPath::TemporaryPath(std::string path) : path_(std::move(path)) {
-  const std::scoped_lock lock(staged().mutex);
-  staged().paths.insert(path_);
-}
-
-detail::TemporaryPath::~TemporaryPath() { discard(path_); }
 
 OutputFile::OutputFile(const std::string& path, const std::string& name)
     : writer_(is_remote(path) ? file_system_for(path).create(path)

@@ -86,8 +86,13 @@ std::vector<FileFacts> entries_of(const std::string& folder) {
   };
   if (!storage.renames() && std::erase_if(entries, is_records) > 0) {
     // The commit may end, and its hidden folder go, in the middle of a listing.
-    for (std::string listed, place; (place = settled_folder(folder)) != listed; listed = place) {
+    std::string listed;
+    for (std::string place; (place = settled_folder(folder)) != listed; listed = place) {
       entries = storage.list(place);
+    }
+    if (entries.empty() && listed != folder) {
+      throw InputError(folder + ": a job died as it put this in place, and its copy in " + listed +
+                       " is gone; remove the folder, and write it again");
     }
     std::erase_if(entries, is_records);
   }

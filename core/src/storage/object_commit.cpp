@@ -53,22 +53,21 @@ class Commit {
     std::vector<FileFacts> old;
     try {
       if (!claim(if_exists, old)) {
-        withdraw();
+        give_up();
         return false;
       }
     } catch (...) {
-      withdraw();
+      give_up();
       throw;
     }
     try {
       clear(old);
       copy_folder(storage_, staging_, target_);
-      require_lead();
-      storage_.remove(join_path(target_, commit_records));
+      if (!std::ranges::contains(records_of(target_), record_)) throw overtaken();
     } catch (const Error& error) {
       fail(error);
     }
-    try_to_remove(staging_);
+    withdraw();
     return true;
   }
 
@@ -98,15 +97,20 @@ class Commit {
     return true;
   }
 
-  /// The hidden folder has to stay if the record does.
+  /// The hidden folder has to stay if the record does. Readers are then led to it, as before.
   void withdraw() noexcept try {
-    if (!record_.empty()) storage_.remove(path_of(record_));
-    storage_.remove(staging_);
-    // An empty folder would read as an empty dataset.
-    if (!record_.empty() && !existed_ && records_of(target_).empty() &&
-        entries_of(target_).empty()) {
-      storage_.remove(target_);
+    if (!record_.empty()) {
+      const bool alone = records_of(target_) == std::vector{record_};
+      storage_.remove(alone ? join_path(target_, commit_records) : path_of(record_));
     }
+    storage_.remove(staging_);
+  } catch (...) {  // The outcome is settled by now.
+  }
+
+  /// An empty folder would read as an empty dataset.
+  void give_up() noexcept try {
+    withdraw();
+    if (!record_.empty() && !existed_ && entries_of(target_).empty()) storage_.remove(target_);
   } catch (...) {  // The caller has its own error to report.
   }
 
@@ -128,18 +132,13 @@ class Commit {
     return JobError(target_ + ": cannot write: another job is replacing it too");
   }
 
-  void require_lead() const {
-    const auto records = records_of(target_);
-    if (records.empty() || records.back() != record_) throw overtaken();
-  }
-
   /// With no old output at stake, all is undone if the store still lets it be.
   [[noreturn]] void fail(const Error& error) {
     bool undone = false;
     try {
       const auto records = records_of(target_);
-      undone = records.empty() || records.back() != record_;
-      if (!undone && first_) {
+      undone = !std::ranges::contains(records, record_);  // By the job that took over.
+      if (!undone && first_ && records.size() == 1) {
         for (const FileFacts& entry : storage_.list(target_)) {
           if (base_name(entry.path) != commit_records) storage_.remove(entry.path);
         }

@@ -22,12 +22,9 @@ namespace {
 
 const std::vector<Scheme>& schemes() {
   static const auto* const all = new std::vector<Scheme>{
-      {"file", nullptr},
-      {"hdfs", make_web_hdfs, HadoopConfiguration::capture},
-      {"webhdfs", make_web_hdfs},
-      {"swebhdfs", make_web_hdfs},
-      {"s3", make_s3, capture_s3},
-      {"s3a", make_s3},
+      {"file", nullptr},           {"hdfs", make_web_hdfs, HadoopConfiguration::capture},
+      {"webhdfs", make_web_hdfs},  {"swebhdfs", make_web_hdfs},
+      {"s3", make_s3, capture_s3}, {"s3a", make_s3},
   };
   return *all;
 }

@@ -207,9 +207,10 @@ def test_a_job_that_fails_leaves_nothing(word_count, store):
     assert store.names() == ["text/0", "text/1.gz"]
 
 
-def kill_once_there(running, store, is_awaited):
+def kill_once_there(running, store, pattern):
+    """The pattern is for the store's names, one on each line."""
     deadline = time.monotonic() + 120
-    while not any(map(is_awaited, store.names())):
+    while not re.search(pattern, "\n".join(store.names()), re.M):
         assert running.driver.poll() is None
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -217,13 +218,13 @@ def kill_once_there(running, store, is_awaited):
 
 
 def test_a_loop_goes_on_from_a_checkpoint_of_a_killed_driver(hibana, remote, start, store):
-    hibana("generate road --size 2500 --output g.csv")
-    ranking = "pagerank g.csv --iterations 6000 --conf hibana.checkpoint.dir=@kept"
+    hibana("generate road --size 40000 --output g.csv")
+    ranking = "pagerank g.csv --iterations 1000 --conf hibana.checkpoint.dir=@kept"
     running = start(remote.command(f"{ranking} --conf hibana.checkpoint.interval=1ms"))
-    kill_once_there(running, store, re.compile(r"kept/[^/]+/[^/]+/\d+-\d+/1$").match)
+    kill_once_there(running, store, r"^(kept/.*/\d+-\d+)/0\n\1/1$")
     resumed = remote(ranking)
     assert "resuming a loop from checkpoint" in resumed.stderr
-    assert resumed.stdout == hibana("pagerank g.csv --iterations 6000").stdout
+    assert resumed.stdout == hibana("pagerank g.csv --iterations 1000").stdout
     assert not [name for name in store.names() if "/." not in name]
 
 
@@ -232,7 +233,7 @@ def test_training_resumes_from_its_progress(hibana, remote, start, store, tmp_pa
     hibana("generate ratings --size 20000 --output r.csv")
     training = "train r.csv --implicit --rank 8 --lambda 1 --iterations 600 --model"
     running = start(remote.command(f"{training} @m --conf hibana.checkpoint.interval=1ms"))
-    kill_once_there(running, store, ".m.hibana-progress/implicit-ALS".__eq__)
+    kill_once_there(running, store, "hibana-progress/implicit-ALS$")
     assert "is not a model" in remote("check @m", status=2).stderr
     assert "resuming after iteration" in remote(f"{training} @m --resume").stderr
     hibana(f"{training} m")

@@ -76,8 +76,12 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def running_proxy(upstream, tls=None):
-    """Set `fault` to a function of a `Request`. It gives None to let it pass, "busy" for status 503,
-    "drop" to hang up before it is passed on, or "cut" to hang up in the middle of the answer."""
+    """Set `fault` to a function of a `Request`. It gives None to let that pass, or else:
+
+    "busy"  status 503
+    "drop"  no answer, and the request is not passed on
+    "cut"   half an answer
+    """
     proxy = ThreadingHTTPServer(("127.0.0.1", 0), Handler, bind_and_activate=False)
     proxy.request_queue_size = 128
     proxy.server_bind()

@@ -35,12 +35,10 @@ class Server:
     def request(self, path, *words):
         """By curl, which shares no code with Hibana. Gives the body, or None for a failure."""
         signing = ["--aws-sigv4", "aws:amz:us-east-1:s3", "--user", f"{self.key}:{self.secret}"]
-        done = subprocess.run(
-            ["curl", "--fail", "--silent", "--max-time", "60", "--noproxy", "*", *signing]
-            + ["--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD", *words]
-            + [f"http://127.0.0.1:{self.port}/{path}"],
-            capture_output=True,
-        )
+        signing += ["--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD"]
+        curl = ["curl", "--fail", "--silent", "--max-time", "60", "--noproxy", "*"]
+        url = f"http://127.0.0.1:{self.port}/{path}"
+        done = subprocess.run([*curl, *signing, *words, url], capture_output=True)
         return done.stdout if done.returncode == 0 else None
 
     def is_ready(self):
@@ -63,7 +61,11 @@ def running_seaweed(weed, folder, bind="127.0.0.1"):
     server = Server(ports["-s3.port"], secrets.token_hex(10), secrets.token_hex(20))
     users = {server.key: ["Admin", "Read", "Write", "List"], "reader": ["Read", "List"]}
     identities = [
-        {"name": key, "actions": may, "credentials": [{"accessKey": key, "secretKey": server.secret}]}
+        {
+            "name": key,
+            "actions": may,
+            "credentials": [{"accessKey": key, "secretKey": server.secret}],
+        }
         for key, may in users.items()
     ]
     (folder / "users.json").write_text(json.dumps({"identities": identities}))
@@ -82,9 +84,10 @@ def running_seaweed(weed, folder, bind="127.0.0.1"):
         "-s3.localSocket": "s3.sock",
         "-s3.port.iceberg": 0,
     }
+    dies_with_us = ["setpriv", "--pdeathsig", "KILL", weed, "-logtostderr", "server"]
     with (folder / "log").open("w") as log:
         process = subprocess.Popen(
-            [weed, "-logtostderr", "server", *(f"{flag}={value}" for flag, value in flags.items())],
+            [*dies_with_us, *(f"{flag}={value}" for flag, value in flags.items())],
             cwd=folder,
             env=os.environ | {"AWS_EC2_METADATA_DISABLED": "true"},
             stdin=subprocess.DEVNULL,

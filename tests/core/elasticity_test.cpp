@@ -135,6 +135,22 @@ TEST_F(Elastic, AnExecutorOutlastsTheTasksThatWereToldToReadFromIt) {
   EXPECT_THAT(finish_all(), ElementsAre("action:0@0", "action:1@0", "done"));
 }
 
+TEST_F(Elastic, ALoopsInputIsCopiedOnceToExecutorsThatCameLater) {
+  begin(1, {.fewest = 1, .most = 2});
+  const NodeId graph = add_stage("build", Resident(), source());
+  submit(graph);
+  wait(11);
+  finish_all();
+  join_all();
+  submit(add_stage("loop", Resident(), graph));
+  EXPECT_THAT(finish_all(), ElementsAre("hand over@0"));
+  end_hand_over();
+  EXPECT_THAT(finish_all(), Contains("loop:1@1"));
+  submit(add_stage("loop", Resident(), graph));
+  EXPECT_THAT(running.back().second.stage->stored.at(graph - 1).holders, ElementsAre(0, 1));
+  EXPECT_THAT(hand_overs, IsEmpty());
+}
+
 TEST_F(Elastic, ABacklogCallsBackAnExecutorThatIsLeaving) {
   submit(shuffle_and_rest());
   wait(1);

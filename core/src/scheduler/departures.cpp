@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "scheduler/hand_overs.hpp"
 #include "scheduler/heirs.hpp"
 
 namespace hibana::detail {
@@ -32,12 +33,6 @@ bool is_relied_on(const Board& board, ExecutorId executor) {
   return std::ranges::any_of(board.tasks | std::views::values, [&](const Launched& task) {
     return task.run != nullptr && seen.insert(task.stage.get()).second &&
            involves(*task.stage, executor);
-  });
-}
-
-bool any_copy(const Board& board, FunctionRef<bool(const Holding&)> matches) {
-  return std::ranges::any_of(board.roster.seats(), [&](const Seat& seat) {
-    return seat.hand_over && std::ranges::any_of(seat.hand_over->copies, matches);
   });
 }
 
@@ -94,7 +89,7 @@ void Departures::choose_leavers() {
   // Even with no copies to make, it has to be told.
   for (const ExecutorId executor : leavers) {
     Seat& seat = *roster.find(executor);
-    send_hand_over(seat, copies_needed(board_, seat).value_or(std::vector<Holding>()));
+    send_hand_over(board_, seat, copies_needed(board_, seat).value_or(std::vector<Holding>()));
   }
 }
 
@@ -105,7 +100,7 @@ void Departures::go_on(Seat& seat) {
     board_.recall(seat);
     jobs_.outdate_runs();
   } else if (!copies->empty()) {
-    send_hand_over(seat, *std::move(copies));
+    send_hand_over(board_, seat, *std::move(copies));
   } else {
     if (!board_.catalogue.held_by(seat.executor).empty()) {
       board_.catalogue.forget_executor(seat.executor);
@@ -113,12 +108,6 @@ void Departures::go_on(Seat& seat) {
     }
     if (!is_relied_on(board_, seat.executor)) stop(seat);
   }
-}
-
-void Departures::send_hand_over(Seat& seat, std::vector<Holding> copies) {
-  seat.hand_over = {++board_.last_task, std::move(copies)};
-  seat.busy += seat.cores;
-  board_.commands.emplace_back(command::Send{seat.executor, *seat.hand_over});
 }
 
 bool Departures::hand_over_ended(ExecutorId executor, const TaskReport& report) {
@@ -138,14 +127,15 @@ bool Departures::hand_over_ended(ExecutorId executor, const TaskReport& report) 
 
   using enum Failure::Kind;
   const auto& failure = report.failure;
-  if (seat->leaving && failure && failure->kind != unreachable && failure->kind != aborted) {
-    if (seat->failed_departures++ == 0) {
-      board_.commands.emplace_back(event::Notice{fmt::format(
-          "executor {} is idle but stays, to keep its data: {}", executor, failure->message)});
-    }
-    board_.recall(*seat);
-    jobs_.outdate_runs();
+  if (!failure || failure->kind == unreachable || failure->kind == aborted) return true;
+  const bool first = seat->failed_departures++ == 0;
+  if (!seat->leaving) return true;
+  if (first) {
+    board_.commands.emplace_back(event::Notice{fmt::format(
+        "executor {} is idle but stays, to keep its data: {}", executor, failure->message)});
   }
+  board_.recall(*seat);
+  jobs_.outdate_runs();
   return true;
 }
 

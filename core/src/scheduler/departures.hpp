@@ -26,7 +26,6 @@ class Departures {
   [[nodiscard]] bool is_due(const Seat& seat) const;
   void choose_leavers();
   void go_on(Seat& seat);
-  void send_hand_over(Seat& seat, std::vector<Holding> copies);
   void note_copy(ExecutorId sender, const Holding& copy);
   void stop(const Seat& seat);
 

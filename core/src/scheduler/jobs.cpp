@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "scheduler/action_run.hpp"
+#include "scheduler/hand_overs.hpp"
 #include "scheduler/shuffle_run.hpp"
 
 namespace hibana::detail {
@@ -75,7 +76,9 @@ bool Jobs::pursue(int id, Job& job, const std::string& last_loss) {
       continue;
     }
     if (!run) run = start_run(job, step);
-    if (!waits_for_executors(*run, cut)) run->adopt(id, std::move(cut.stage));
+    if (waits_for_executors(*run, cut)) return true;
+    if (step->loop() && board_.policy.dynamic && !bring_inputs(board_, cut.stage)) return true;
+    run->adopt(id, std::move(cut.stage));
     return true;
   }
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "hadoop/web_files.hpp"
 #include "hibana/io/paths.hpp"
@@ -59,7 +60,11 @@ class WebHdfs final : public FileSystem {
         entries.push_back(status_from(entry, join_path(folder, name)).facts);
       }
       if (name.empty() || page["remainingEntries"] == 0) return entries;
-      query = "LISTSTATUS_BATCH&startAfter=" + http::escape(name);
+      // Hadoop 3.5 ignores `startAfter`, as its manual spells it.
+      const std::string next = "LISTSTATUS_BATCH&startafter=" + http::escape(name);
+      if (std::exchange(query, next) == next) {
+        throw JobError(folder + ": the server gives the same page of the listing again");
+      }
     }
   }
 

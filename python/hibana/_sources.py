@@ -1,15 +1,16 @@
 """The methods of `SparkContext` that make RDDs."""
 
 import builtins
+import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hibana import _native, _pickling
-from hibana._paths import PathLike, local_path
+from hibana._native import storage
+from hibana._paths import PathLike, open_file, path_text, read_file
 from hibana._worker.task import Task
 from hibana.errors import InputError
 from hibana.rdd import RDD
@@ -27,7 +28,7 @@ def _cuts(size: int, slices: int) -> list[int]:
 
 
 def _read_pickles(path: str) -> Iterator[Any]:
-    with Path(path).open("rb") as file:
+    with open_file(path) as file:
         if file.peek(1)[:1] not in (b"", pickle.PROTO):
             raise InputError(f"{path}: this is not what Hibana's saveAsPickleFile writes")
         while file.peek(1):
@@ -41,9 +42,10 @@ def _read_pickles(path: str) -> Iterator[Any]:
 
 
 def _read_records(length: int, path: str) -> Iterator[bytes]:
-    if Path(path).stat().st_size % length:
-        raise InputError(f"{path}: its size is no multiple of the record length, {length}")
-    with Path(path).open("rb") as file:
+    with open_file(path) as file:
+        if file.seek(0, os.SEEK_END) % length:
+            raise InputError(f"{path}: its size is no multiple of the record length, {length}")
+        file.seek(0)
         yield from iter(partial(file.read, length), b"")
 
 
@@ -106,13 +108,13 @@ class Sources:
         return self._text(_native.Dataset.of_files, path, minPartitions, use_unicode)
 
     def _text(self, read: Any, path: PathLike, partitions: int | None, text: bool) -> RDD[Any]:
-        dataset = read(self._application, local_path(path), self._count(partitions or None), text)
+        dataset = read(self._application, path_text(path), self._count(partitions or None), text)
         return of_dataset(self._context, dataset)
 
     def _files(
         self, name: str, path: PathLike, least: int | None, read: Callable[[str], Iterable[Any]]
     ) -> RDD[Any]:
-        files = [str(Path(file).absolute()) for file in _native.frames.list_files(local_path(path))]
+        files = list(map(storage.absolute, _native.frames.list_files(path_text(path))))
         most = MOST_PARTITIONS
         partitions = min(len(files), most if least is None else max(least, self.defaultParallelism))
         return self.parallelize(files, partitions or 1)._then(name, "flatMap", read)
@@ -126,7 +128,7 @@ class Sources:
     ) -> RDD[tuple[str, bytes]]:
         """The absolute path and the bytes of each file."""
         return self._files(
-            "binaryFiles", path, minPartitions or 1, lambda file: [(file, Path(file).read_bytes())]
+            "binaryFiles", path, minPartitions or 1, lambda file: [(file, read_file(file))]
         )
 
     def binaryRecords(self, path: PathLike, recordLength: int) -> RDD[bytes]:

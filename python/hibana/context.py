@@ -14,7 +14,8 @@ lazy import filecmp
 lazy import getpass
 
 from hibana import _launching, _native, _settings
-from hibana._paths import PathLike, local_path
+from hibana._native import storage
+from hibana._paths import PathLike, on_this_machine, path_text
 from hibana._scratch import Scratch
 from hibana._sources import Sources
 from hibana._worker import task
@@ -154,25 +155,29 @@ class SparkContext(Sources):
 
     def addFile(self, path: PathLike, recursive: bool = False) -> None:
         """Gives tasks a copy of the file as it is now. `SparkFiles.get` finds it."""
-        source = Path(os.path.abspath(local_path(path)))  # noqa: PTH100
-        if not source.exists():
+        name = _whole_path(path)
+        if not (facts := storage.look(name)):
             raise InputError(f"{path}: no such file or folder")
-        if source.is_dir() and not recursive:
+        if facts.folder and not recursive:
             raise InputError(f"{path} is a folder; pass recursive=True")
-        if source.as_uri() in self.listFiles:
-            return
+        url = name if storage.is_remote(name) else Path(name).as_uri()
+        if url not in self.listFiles:
+            with on_this_machine(facts) as source:
+                self._add_copy(source, path, url)
+
+    def _add_copy(self, source: Path, path: PathLike, url: str) -> None:
         copy = self._scratch.make("files") / source.name
         if copy.exists():
             if filecmp.cmp(source, copy, shallow=False):  # As when it was also submitted.
                 return
             raise InputError(f"{path}: another file named {source.name} was already added")
         _native.stage(source, copy)
-        self.listFiles.append(source.as_uri())
+        self.listFiles.append(url)
 
     def addPyFile(self, path: PathLike) -> None:
         """Lets tasks and the driver import a module, a package's folder, or what a zip holds."""
         self.addFile(path, recursive=True)
-        copy = self._scratch.make("files") / Path(os.path.abspath(local_path(path))).name  # noqa: PTH100
+        copy = self._scratch.make("files") / storage.base_name(_whole_path(path))
         entry = str(copy if copy.suffix.lower() in (".zip", ".egg", ".whl") else copy.parent)
         if entry not in self._added_paths:
             self._added_paths.append(entry)
@@ -180,9 +185,9 @@ class SparkContext(Sources):
         sys.path_importer_cache.pop(entry, None)
 
     def setCheckpointDir(self, dirName: PathLike) -> None:
-        folder = Path(local_path(dirName)).absolute()
-        folder.mkdir(parents=True, exist_ok=True)
-        self._checkpoint_folder = str(folder)
+        folder = storage.absolute(path_text(dirName))
+        storage.make_folder(folder)
+        self._checkpoint_folder = folder
 
     def getCheckpointDir(self) -> str | None:
         return self._checkpoint_folder
@@ -249,6 +254,11 @@ class SparkContext(Sources):
             properties,
             self._unbatched,
         )
+
+
+def _whole_path(path: PathLike) -> str:
+    text = path_text(path)
+    return text if storage.is_remote(text) else os.path.abspath(text)  # noqa: PTH100
 
 
 def active() -> SparkContext:

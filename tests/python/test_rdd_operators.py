@@ -227,8 +227,8 @@ def test_what_is_left_out_is_named(sc):
         sc.range(1).saveAsSequenceFile("out")
     with pytest.raises(AttributeError, match=r"does not support SparkContext\.hadoopFile"):
         sc.hadoopFile("in")
-    with pytest.raises(NotImplementedError, match="hdfs://"):
-        sc.textFile("hdfs:///in")
+    with pytest.raises(InputError, match="gs:// is no storage that Hibana knows"):
+        sc.textFile("gs://bucket/in")
     with pytest.raises(NotImplementedError, match="argument serializer"):
         type(sc)(serializer=None)
 

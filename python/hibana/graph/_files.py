@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypedDict, Unpack
 
 from hibana import _native
+from hibana._paths import path_text
 from hibana._wording import tell, worded
 from hibana.context import application
 
@@ -33,7 +34,7 @@ class File:
         if unknown := options.keys() - ReadOptions.__annotations__:
             known = ", ".join(ReadOptions.__annotations__)
             raise TypeError(f"there is no option {min(unknown)!r}; the options are {known}")
-        self.path = os.fspath(path)
+        self.path = path_text(path)
         self.options = _native.graph.TableOptions(
             options.get("separator"),
             options.get("encoding", ""),
@@ -41,7 +42,7 @@ class File:
             options.get("header"),
             options.get("backslash_escapes"),
             {role: str(column) for role, column in options.get("columns", {}).items()},
-            os.fspath(options.get("rejects", "")),
+            path_text(options.get("rejects", "")),
         )
 
 

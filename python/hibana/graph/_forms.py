@@ -61,7 +61,7 @@ class FileOrigin:
     def _path(self) -> str:
         """Each form reads the file, and all must see the same."""
         path = self.file.path
-        if self._folder != Path.cwd():
+        if self._folder != Path.cwd() and not _native.storage.is_remote(path):
             path = os.fspath(self._folder / path)
         versions = native.file_versions(path, self.file.options)
         if self._versions not in (None, versions):

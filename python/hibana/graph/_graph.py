@@ -1,7 +1,6 @@
 """The graph, and the algorithms that give each of its vertices a value."""
 
 import math
-import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, Self
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._paths import path_text
 from hibana._wording import worded
 from hibana.context import application
 from hibana.errors import InputError
@@ -51,7 +51,7 @@ class Graph(Studies):
     @worded
     def save(self, folder: Path, *, overwrite: bool = False) -> None:
         """Stores it for `read` and the command. Only a saved network is ever replaced."""
-        self._forms.origin.save(self._forms, os.fspath(folder), overwrite)
+        self._forms.origin.save(self._forms, path_text(folder), overwrite)
 
     @worded
     def breadth_first(self, source: Hashable) -> VertexValues[float]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._paths import path_text
 from hibana._wording import tell, worded
 from hibana.context import application
 from hibana.errors import InputError
@@ -182,7 +183,7 @@ class RouteIndex(Routes):
     @worded
     def open(cls, folder: Path) -> Self:
         """What `save` or `hibana index` stored."""
-        whole = native.Whole.open_index(os.fspath(folder))
+        whole = native.Whole.open_index(path_text(folder))
         return cls(
             whole, Vertices(whole.vertices, Spelling(None)), str if whole.names_links else int
         )
@@ -190,7 +191,7 @@ class RouteIndex(Routes):
     @worded
     def save(self, folder: Path, *, overwrite: bool = False) -> None:
         """Whole or not at all. Only an index is ever replaced."""
-        self._index.save_index(os.fspath(folder), overwrite)
+        self._index.save_index(path_text(folder), overwrite)
 
     def cost(self, source: Hashable, target: Hashable) -> float:
         """The cost alone, or infinity. For many, `pair_costs` is faster still."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,13 +30,24 @@ class Shared:
         model = self.model
         if (needs := _pickling.references.get()) is not None and model._scratch is not None:
             needs.kept.append(model._scratch)
+        facts = (model._folder, model._native.identity, *model._kinds)
+        if _native.storage.is_remote(model._folder):
+            return _downloaded, facts
         _native.lend(model._folder, model._native.identity)
-        return _reopened, (str(model._folder), model._native.identity, *model._kinds)
+        return _borrowed, facts
 
 
-def _reopened(folder: str, identity: int, users: Any, items: Any) -> Shared:
+@lru_cache(2)  # Or else each task would download it.
+def _downloaded(folder: str, identity: int, users: Any, items: Any) -> Shared:
+    return _checked(Model.open(folder, user_ids=users, item_ids=items), folder, identity)
+
+
+def _borrowed(folder: str, identity: int, users: Any, items: Any) -> Shared:
     here = task.current.borrow(folder, identity) if task.current else folder
-    model = Model.open(here, user_ids=users, item_ids=items)
+    return _checked(Model.open(here, user_ids=users, item_ids=items), folder, identity)
+
+
+def _checked(model: Model, folder: str, identity: int) -> Shared:
     if model._native.identity != identity:
         raise JobError(f"{folder}: the model was replaced after it was opened; load it again")
     return Shared(model)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native, _tables
+from hibana._paths import path_text
 from hibana._wording import tell, worded
 from hibana.context import application
 from hibana.errors import InputError
@@ -72,7 +73,7 @@ def item_filter(
     made = _native.ml.ItemFilter()
     for items, apply in ((allow, made.allow), (deny, made.deny)):
         if isinstance(items, os.PathLike):
-            items, notices = model.read_items(os.fspath(items))
+            items, notices = model.read_items(path_text(items))
             tell(notices)
         if items is not None:
             apply(column(items, "item").native)
@@ -87,7 +88,7 @@ def histories(
     asked = None if users is None else column(users, "user")
     wanted, chosen = None if asked is None else asked.native, rating_columns(reading)
     if is_path(history):
-        found = _native.ml.Histories.read(application(), model, os.fspath(history), chosen, wanted)
+        found = _native.ml.Histories.read(application(), model, path_text(history), chosen, wanted)
         return found, None if asked is None else asked.kind
     if not _is_personal(history):
         columns = columns_of(history, chosen)

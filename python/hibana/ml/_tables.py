@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hibana import _columns, _native, _tables
+from hibana._paths import path_text
 from hibana._wording import tell
 from hibana.errors import InputError
 
@@ -50,7 +51,7 @@ def source_of(
 ) -> tuple[str | _native.ml.RatingArrays, Kind, Kind]:
     """What native calls take, and the kinds of the users and of the items."""
     if is_path(table):
-        return os.fspath(table), None, None
+        return path_text(table), None, None
     columns = columns_of(table, chosen)
     return columns.native(), columns.users.kind, columns.items.kind
 

@@ -1,7 +1,6 @@
 """MLlib's `StringIndexer` and its inverse. Hibana's ALS takes text ids without them."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
@@ -76,11 +75,11 @@ class StringIndexerModel(Transformer, _Indexing):
             dataset = spelled.mapInArrow(index, schema)
         return dataset
 
-    def _store(self, folder: Path) -> list[list[str]]:
+    def _store(self, folder: str) -> list[list[str]]:
         return self.labelsArray
 
     @classmethod
-    def _restore(cls, folder: Path, state: Any) -> Self:
+    def _restore(cls, folder: str, state: Any) -> Self:
         return cls(state)
 
 

@@ -1,14 +1,13 @@
 """A trained recommender."""
 
-import os
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hibana import _columns, _native
+from hibana._paths import path_text
 from hibana._wording import worded
 from hibana.context import application
 from hibana.errors import InputError
@@ -47,19 +46,19 @@ class Model:
     ) -> None:
         """Use `fit` or `Model.open`."""
         self._native, self._scratch = native, scratch
-        self._folder = Path(folder).absolute()
+        self._folder = _native.storage.absolute(folder)
         self._kinds = (user_ids, item_ids)
 
     @staticmethod
     def open(folder: StrPath, *, user_ids: Kind = None, item_ids: Kind = None) -> Model:
         """Ids come back as `int` if all of a side's are integers; `user_ids=str` keeps text."""
-        path = os.fspath(folder)
+        path = path_text(folder)
         return Model(_native.ml.Model.open(path), path, user_ids, item_ids)
 
     @worded
     def save(self, folder: StrPath, *, overwrite: bool = False) -> None:
         """The folder appears whole or not at all. `overwrite` replaces only a model."""
-        self._native.save(os.fspath(folder), overwrite)
+        self._native.save(path_text(folder), overwrite)
 
     def verify(self) -> int:
         """Checks every byte, and returns their number."""
@@ -119,7 +118,7 @@ class Model:
         if items is None:
             chosen = rating_columns({**reading, "value_column": "none"})
             if is_path(users):
-                return _native.ml.predict(application(), self._native, os.fspath(users), chosen)
+                return _native.ml.predict(application(), self._native, path_text(users), chosen)
             table = columns_of(users, chosen)
             sides = table.users, table.items
         elif isinstance(users, ask.ONE_ID) and isinstance(items, ask.ONE_ID):

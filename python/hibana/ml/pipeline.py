@@ -1,9 +1,9 @@
 """MLlib's `Pipeline`: estimators and transformers that run one after another."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, Self
 
+from hibana._native import storage
 from hibana.ml._conversions import instance_of, list_of
 from hibana.ml.base import Estimator, Transformer
 from hibana.ml.param import Declared, ParamMap, Params
@@ -28,11 +28,11 @@ class PipelineModel(Transformer, Saveable):
             dataset = stage.transform(dataset)
         return dataset
 
-    def _store(self, folder: Path) -> list[str]:
+    def _store(self, folder: str) -> list[str]:
         return _store_stages(self.stages, folder)
 
     @classmethod
-    def _restore(cls, folder: Path, state: Any) -> Self:
+    def _restore(cls, folder: str, state: Any) -> Self:
         return cls(_load_stages(folder, state))
 
 
@@ -59,23 +59,23 @@ class Pipeline(Estimator[PipelineModel], Saveable):
     def _plain(self) -> dict[str, Any]:
         return {}
 
-    def _store(self, folder: Path) -> list[str]:
+    def _store(self, folder: str) -> list[str]:
         return _store_stages(self.getStages(), folder)
 
     @classmethod
-    def _restore(cls, folder: Path, state: Any) -> Self:
+    def _restore(cls, folder: str, state: Any) -> Self:
         return cls(stages=_load_stages(folder, state))
 
 
-def _store_stages(stages: Iterable[Params], folder: Path) -> list[str]:
+def _store_stages(stages: Iterable[Params], folder: str) -> list[str]:
     names = []
     for place, stage in enumerate(stages):
         if not isinstance(stage, Saveable):
             raise NotImplementedError(f"saving a {type(stage).__name__} is not supported")
         names.append(f"stage-{place}")
-        stage.save(folder / names[-1])
+        stage.save(storage.join(folder, names[-1]))
     return names
 
 
-def _load_stages(folder: Path, names: list[str]) -> list[Any]:
-    return [Saveable.load(folder / name) for name in names]
+def _load_stages(folder: str, names: list[str]) -> list[Any]:
+    return [Saveable.load(storage.join(folder, name)) for name in names]

@@ -1,7 +1,6 @@
 """MLlib's `ALS` and `ALSModel`. docs/python-recommenders.md lists the differences."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from hibana._absent import refusal
+from hibana._native import storage
 from hibana.errors import InputError
 from hibana.ml import _partitions
 from hibana.ml._conversions import at_least, boolean, integer, one_of, real, text
@@ -18,7 +18,7 @@ from hibana.ml.base import Estimator, Transformer, column_named, refuse_taken
 from hibana.ml.model import Model
 from hibana.ml.param import Declared
 from hibana.ml.training import fit
-from hibana.ml.util import PARAMS, Saveable
+from hibana.ml.util import Saveable, params_file
 from hibana.sql import DataFrame, SparkSession
 from hibana.sql import types as sql
 from hibana.sql._compute.kinds import to_arrow
@@ -81,7 +81,7 @@ class ALSModel(Transformer, _Predicting):
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Also opens a model that `hibana train` or `hibana.ml.fit` stored."""
-        return super().load(path) if (Path(path) / PARAMS).exists() else cls(Model.open(path))
+        return super().load(path) if storage.is_file(params_file(path)) else cls(Model.open(path))
 
     # PySpark has no public way to a fitted model's settings, so programs ask
     # `model._java_obj.parent().getRegParam()`.
@@ -140,12 +140,12 @@ class ALSModel(Transformer, _Predicting):
         )
         return asked.mapInArrow(partial(side.best, count), schema)
 
-    def _store(self, folder: Path) -> list[str | None]:
+    def _store(self, folder: str) -> list[str | None]:
         self.model.save(folder)
         return [kind.__name__ if kind else None for kind in self.model._kinds]
 
     @classmethod
-    def _restore(cls, folder: Path, state: Any) -> Self:
+    def _restore(cls, folder: str, state: Any) -> Self:
         users, items = map(_KINDS.get, state)
         return cls(Model.open(folder, user_ids=users, item_ids=items))
 

@@ -1,12 +1,12 @@
 """`fit` and `tune`: the commands `train` and `tune` as calls."""
 
-import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, Unpack
 
 from hibana import _native
+from hibana._paths import path_text
 from hibana._scratch import is_served
 from hibana._wording import worded
 from hibana.context import application
@@ -81,7 +81,7 @@ def tune(
 @contextmanager
 def _destination(folder: StrPath | None) -> Iterator[tuple[str, Scratch | None]]:
     if folder is not None:
-        yield os.fspath(folder), None
+        yield path_text(folder), None
         return
     scratch = Scratch(application().shared_folder)
     try:

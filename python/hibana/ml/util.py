@@ -1,13 +1,13 @@
 """Saving and loading in MLlib's spelling. A saved object is a folder with a `params.json`."""
 
 import json
-import os
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from hibana import _native
+from hibana._native import storage
+from hibana._paths import path_text, read_file
 from hibana.errors import InputError
 from hibana.ml._options import StrPath
 from hibana.ml.param import Params
@@ -15,6 +15,10 @@ from hibana.ml.param import Params
 __all__ = ["MLReader", "MLWriter"]
 
 PARAMS = "params.json"
+
+
+def params_file(folder: StrPath) -> str:
+    return storage.join(storage.settled_folder(path_text(folder)), PARAMS)
 
 
 class Saveable(Params):
@@ -38,33 +42,34 @@ class Saveable(Params):
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        file = Path(path) / PARAMS
+        file = params_file(path)
+        if not storage.is_file(file):
+            message = f"{path}: has no {PARAMS}, so Hibana did not save it; fit the model again"
+            raise InputError(message)
         try:
-            record = json.loads(file.read_bytes())
+            record = json.loads(read_file(file))
             kind = Saveable._classes[record["class"]]
             if not issubclass(kind, cls):
                 raise InputError(f"{path}: holds a {kind.__name__}; load it with that class")
-            loaded = kind._restore(Path(path), record["state"])
+            loaded = kind._restore(storage.parent(file) or ".", record["state"])
             loaded.uid = record["uid"]
             return loaded.setParams(**record["params"])
-        except FileNotFoundError, NotADirectoryError:
-            message = f"{path}: has no {PARAMS}, so Hibana did not save it; fit the model again"
-            raise InputError(message) from None
         except (json.JSONDecodeError, UnicodeError, KeyError, TypeError) as error:
             raise InputError(f"{file}: is damaged ({error}); save it again") from None
 
-    def _record(self, folder: Path) -> None:
+    def _record(self, folder: str) -> None:
         record = {"class": type(self).__name__, "uid": self.uid, "state": self._store(folder)}
-        (folder / PARAMS).write_text(json.dumps(record | {"params": self._plain()}, indent=2))
+        text = json.dumps(record | {"params": self._plain()}, indent=2)
+        storage.write_text(storage.join(folder, PARAMS), text)
 
     def _plain(self) -> dict[str, Any]:
         return self._values
 
-    def _store(self, folder: Path) -> Any:
+    def _store(self, folder: str) -> Any:
         """Writes files into the empty folder, and returns any JSON that `_restore` needs."""
 
     @classmethod
-    def _restore(cls, folder: Path, state: Any) -> Self:
+    def _restore(cls, folder: str, state: Any) -> Self:
         return cls()
 
 
@@ -79,13 +84,13 @@ class MLWriter:
 
     def save(self, path: StrPath) -> None:
         """The folder appears whole or not at all."""
-        target = Path(path)
-        if target.exists():
+        target = path_text(path)
+        if storage.look(target):
             if not self._overwrite:
                 raise InputError(f"{path}: already exists; use write().overwrite().save(path)")
             _refuse_other_files(target)
-        with closing(_native.frames.AtomicFolder(os.fspath(path), self._overwrite)) as folder:
-            self._instance._record(Path(folder.staging))
+        with closing(_native.frames.AtomicFolder(target, self._overwrite)) as folder:
+            self._instance._record(folder.staging)
             folder.commit()
 
 
@@ -94,14 +99,15 @@ class MLReader[T]:
         self.load = load
 
 
-def _refuse_other_files(folder: Path) -> None:
-    if not folder.is_dir():
+def _refuse_other_files(folder: str) -> None:
+    if not storage.is_folder(folder):
         raise InputError(f"{folder}: is a file; a model is a folder, so choose another path")
-    for entry in folder.iterdir():
-        if entry.name.startswith("stage-") and (entry / PARAMS).is_file():
-            _refuse_other_files(entry)
-        elif entry.name != PARAMS and not _native.ml.is_model_file(entry.name):
+    for entry in storage.entries(folder):
+        name = storage.base_name(entry.path)
+        if name.startswith("stage-") and storage.is_file(params_file(entry.path)):
+            _refuse_other_files(entry.path)
+        elif name != PARAMS and not _native.ml.is_model_file(name):
             raise InputError(
-                f'{folder}: holds "{entry.name}", which is no part of a model, '
+                f'{folder}: holds "{name}", which is no part of a model, '
                 "so not even overwrite() replaces it"
             )

@@ -4,7 +4,7 @@ import importlib
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hibana._paths import PathLike, local_path
+from hibana._paths import PathLike, path_text
 from hibana._worker.task import Whole
 from hibana.errors import InputError, unsupported
 from hibana.rdd._measuring import Measuring
@@ -19,7 +19,7 @@ _LEFT_OUT = """
 
 class Saving[T](Measuring[T]):
     def _save(self, name: str, path: PathLike, write: Whole) -> None:
-        self._whole(name, write)._ready().save("write", local_path(path))
+        self._whole(name, write)._ready().save("write", path_text(path))
 
     def saveAsTextFile(self, path: PathLike, compressionCodecClass: str | None = None) -> None:
         """Writes `str(element)` and a line end, to `part-00000`... and then `_SUCCESS`.

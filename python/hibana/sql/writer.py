@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
 
-from hibana._paths import PathLike, local_path
+from hibana._native import storage
+from hibana._paths import PathLike, path_text
 from hibana.errors import AnalysisException
 from hibana.sql._compute import kinds
 from hibana.sql._files.formats import FORMATS
@@ -62,9 +62,9 @@ class DataFrameWriter(TakesOptions):
         kind = FORMATS[self._format](
             pa.schema([(a.name, a.type) for a in columns]), chosen, scope.rules
         )
-        target = local_path(chosen.text("path") or "")
+        target = path_text(chosen.text("path") or "")
         chosen.finish()
-        if self._mode == "append" and target and Path(target).is_dir():
+        if self._mode == "append" and target and storage.is_folder(target):
             check_append(target, self._format, chosen, columns, folders)
         save(self._plan, target, self._mode, kind, columns, folders)
 

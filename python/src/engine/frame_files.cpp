@@ -8,6 +8,7 @@
 
 #include "bindings.hpp"
 #include "engine/csv_rows.hpp"
+#include "gil.hpp"
 #include "hibana/io/atomic_output.hpp"
 #include "hibana/io/backslashes.hpp"
 #include "hibana/io/escape.hpp"
@@ -63,22 +64,24 @@ std::tuple<bool, std::optional<std::uint64_t>> inspect_escapes(const std::string
 }
 
 void bind_files(nb::module_& module) {
-  module.def("list_files", [](const std::string& path) { return list_files(path); }, "path"_a);
-  module.def("inspect_text", &inspect_text, "path"_a, "encoding"_a);
+  module.def(
+      "list_files", [](const std::string& path) { return list_files(path); }, "path"_a,
+      ReleaseGil());
+  module.def("inspect_text", &inspect_text, "path"_a, "encoding"_a, ReleaseGil());
   module.def("inspect_escapes", &inspect_escapes, "path"_a, "encoding"_a, "separator"_a, "needed"_a,
-             nb::call_guard<nb::gil_scoped_release>());
+             ReleaseGil());
   module.def(
       "escape_for_terminal", [](const std::string& text) { return escape_for_terminal(text); },
       "text"_a);
   nb::class_<StagedFolder>(module, "AtomicFolder")
-      .def(nb::init<const std::string&, bool>(), "path"_a, "replace"_a)
+      .def(nb::init<const std::string&, bool>(), "path"_a, "replace"_a, ReleaseGil())
       .def_ro("staging", &StagedFolder::staging)
       .def("commit",
            [](StagedFolder& self) {
              if (!self.folder) throw nb::value_error("the folder is closed");
-             self.folder->commit();
+             without_gil([&] { self.folder->commit(); });
            })
-      .def("close", [](StagedFolder& self) { self.folder.reset(); });
+      .def("close", [](StagedFolder& self) { self.folder.reset(); }, ReleaseGil());
 }
 
 std::tuple<std::optional<std::size_t>, std::optional<nb::bytes>, bool> cut_csv(

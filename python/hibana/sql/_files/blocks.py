@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from hibana._native import frames
+from hibana._native import frames, storage
+from hibana._paths import RemoteFile, map_paths, open_file
 from hibana.errors import InputError
 from hibana.sql._files import separators
 from hibana.sql._files.listing import File
@@ -97,7 +98,8 @@ class Layout:
 
     def open(self, file: File) -> pa.NativeFile:
         _, compression, encoding = self._inspect(file)
-        stream = pa.input_stream(file.path, compression or None)
+        source = open_file(file.path) if storage.is_remote(file.path) else file.path
+        stream = pa.input_stream(source, compression or None)
         if encoding:
             stream = pa.transcoding_input_stream(stream, encoding, "utf-8")
         if self.long_separator:
@@ -123,7 +125,8 @@ class Layout:
     def splits(
         self, session: SparkSession, files: Sequence[File], whole: bool = False
     ) -> list[Split]:
-        found = [self._inspect(file) for file in files]
+        by_path = {file.path: file for file in files}
+        found = map_paths(lambda path: self._inspect(by_path[path]), [file.path for file in files])
         step, splits = task_bytes(session, sum(size for size, _, _ in found)), []
         for file, (size, compression, encoding) in zip(files, found, strict=True):
             if whole or compression or encoding or self.long_separator or size <= step:
@@ -135,6 +138,9 @@ class Layout:
 
     def _row_ends(self, file: File, step: int) -> Iterator[int]:
         """Only the text before a line shows whether it is inside quotes, so this goes in order."""
+        if storage.is_remote(file.path):
+            yield from self._remote_row_ends(file, step)
+            return
         with (
             Path(file.path).open("rb") as opened,
             mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as mapped,
@@ -148,6 +154,22 @@ class Layout:
                         return  # The task that gets the rest reports it.
                     at += end
                 yield at
+
+    def _remote_row_ends(self, file: File, step: int) -> Iterator[int]:
+        """Text that has no quotes is only looked at where it is cut."""
+        remote = RemoteFile(file.path)
+        at = len(codecs.BOM_UTF8) * (remote.read(3) == codecs.BOM_UTF8)
+        for goal in range(step, file.size, step):
+            at, spare = at if self.quote else max(at, goal - 1), 1 << 16
+            while at < goal:
+                least = min(goal - at, BLOCK_BYTES)
+                remote.seek(at)
+                text = remote.read(least + spare) or b""
+                end, _, unclosed = self.cut(text, least, whole=at + len(text) == file.size)
+                if unclosed or spare > 2 * _LONGEST_ROW:
+                    return
+                at, spare = (at + end, 1 << 16) if end else (at, 4 * spare)
+            yield at
 
     def blocks(self, split: Split, size: int = BLOCK_BYTES) -> Iterator[Block]:
         """A CSV's blocks are in the standard form."""

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
+from hibana._paths import arrow_sink
 from hibana.errors import AnalysisException
 from hibana.sql._compute import kinds
 from hibana.sql._compute.arrays import bytes_of, holds_any, joined
@@ -39,7 +40,7 @@ def _lines(name: str, options: Options, spell: Spell, header: bytes = b"") -> Fo
 
     @contextmanager
     def open_(path: str) -> Iterator[Write]:
-        with pa.output_stream(path, "gzip" if gzip else None) as stream:
+        with arrow_sink(path) as sink, pa.output_stream(sink, "gzip" if gzip else None) as stream:
             stream.write(header)
             yield lambda batch: [stream.write(spell(part)) for part in slices(batch)]
 
@@ -121,7 +122,10 @@ def parquet_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
 def _open_parquet(schema: pa.Schema, codec: str, path: str) -> Iterator[Write]:
     import pyarrow.parquet as pq
 
-    with pq.ParquetWriter(path, schema, compression=codec, write_page_checksum=True) as writer:
+    with (
+        arrow_sink(path) as sink,
+        pq.ParquetWriter(sink, schema, compression=codec, write_page_checksum=True) as writer,
+    ):
         yield writer.write_batch
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from hibana._native import frames
-from hibana._paths import PathLike, local_path
+from hibana._native import frames, storage
+from hibana._paths import PathLike, map_paths, path_text
 from hibana.errors import AnalysisException, InputError
 
 NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__"
@@ -27,28 +27,28 @@ class File:
 
     def check_unchanged(self) -> None:
         """Splits and types are planned once, so other contents would be misread."""
-        if not Path(self.path).exists() or _stamp(self.path) != self.stamp:
+        if _stamp(self.path) != self.stamp:
             raise InputError(f"{self.name}: changed since the DataFrame was made; read it again")
 
 
 def _stamp(path: str) -> tuple[int, int]:
-    status = Path(path).stat()
-    return status.st_size, status.st_mtime_ns
+    facts = storage.look(path)
+    return (facts.size, facts.version) if facts else (0, 0)
 
 
 def list_files(paths: Sequence[PathLike], base: str | None) -> list[File]:
     files = []
-    for path in map(local_path, paths):
-        root = local_path(base) if base else path if Path(path).is_dir() else None
+    for path in map(path_text, paths):
+        root = path_text(base) if base else path if storage.is_folder(path) else None
         try:
             names = list(_names(path))
         except InputError as error:
             raise AnalysisException(str(error)) from None
-        for name in names:
+        for name, stamp in zip(names, map_paths(_stamp, names), strict=True):
             below = Path(os.path.relpath(name, root)).parent.parts if root else ()
             pairs = [part.split("=", 1) for part in below if "=" in part]
             folders = {unquote(k): None if v == NULL_FOLDER else unquote(v) for k, v in pairs}
-            files.append(File(name, str(Path(name).absolute()), _stamp(name), folders))
+            files.append(File(name, storage.absolute(name), stamp, folders))
     for file in files:
         if list(file.folders) != list(files[0].folders):
             raise InputError(f"{file.name} and {files[0].name} lie in different key=value folders")
@@ -56,12 +56,13 @@ def list_files(paths: Sequence[PathLike], base: str | None) -> list[File]:
 
 
 def _names(path: str) -> Iterator[str]:
-    entries = sorted(Path(path).iterdir()) if path and Path(path).is_dir() else []
-    inner = {x for x in entries if "=" in x.name and x.name[0] != "." and x.is_dir()}
+    found = storage.entries(path) if path and storage.is_folder(path) else []
+    entries = {storage.base_name(entry.path): entry for entry in found}
+    inner = {name for name, x in entries.items() if "=" in name and name[0] != "." and x.folder}
     # Core refuses a table whose log alone knows which of its rows still stand.
-    if not inner or any(x.name in ("_delta_log", ".hoodie") for x in entries):
+    if not inner or entries.keys() & {"_delta_log", ".hoodie"}:
         yield from frames.list_files(path)
         return
-    for entry in entries:
-        if entry in inner or entry.name[0] not in "._":
-            yield from _names(str(entry))
+    for name, entry in entries.items():
+        if name in inner or name[0] not in "._":
+            yield from _names(entry.path)

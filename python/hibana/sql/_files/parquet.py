@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hibana._native import storage
+from hibana._paths import RemoteFile
 from hibana.errors import AnalysisException, InputError
 from hibana.sql._compute import kinds
 from hibana.sql._compute.bound import batch_of
@@ -33,7 +35,7 @@ _SPARKS_NOTE = b"org.apache.spark.sql.parquet.row.metadata"
 def _opened(file: File) -> Iterator[pq.ParquetFile]:
     try:
         with pq.ParquetFile(
-            file.path,
+            RemoteFile(file.path) if storage.is_remote(file.path) else file.path,
             coerce_int96_timestamp_unit="us",
             page_checksum_verification=True,
             pre_buffer=False,

@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from hibana._native import frames
+from hibana._native import frames, storage
+from hibana._paths import map_paths
 from hibana.errors import AnalysisException, InputError, JobError
 from hibana.sql._actions import as_named
 from hibana.sql._compute.groups import reduce_groups
@@ -36,17 +37,16 @@ def save(
     columns: Sequence[Attribute],
     folders: Sequence[Attribute],
 ) -> None:
-    target = Path(path)
-    if path and target.exists():
+    if path and (old := storage.look(path)):
         if mode == "ignore":
             return
         if mode == "error":
             raise AnalysisException(
                 f"{path}: already exists; choose another path, or mode('overwrite')"
             )
-        if not target.is_dir():
+        if not old.folder:
             raise InputError(f"{path}: is a file, and a DataFrame is saved as a folder; remove it")
-        if mode == "overwrite" and Path.cwd().is_relative_to(target.resolve()):
+        if mode == "overwrite" and Path.cwd().is_relative_to(storage.canonical(path)):
             raise InputError(f"{path}: holds the working folder, so it is not overwritten")
     replaces = mode in ("overwrite", "append")
     with (
@@ -58,23 +58,25 @@ def save(
         if not parts and not folders:  # One file keeps the header or the schema.
             parts = list(task.write(0, [], even_if_empty=True))
         try:
-            if mode == "append" and target.exists():
-                _move(parts, target)
-            else:
-                _move(parts, Path(output.staging))
-                output.commit()
-        except OSError as error:
-            raise JobError(f"{path}: cannot write: {error.strerror}") from None
+            if mode == "append" and storage.look(path):
+                _move(parts, storage.settled_folder(path))
+                return
+            _move(parts, output.staging)
+        except InputError as error:  # The folder was writable when the job began.
+            raise JobError(str(error)) from None
+        output.commit()
 
 
-def _move(parts: Sequence[tuple[str, str]], folder: Path) -> None:
+def _move(parts: Sequence[tuple[str, str]], folder: str) -> None:
     """Moves all the drafts or, if one fails, none."""
-    with ExitStack() as undo:
-        for draft, name in parts:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            undo.callback(Path(draft).rename(folder / name).unlink)
-        (folder / "_SUCCESS").touch()
-        undo.pop_all()
+    drafts = {storage.join(folder, name): draft for draft, name in parts}
+    try:
+        map_paths(storage.make_folder, list(set(map(storage.parent, drafts))))
+        map_paths(lambda part: storage.place_draft(drafts[part], part), list(drafts))
+        storage.write_text(storage.join(folder, "_SUCCESS"), "")
+    except BaseException:
+        map_paths(storage.try_to_remove, list(drafts))  # Their names are this job's alone.
+        raise
 
 
 def _escaped(text: str) -> str:

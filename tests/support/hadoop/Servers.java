@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FsShell;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.ha.HAServiceProtocol.RequestSource;
 import org.apache.hadoop.ha.HAServiceProtocol.StateChangeRequestInfo;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
@@ -12,6 +13,7 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.MiniDFSNNTopology;
 import org.apache.hadoop.hdfs.MiniDFSNNTopology.NNConf;
 import org.apache.hadoop.hdfs.MiniDFSNNTopology.NSConf;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 import org.apache.hadoop.yarn.client.cli.ApplicationCLI;
@@ -77,9 +79,8 @@ public final class Servers {
     switch (words[0]) {
       case "activate-name-node" -> hdfs.transitionToActive(index);
       case "stand-by-name-node" -> hdfs.transitionToStandby(index);
-      case "stop-name-node" -> hdfs.shutdownNameNode(index);
-      case "start-name-node" -> hdfs.restartNameNode(index, false);
-      case "restart-data-node" -> hdfs.restartDataNode(index, true);
+      case "allow-names" ->
+          hdfs.getFileSystem(0).setQuota(new Path(words[2]), index, HdfsConstants.QUOTA_DONT_SET);
       case "stop-node-manager" -> yarn.getNodeManager(index).stop();
       case "activate-resource-manager" ->
           yarn.getResourceManager(index).getRMContext().getRMAdminService()

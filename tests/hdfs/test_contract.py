@@ -1,0 +1,1 @@
+from stores.contract import *  # noqa: F403

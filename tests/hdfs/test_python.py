@@ -1,0 +1,1 @@
+from stores.python_programs import *  # noqa: F403

@@ -80,7 +80,7 @@ def test_the_standby_takes_over_jobs_and_queue_and_gives_them_back(own_cluster, 
     cluster = own_cluster
     running = stepped(cluster, "running", "--num-executors 4 --deploy-mode cluster").paused()
     waiting = stepped(cluster, "waiting", "--num-executors 6")
-    cluster.wait_until(lambda: len(cluster.queue()) == 2)
+    cluster.wait_until(lambda: ("waiting", "queued") in cluster.queue())
 
     cluster.signal(cluster.daemons[cluster.master], signal.SIGKILL)
     new = cluster.start(f"{SMALL_JOB} {cluster.flags} --conf hibana.app.name=new")

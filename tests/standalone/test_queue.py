@@ -11,7 +11,7 @@ SMALL_JOB = "hibana generate backbone --size 3"
 def test_applications_start_in_the_order_in_which_they_came(cluster, stepped):
     first = stepped(cluster, "first", "--num-executors 4").paused()
     large = stepped(cluster, "large", "--num-executors 5 --deploy-mode cluster")
-    cluster.wait_until(lambda: len(cluster.queue()) == 2)
+    cluster.wait_until(lambda: ("large", "queued") in cluster.queue())
     small = cluster.start(f"{SMALL_JOB} {cluster.flags} --conf hibana.app.name=small")
     assert "it is behind 1 other in the queue" in small.stderr.readline()
     assert cluster.queue() == [("first", "running"), ("large", "queued"), ("small", "queued")]

@@ -66,7 +66,8 @@ std::string Masters::own_host() const {
 
 // gRPC has no code for a certificate that is not trusted.
 void Masters::require_same_secret(const std::string& address, const std::string& cause) const {
-  if (!cause.contains("Ssl handshake failed") && !cause.starts_with("refused: the secret")) return;
+  if (!cause.contains("certificate verify failed") && !cause.starts_with("refused: the secret"))
+    return;
   throw InputError(
       fmt::format("the secret in {} is not that of {}; copy the master's file, or name it in {}",
                   secret_path, address, secret_variable));

@@ -41,15 +41,16 @@ void run_executor(Premises& premises, const Take& take, Connection& driver) {
   const auto ticket = receive<Bytes>(driver);
   if (!ticket) return;
 
-  Job job(premises.folder);
-  OutputFile file(job.input());
+  std::optional<Job> job(premises.folder);
+  OutputFile file(job->input());
   file.write(ticket->bytes);
   file.close();
-  job.start(Job::Role::executor,
-            {premises.command, "node", job.input(), "--cache", premises.folder + "/programs"},
-            current_environment());
+  job->start(Job::Role::executor,
+             {premises.command, "node", job->input(), "--cache", premises.folder + "/programs"},
+             current_environment());
   const std::jthread follower([&](const std::stop_token& stop) {
-    const int status = follow(job, driver, stop);
+    const int status = follow(*job, driver, stop);
+    job.reset();  // The call of a driver that is cut off lasts much longer.
     hold.reset();
     send(driver, Ended{status});
   });

@@ -120,10 +120,10 @@ print("right")
 class Stepped:
     """An application that shuffles, waits to be let go, and then reads that shuffle again."""
 
-    def __init__(self, cluster, name, flags=""):
+    def __init__(self, cluster, name, flags="", url=Classroom.url):
         self.cluster, self.name = cluster, name
         (cluster.home / f"{name}.py").write_text(STEPPED)
-        line = f"hibana submit {cluster.flags} --name {name} {flags} {name}.py"
+        line = f"hibana submit --master {url} --name {name} {flags} {name}.py"
         self.process = cluster.start(line, cluster.home / name)
 
     def has_paused(self):

@@ -110,10 +110,17 @@ def test_two_masters_that_both_lead_give_no_room_twice(own_cluster, stepped):
     cluster(f"ip route add blackhole {cluster.addresses[cluster.master]}", on=cluster.standby)
     cluster.wait_to_hear(cluster.standby, "leading", led + 1)
 
-    jobs = [stepped(cluster, name, ONE_ON_EACH) for name in ("one", "two")]
+    # Each knows one master, and both are given the same room as soon as it is free.
+    holder = stepped(cluster, "holder", ONE_ON_EACH).paused()
+    jobs = [
+        stepped(cluster, host, ONE_ON_EACH, url=f"hibana://{host}")
+        for host in (cluster.master, cluster.standby)
+    ]
+    for job in jobs:
+        assert "too little free" in job.process.stderr.readline()
+    holder.finish()
     cluster.wait_until(lambda: any(job.has_paused() for job in jobs))
     first, second = sorted(jobs, key=lambda job: not job.has_paused())
-    assert "waiting for room" in second.process.stderr.readline()
     assert executors(cluster) == 3
     first.finish()
     second.finish()

@@ -1,6 +1,7 @@
 #include "standalone/launcher.hpp"
 
 #include <algorithm>
+#include <random>
 #include <ranges>
 
 #include "hibana/errors.hpp"
@@ -71,23 +72,31 @@ class SlotLauncher final : public Launcher {
     int failures = 0;
     for (const Stopwatch waited;; QueueWatch::check()) {
       advance();
-      bool all_held = true;
-      std::optional<Loss> failure;
-      for (const auto& [slot, seat] : seats_) {
-        all_held = all_held && seat.lease && seat.lease->accepted();
-        if (seat.lease && !failure) failure = seat.lease->fate();
-      }
-      if (!failure && all_held) return;
-      if (failure) {
-        if (++failures == most_failures) throw JobError("no executor started: " + failure->reason);
-        for (const int slot : seats_ | std::views::keys | std::ranges::to<std::vector>()) {
-          vacate(slot);
-          add_seat();
+      const auto leases = seats_ | std::views::values | std::views::transform(&Seat::lease);
+      const auto ended = std::ranges::find_if(leases, [](auto& one) { return one && one->fate(); });
+      if (ended != leases.end()) {
+        if ((*ended)->answer() != Lease::Answer::no_room && ++failures == most_failures) {
+          throw JobError("no executor started: " + (*ended)->fate()->reason);
         }
-        rest({}, 0.25 * failures);
+        ask_again();
+      } else if (std::ranges::all_of(leases, [](auto& one) {
+                   return one && one->answer() == Lease::Answer::accepted;
+                 })) {
+        return;
       }
       rest({}, waited.seconds() < 1 ? 0.001 : 0.05);
     }
+  }
+
+  // Two that each got a part of the same room must not come back at the same moment.
+  void ask_again() {
+    for (const int slot : seats_ | std::views::keys | std::ranges::to<std::vector>()) {
+      vacate(slot);
+      add_seat();
+    }
+    std::random_device chance;
+    rest({}, std::uniform_real_distribution(0.1, 1.0)(chance));
+    forget_those_gone();
   }
 
   /// Brings the claim up to date with the seats, and the seats with the claim.

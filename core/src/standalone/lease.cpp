@@ -18,9 +18,9 @@ Lease::Lease(const std::string& worker, const Access& access, const Take& take)
                    end({fmt::format("the worker {} does not answer ({})", worker_, cause)});
                  }}) {}
 
-bool Lease::accepted() const {
+Lease::Answer Lease::answer() const {
   const std::scoped_lock lock(mutex_);
-  return accepted_;
+  return answer_;
 }
 
 std::optional<Loss> Lease::fate() const {
@@ -37,6 +37,7 @@ void Lease::hear(const Message& message) {
     std::fflush(stream);
     if (stream == stderr) last_errors_ = bytes.substr(std::max(bytes.size(), tail) - tail);
   } else if (const auto* refused = std::get_if<Refused>(&message)) {
+    settle(Answer::no_room);
     end({fmt::format("the worker {} refused it: {}", worker_, refused->reason)});
   } else if (const auto* ended = std::get_if<Ended>(&message)) {
     const int status = ended->wait_status;
@@ -46,9 +47,13 @@ void Lease::hear(const Message& message) {
                      last_errors_.empty() ? "" : ": ", on_one_line(last_errors_)),
          true});
   } else {
-    const std::scoped_lock lock(mutex_);
-    accepted_ = true;
+    settle(Answer::accepted);
   }
+}
+
+void Lease::settle(Answer answer) {
+  const std::scoped_lock lock(mutex_);
+  if (answer_ == Answer::awaited) answer_ = answer;
 }
 
 void Lease::end(Loss loss) {

@@ -13,6 +13,8 @@ namespace hibana::detail::standalone {
 /// worker ends the executor when the call ends. What the executor prints comes out of this process.
 class Lease {
  public:
+  enum class Answer : std::uint8_t { awaited, accepted, no_room };
+
   Lease(const std::string& worker, const Access& access, const Take& take);
 
   void run(const Ticket& ticket) { line_.say(Bytes{bytes_of(ticket)}); }
@@ -20,18 +22,19 @@ class Lease {
   void stop() { line_.say(Stop{}); }
   [[nodiscard]] bool over() const { return line_.over(); }
 
-  [[nodiscard]] bool accepted() const;
+  [[nodiscard]] Answer answer() const;
   /// How it ended, if it has.
   [[nodiscard]] std::optional<Loss> fate() const;
 
  private:
   void hear(const Message& message);
+  void settle(Answer answer);
   void end(Loss loss);
 
   std::string worker_;
   std::string last_errors_;  // For the line's thread alone.
   mutable std::mutex mutex_;
-  bool accepted_ = false;
+  Answer answer_ = Answer::awaited;
   std::optional<Loss> fate_;
   Line line_;
 };

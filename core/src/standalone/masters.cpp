@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <ranges>
@@ -28,20 +29,24 @@ std::optional<std::string> address_in(std::string_view text) {
   return address_of(host, port);
 }
 
-std::vector<std::string> addresses_in(const std::string& url) {
-  const auto refusal = InputError(fmt::format(
+[[noreturn]] void refuse(const std::string& url) {
+  throw InputError(fmt::format(
       "\"{}\" is not hibana://HOST[:PORT], with any standby's HOST[:PORT] after a comma", url));
+}
+
+std::vector<std::string> addresses_in(const std::string& url) {
   std::string text = url;
   std::erase(text, ' ');
-  if (!text.starts_with(standalone_scheme) || text == standalone_scheme) throw refusal;
+  if (!text.starts_with(standalone_scheme)) refuse(url);
+  text.erase(0, standalone_scheme.size());
   if (text.ends_with('/')) text.pop_back();
   std::vector<std::string> addresses;
-  for (const auto part : text.erase(0, standalone_scheme.size()) | std::views::split(',')) {
+  for (const auto part : text | std::views::split(',')) {
     const auto address = address_in(std::string_view(part));
-    if (!address) throw refusal;
-    addresses.push_back(*address);
+    if (!address) refuse(url);
+    if (!std::ranges::contains(addresses, *address)) addresses.push_back(*address);
   }
-  if (addresses.empty()) throw refusal;
+  if (addresses.empty()) refuse(url);
   return addresses;
 }
 

@@ -70,6 +70,10 @@ while not (home / "go").exists():
     cluster.finish(driver)
 
 
+def arrivals(cluster):
+    return [cluster.log(cluster.master).count(text) for text in ("has joined", "has come")]
+
+
 @pytest.fixture
 def other_secret(cluster, tmp_path):
     """That of another cluster."""
@@ -84,7 +88,7 @@ def other_secret(cluster, tmp_path):
 def test_nobody_without_the_secret_can_submit_or_be_a_worker(cluster, other_secret, certificate):
     if certificate == "the cluster's":
         other_secret.write_text("0" * 64 + cluster.secret.read_text()[64:])
-    before = cluster.log(cluster.master).count("hibana: note:")
+    before = arrivals(cluster)
     for line in (
         f"hibana submit {cluster.flags} {SMALL_JOB}",
         f"hibana submit {cluster.flags} --deploy-mode cluster {SMALL_JOB}",
@@ -95,7 +99,7 @@ def test_nobody_without_the_secret_can_submit_or_be_a_worker(cluster, other_secr
     ):
         done = cluster(line, status=2, HIBANA_SECRET_FILE=str(other_secret))
         assert f"the secret in {other_secret} is not that of" in done.stderr
-    assert cluster.log(cluster.master).count("hibana: note:") == before
+    assert arrivals(cluster) == before
 
 
 def test_the_secret_is_in_no_argument_variable_or_log(cluster, stepped):

@@ -107,7 +107,11 @@ std::string DriverFolder::path_of(const std::string& url) const {
 void DriverFolder::lend(const std::string& folder, std::uint64_t identity) {
   const bool seen =
       !mounted_ && (!lies_in(temporary_root(), folder) || lies_in(parent_of(path()), folder));
-  if (seen || lent_.contains(identity)) return;
+  if (seen) return;
+  if (lent_.contains(identity)) {
+    lent_[identity] = folder;  // The equal folder that was lent before may be gone.
+    return;
+  }
   std::erase_if(lent_, [&](const auto& earlier) {
     const bool gone = !is_folder(earlier.second);
     if (gone) remove_tree(lent_path(path(), earlier.first));

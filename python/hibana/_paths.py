@@ -64,7 +64,7 @@ class RemoteFile(io.RawIOBase):
 
 def open_file(path: str) -> io.BufferedReader:
     if storage.is_remote(path):
-        return io.BufferedReader(RemoteFile(path), _REQUEST_BYTES)  # type: ignore[arg-type]
+        return io.BufferedReader(RemoteFile(path), _REQUEST_BYTES)
     return Path(path).open("rb")
 
 

@@ -23,9 +23,7 @@ def links(hdfs, folder, write):
 
 @pytest.fixture
 def reads(hibana):
-    return lambda *words: (
-        sorted(hibana("pagerank", *words).stdout) == sorted(hibana("pagerank g.csv").stdout)
-    )
+    return lambda *words: hibana("pagerank", *words).stdout == hibana("pagerank g.csv").stdout
 
 
 @pytest.fixture

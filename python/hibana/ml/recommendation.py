@@ -141,7 +141,7 @@ class ALSModel(Transformer, _Predicting):
         return asked.mapInArrow(partial(side.best, count), schema)
 
     def _store(self, folder: str) -> list[str | None]:
-        self.model.save(folder)
+        self.model.save(folder, overwrite=True)  # It is new, but S3 fills a staged one in place.
         return [kind.__name__ if kind else None for kind in self.model._kinds]
 
     @classmethod

@@ -56,6 +56,18 @@ def test_a_driver_that_loses_its_worker_is_lost(own_cluster, stepped):
     own_cluster.wait_until(lambda: not own_cluster.files_on(home))
 
 
+def test_a_driver_that_was_cut_off_can_still_be_killed(own_cluster, stepped):
+    job = stepped(own_cluster, "job", "--deploy-mode cluster").paused()
+    address = (own_cluster.state / "hibana/applications/app-1/worker").read_text()
+    [home] = [host for host, ip in own_cluster.addresses.items() if address.startswith(f"{ip}:")]
+    own_cluster.cut_off(home)
+    assert "is cut off" in own_cluster.finish(job.process, status=1).stderr
+    own_cluster.reconnect(home)
+    own_cluster.wait_until(own_cluster.queue)
+    own_cluster("hibana kill app-1")
+    own_cluster.wait_until(lambda: not own_cluster.queue())
+
+
 @pytest.mark.parametrize("mode", ["client", "cluster"])
 def test_a_driver_that_is_killed_leaves_nothing(cluster, write, mode):
     write(

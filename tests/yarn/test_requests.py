@@ -59,7 +59,9 @@ def test_the_name_and_arguments_stay_text_and_the_exit_status_is_the_drivers(clu
 
 
 def test_an_application_can_be_left_followed_and_killed(cluster, steps):
-    id = cluster("hibana submit --master yarn --deploy-mode cluster --no-wait steps.py").stdout.strip()
+    id = cluster(
+        "hibana submit --master yarn --deploy-mode cluster --no-wait steps.py"
+    ).stdout.strip()
     del cluster.environment["HADOOP_CONF_DIR"]  # The record knows its cluster.
     try:
         follower = cluster.start(f"hibana logs {id} --follow")

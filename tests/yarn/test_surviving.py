@@ -26,7 +26,10 @@ def test_a_killed_driver_of_cluster_mode_ends_its_application(cluster):
 def test_a_master_that_cannot_start_says_why(cluster):
     line = "hibana submit --master yarn --conf hibana.yarn.java.home=/no/java --deploy-mode"
     for mode in ("client", "cluster"):
-        assert "/no/java/bin/java: No such" in cluster(line, mode, "word_count", "a", "b", status=1).stderr
+        assert (
+            "/no/java/bin/java: No such"
+            in cluster(line, mode, "word_count", "a", "b", status=1).stderr
+        )
 
 
 def test_an_executor_that_cannot_start_says_why(cluster, steps):

@@ -1,12 +1,5 @@
 #include "cluster/child_launcher.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <array>
-#include <csignal>
-#include <cstring>
-
 namespace hibana::detail {
 
 void ChildLauncher::start(const Ticket& ticket) {
@@ -36,11 +29,6 @@ std::optional<Loss> ChildLauncher::fate(ExecutorId executor) {
 void ChildLauncher::end_all() {
   for (auto& [executor, child] : children_) child->dismiss();  // All exit side by side.
   children_.clear();
-}
-
-Loss ChildLauncher::loss_by_signal(int signal) {
-  return {fmt::format("its process was ended by signal {} ({})", signal, strsignal(signal)),
-          !std::ranges::contains(std::array{SIGKILL, SIGTERM, SIGINT, SIGHUP}, signal)};
 }
 
 }  // namespace hibana::detail

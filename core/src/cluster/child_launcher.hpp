@@ -20,8 +20,6 @@ class ChildLauncher : public Launcher {
   void tidy() final;
   std::optional<Loss> fate(ExecutorId executor) final;
 
-  static Loss loss_by_signal(int signal);
-
  protected:
   void end_all();
 

@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "cluster/child_launcher.hpp"
+#include "cluster/losses.hpp"
 #include "hibana/executor_command.hpp"
 
 namespace hibana::detail {

@@ -8,6 +8,8 @@
 #include <ranges>
 
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -47,6 +49,18 @@ void copy_tree(const fs::path& from, const fs::path& to, Staged how) {
   std::error_code refused;
   if (how == Staged::linked) create_hard_link(canonical(from), to, refused);
   if (how == Staged::copied || refused) copy_file(from, to);
+}
+
+void fetch_tree(const std::string& from, const fs::path& to) {
+  const bool folder = is_folder(from);
+  fs::create_directories(folder ? to : to.parent_path());
+  if (!folder) return copy_whole_file(from, to);
+  for (const FileFacts& entry : entries_of(from)) {
+    // An object's key may hold `..`, which must not lead out of the copy.
+    if (const auto name = base_name(entry.path); name != "." && name != "..") {
+      fetch_tree(entry.path, to / name);
+    }
+  }
 }
 
 }  // namespace
@@ -91,6 +105,7 @@ std::map<std::string, std::string> libraries_of(const std::string& program, cons
 }
 
 void stage(const std::string& from, const std::string& to, Staged how) try {
+  if (is_remote(from)) return fetch_tree(from, to);
   const fs::path inside =
       fs::weakly_canonical(to).lexically_relative(fs::weakly_canonical(fs::absolute(from)));
   if (*inside.begin() != "..") {

@@ -8,15 +8,13 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "cluster/process.hpp"
+#include "cluster/staging.hpp"
 #include "hibana/errors.hpp"
 
 namespace hibana::detail {
 namespace {
 
 constexpr std::size_t most_in_memory = std::size_t{8} << 20U;
-
-std::string temporary_folder() { return variable("TMPDIR").empty() ? "/tmp" : variable("TMPDIR"); }
 
 }  // namespace
 
@@ -36,7 +34,7 @@ void Spool::append(std::string_view bytes) {
 
 void Spool::write_to_disk(std::string_view bytes) {
   if (descriptor_ < 0) {
-    std::string path = temporary_folder() + "/hibana-upload-XXXXXX";
+    std::string path = temporary_root() + "/hibana-upload-XXXXXX";
     descriptor_ = mkostemp(path.data(), O_CLOEXEC);
     if (descriptor_ < 0) fail();
     unlink(path.c_str());
@@ -62,7 +60,7 @@ void Spool::fail() const {
   throw JobError(
       fmt::format("{}: cannot hold it in {} until it is sent: {}; make room there, or "
                   "choose another TMPDIR",
-                  destination_, temporary_folder(), cause));
+                  destination_, temporary_root(), cause));
 }
 
 }  // namespace hibana::detail

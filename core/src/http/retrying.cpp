@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
 #include <random>
+
+#include "cluster/rest.hpp"
 
 namespace hibana::detail::http {
 
@@ -25,10 +25,7 @@ bool Pauses::wait() {
   std::random_device chance;
   const Seconds pause(std::min(left, std::uniform_real_distribution(next_ / 2, next_)(chance)));
   next_ = std::min(2 * next_, 2.0);
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, patience_.stop, pause, [] { return false; });
-  return !patience_.stop.stop_requested();
+  return rest(patience_.stop, pause.count());
 }
 
 Response send_patiently(const Client& client, const Request& request, double seconds) {

@@ -10,6 +10,7 @@
 #include "hibana/io/file_system.hpp"
 #include "kubernetes/kubectl.hpp"
 #include "rpc/address.hpp"
+#include "text/base64.hpp"
 
 namespace hibana::detail::kubernetes {
 namespace {

@@ -5,6 +5,7 @@
 #include "cluster/process.hpp"
 #include "http/retrying.hpp"
 #include "kubernetes/credentials.hpp"
+#include "text/base64.hpp"
 
 namespace hibana::detail::kubernetes {
 namespace {

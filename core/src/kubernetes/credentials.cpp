@@ -5,6 +5,7 @@
 #include "cluster/process.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/io/file_system.hpp"
+#include "text/base64.hpp"
 
 namespace hibana::detail::kubernetes {
 namespace {

@@ -22,8 +22,4 @@ Json parse(std::string_view text);
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string dump(const Json& object);
 
-/// How an object holds bytes.
-std::string to_base64(std::string_view bytes);
-std::string from_base64(std::string_view text);
-
 }  // namespace hibana::detail::kubernetes

@@ -7,12 +7,12 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <csignal>
 #include <mutex>
 #include <set>
 #include <thread>
 #include <utility>
 
+#include "cluster/losses.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/stopwatch.hpp"
 #include "kubernetes/executor_pods.hpp"
@@ -26,11 +26,7 @@ Loss loss_of(const PodState& state, const std::string& pod) {
   if (state.phase == hopeless)
     return {fmt::format("its pod {} cannot start: {}", pod, state.cause)};
   if (!state.cause.empty()) return {fmt::format("its pod {} ended: {}", pod, state.cause)};
-  const int status = state.exit_status.value_or(0);
-  if (status == 0) return {"it lost touch with the driver"};
-  return {fmt::format("its pod {} ended with status {}{}{}", pod, status,
-                      state.last_lines.empty() ? "" : ": ", state.last_lines),
-          status != 128 + SIGKILL && status != 128 + SIGTERM};
+  return loss_by_status(state.exit_status.value_or(0), "its pod " + pod, state.last_lines);
 }
 
 class PodLauncher final : public Launcher {

@@ -7,6 +7,7 @@
 #include "cluster/secret.hpp"
 #include "hibana/errors.hpp"
 #include "kubernetes/kubectl.hpp"
+#include "text/base64.hpp"
 
 namespace hibana::detail::kubernetes {
 namespace {

@@ -12,6 +12,7 @@
 #include "hibana/io/paths.hpp"
 #include "kubernetes/json.hpp"
 #include "storage/schemes.hpp"
+#include "text/base64.hpp"
 
 namespace hibana::detail::kubernetes {
 namespace {

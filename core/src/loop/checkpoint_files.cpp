@@ -51,11 +51,11 @@ std::vector<FileFacts> checkpoint_entries(const std::string& folder) try {
 void CheckpointFiles::write(CheckpointId id, const Chunks& state) const {
   const std::string path = fmt::format("{}/{}", unfinished(folder, id), partition);
   FileSystem& storage = file_system_for(folder);
-  std::unique_lock creating(creation());
+  auto creating = is_url(folder) ? std::unique_lock<std::mutex>() : std::unique_lock(creation());
   storage.make_folder(unfinished(folder, id));
   storage.make_private(folder);
   OutputFile file(path);
-  creating.unlock();
+  creating = {};
 
   for (const auto& chunk : state) file.write(chunk);
   const std::uint64_t sum = checksum(*this, id, state);

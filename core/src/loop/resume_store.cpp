@@ -45,13 +45,16 @@ bool is_committed(const FileFacts& checkpoint) {
 }
 
 /// Unless the run is known to have `ended`, a checkpoint that is being written keeps it too.
-void remove_if_bare(const std::string& run, bool ended) {
-  for (const FileFacts& loop : checkpoint_entries(run)) {
-    for (const FileFacts& checkpoint : checkpoint_entries(loop.path)) {
+void remove_if_bare(const std::string& run, bool ended) try {
+  for (const FileFacts& loop : entries_of(run)) {
+    if (!loop.folder) continue;
+    for (const FileFacts& checkpoint : entries_of(loop.path)) {
       if (!ended || is_committed(checkpoint)) return;
     }
   }
   try_to_remove(run);
+} catch (const Error&) {
+  return;  // What cannot be listed may hold checkpoints.
 }
 
 /// Returns whether there was any.

@@ -6,11 +6,11 @@
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <csignal>
 #include <map>
 #include <ranges>
 
 #include "cluster/child_launcher.hpp"
+#include "cluster/losses.hpp"
 #include "cluster/shipping.hpp"
 #include "hibana/executor_command.hpp"
 #include "slurm/allocation.hpp"
@@ -94,9 +94,7 @@ class StepLauncher final : public ChildLauncher {
     constexpr int out_of_memory = 253;
     const int code = exit_status_of(status);
     if (code == out_of_memory) return {"Slurm ended it for using too much memory"};
-    if (code > 128 && code < 128 + NSIG) return loss_by_signal(code - 128);
-    if (code == 0) return {"it lost touch with the driver"};
-    return {fmt::format("its step of Slurm job {} ended with status {}", job_, code), true};
+    return loss_by_status(code, "its step of Slurm job " + job_);
   }
 
   std::string staging_;

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "cluster/rest.hpp"
 #include "cluster/secret.hpp"
 #include "hibana/stopwatch.hpp"
 #include "io/disk.hpp"

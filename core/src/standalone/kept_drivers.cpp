@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cluster/rest.hpp"
 #include "hibana/io/atomic_output.hpp"
 #include "standalone/job.hpp"
 #include "standalone/request.hpp"

@@ -4,6 +4,7 @@
 #include <random>
 #include <ranges>
 
+#include "cluster/rest.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/resource_manager.hpp"
 #include "standalone/lease.hpp"

@@ -1,11 +1,11 @@
 #include "standalone/lease.hpp"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
 
 #include <cstdio>
 
-#include "cluster/child_launcher.hpp"
+#include "cluster/losses.hpp"
+#include "cluster/process.hpp"
 
 namespace hibana::detail::standalone {
 
@@ -40,12 +40,8 @@ void Lease::hear(const Message& message) {
     settle(Answer::no_room);
     end({fmt::format("the worker {} refused it: {}", worker_, refused->reason)});
   } else if (const auto* ended = std::get_if<Ended>(&message)) {
-    const int status = ended->wait_status;
-    if (WIFSIGNALED(status)) return end(ChildLauncher::loss_by_signal(WTERMSIG(status)));
-    if (status == 0) return end({"it lost touch with the driver"});
-    end({fmt::format("it ended with status {} on the worker {}{}{}", WEXITSTATUS(status), worker_,
-                     last_errors_.empty() ? "" : ": ", on_one_line(last_errors_)),
-         true});
+    end(loss_by_status(exit_status_of(ended->wait_status), "its process on the worker " + worker_,
+                       on_one_line(last_errors_)));
   } else {
     settle(Answer::accepted);
   }

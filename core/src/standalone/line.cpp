@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "cluster/rest.hpp"
+
 namespace hibana::detail::standalone {
 
 Line::Line(std::string address, Access access, const Message& first, Redial redial,
@@ -43,14 +45,6 @@ std::string Line::converse(const std::stop_token& stop) try {
   return caller->cause_of_end();
 } catch (const std::exception& error) {
   return error.what();
-}
-
-bool rest(const std::stop_token& stop, double seconds) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, std::chrono::duration<double>(seconds),
-                                         [] { return false; });
-  return !stop.stop_requested();
 }
 
 }  // namespace hibana::detail::standalone

@@ -47,7 +47,4 @@ class Line {
   std::jthread thread_;
 };
 
-/// Sleeps, unless it is stopped. Returns whether it may go on.
-bool rest(const std::stop_token& stop, double seconds);
-
 }  // namespace hibana::detail::standalone

@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "cluster/rest.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/function_ref.hpp"
 #include "hibana/standalone.hpp"

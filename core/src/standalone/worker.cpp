@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <list>
 
+#include "cluster/rest.hpp"
 #include "cluster/secret.hpp"
 #include "cluster/staging.hpp"
 #include "driver/machine.hpp"

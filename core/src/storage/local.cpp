@@ -15,6 +15,7 @@
 #include "hibana/io/paths.hpp"
 #include "hibana/serial/hash.hpp"
 #include "io/disk.hpp"
+#include "storage/schemes.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -184,7 +185,10 @@ FileSystem& local_file_system() {
 
 std::string local_path(const std::string& path) {
   const std::string_view root = url_root(path);
-  if (root.empty()) return path;
+  if (root.empty()) {
+    refuse_url_with_one_slash(path);
+    return path;
+  }
   if (root != "file://" && root != "file://localhost") {
     throw InputError(path + ": a file URL has three slashes, as in file:///home/links.csv");
   }

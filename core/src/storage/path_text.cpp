@@ -37,7 +37,7 @@ std::string_view url_root(std::string_view path) {
 std::string absolute_path(const std::string& path) {
   if (is_url(path)) return is_remote(path) ? path : detail::local_path(path);
   std::error_code ignored;  // Whatever uses the path next reports it.
-  return std::filesystem::absolute(path, ignored);
+  return std::filesystem::absolute(detail::local_path(path), ignored);
 }
 
 std::string canonical_path(const std::string& path) {

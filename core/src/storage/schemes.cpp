@@ -42,6 +42,8 @@ struct Registry {
   [[nodiscard]] StorageSettings settings() const {
     StorageSettings all = adopted.value_or(StorageSettings());
     for (const StorageSettings& layer : layers) {
+      // A token belongs to the key that it came with.
+      if (layer.contains("hibana.s3.access.key")) all.erase("hibana.s3.session.token");
       for (const auto& [key, value] : layer) all[key] = value;
     }
     for (const Scheme& scheme : schemes()) {
@@ -80,6 +82,15 @@ std::shared_ptr<void> until_dropped(auto undo) {
 }
 
 }  // namespace
+
+void refuse_url_with_one_slash(const std::string& path) {
+  const std::size_t end = path.find(":/");
+  if (end == path.npos) return;
+  const auto name = std::string_view(path).substr(0, end);
+  if (name == "file" || std::ranges::contains(schemes(), name, &Scheme::name)) {
+    throw InputError(path + ": a URL has // after its scheme; for a local path, begin with ./");
+  }
+}
 
 StorageSettings storage_for_executors() {
   const std::scoped_lock lock(registry().mutex);

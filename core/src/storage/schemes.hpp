@@ -32,4 +32,7 @@ void adopt_storage(StorageSettings settings);
 /// dropped.
 [[nodiscard]] std::shared_ptr<void> mount(std::string root, std::shared_ptr<FileSystem> storage);
 
+/// Such as `hdfs:/data`, which would pass for a local path. Throws `InputError`.
+void refuse_url_with_one_slash(const std::string& path);
+
 }  // namespace hibana::detail

@@ -151,7 +151,9 @@ void show_logs(const std::string& id, bool follow, ApplicationWatcher& watcher) 
 
 ApplicationStatus kill_application(const std::string& id) {
   const ApplicationRecord record = ApplicationRecord::open(id);
-  if (!detail::has_ended(detail::status_now(record).state)) {
+  const ApplicationState state = detail::status_now(record).state;
+  if (state == ApplicationState::lost) detail::make_site(record.get("site"))->stop_if_found(record);
+  if (!detail::has_ended(state)) {
     record.put("killed", "");
     try {
       detail::make_site(record.get("site"))->stop(record);

@@ -25,6 +25,8 @@ class DriverSite {
   virtual ApplicationState state_of(const ApplicationRecord& record) = 0;
   /// Sends SIGTERM, and SIGKILL if the driver lingers.
   virtual void stop(const ApplicationRecord& record) = 0;
+  /// For one that is `lost`, and may only have been cut off.
+  virtual void stop_if_found(const ApplicationRecord& /*record*/) {}
   /// Brings the record's logs up to date. False if the driver writes them there itself.
   virtual bool copy_logs(const ApplicationRecord& /*record*/) { return false; }
 };

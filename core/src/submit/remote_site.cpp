@@ -49,8 +49,14 @@ ApplicationState RemoteSite::state_of(const ApplicationRecord& record) {
   const std::string master = record.get("master");
   try {
     if (!record.has("released") && !silent_.contains(master)) return catch_up(record);
-  } catch (const Error&) {
-    silent_.insert(master);
+  } catch (const Error& error) {
+    // A refusal may be of this one application, as when its namespace is gone.
+    if (dynamic_cast<const InputError*>(&error) == nullptr) silent_.insert(master);
+    if (record.get("trouble").empty()) {
+      record.put("trouble", error.what());
+      append(record.path("notices"),
+             fmt::format("notice: no news of {}: {}\n", record.id(), error.what()));
+    }
   }
   return record.has("ended") ? ApplicationState::lost : ApplicationState::unknown;
 }
@@ -60,6 +66,7 @@ ApplicationState RemoteSite::catch_up(const ApplicationRecord& record) {
   const Turn turn(record);
   if (!record.has("ended")) {
     const Sighting seen = look(record);
+    if (record.has("trouble")) record.put("trouble", "");
     if (!seen.waiting_for.empty() && seen.waiting_for != record.get("waiting-for")) {
       record.put("waiting-for", seen.waiting_for);
       append(record.path("notices"), fmt::format("notice: {}\n", seen.waiting_for));

@@ -13,6 +13,8 @@
 #include "cluster/shipping.hpp"
 #include "cluster/staging.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
 #include "io/disk.hpp"
 #include "storage/schemes.hpp"
 #include "submit/applications.hpp"
@@ -56,14 +58,13 @@ std::string find_executable(const std::string& name, bool here_first) {
 Words stage_files(const Words& files, const fs::path& folder, const fs::path& part) {
   Words copies;
   for (const std::string& file : files) {
-    if (!fs::exists(file)) throw InputError(file + ": no such file or folder");
-    const fs::path whole = fs::absolute(file).lexically_normal();
-    const fs::path name = (whole.has_filename() ? whole : whole.parent_path()).filename();
+    if (!look_at(file)) throw InputError(file + ": no such file or folder");
+    const fs::path name = base_name(fs::path(absolute_path(file)).lexically_normal().native());
     if (exists(folder / part / name)) {
       throw InputError(
           fmt::format("{}: another file named {} was already given", file, name.string()));
     }
-    stage(file, folder / copies.emplace_back(part / name));
+    stage(absolute_path(file), folder / copies.emplace_back(part / name));
   }
   return copies;
 }
@@ -91,8 +92,15 @@ Words hand_over(Terms& terms, const fs::path& folder) {
   return environment;
 }
 
-std::string find_program(std::string name, bool python) {
-  if (name.starts_with(installed_prefix)) name.erase(0, installed_prefix.size() - 1);
+std::string find_program(std::string name, bool python, const fs::path& staging) {
+  if (name.starts_with(installed_prefix)) {
+    name.erase(0, installed_prefix.size() - 1);
+  } else if (is_remote(name)) {
+    name = staging / stage_files({name}, staging, "fetched").front();
+    fs::permissions(name, fs::perms::owner_all);
+  } else if (is_url(name)) {
+    name = absolute_path(name);
+  }
   if (!python) return find_executable(name, true);
   if (!fs::is_regular_file(name)) throw InputError(name + ": no such file");
   return fs::absolute(name);
@@ -105,7 +113,7 @@ Execution prepare_driver(const Submission& submission, Terms& terms, const std::
   const std::string& program = submission.program;
   Words words{bundled && program.starts_with(installed_prefix)
                   ? program
-                  : find_program(program, terms.python)};
+                  : find_program(program, terms.python, staging)};
   const std::string python = terms.python ? find_executable(submission.python, false) : "";
   if (bundled) {
     const Bundle bundle = Bundle::in(staging);

@@ -114,9 +114,11 @@ bool LineServer::accept(Wait wait) {
 
 bool LineServer::admit(Caller& caller) const {
   const int socket = caller.socket.get();
-  const timeval patience{.tv_sec = 30};
-  set_option(socket, SOL_SOCKET, SO_RCVTIMEO, patience);
-  set_option(socket, SOL_SOCKET, SO_SNDTIMEO, patience);
+  const auto wait_at_most = [&](int seconds) {
+    set_option(socket, SOL_SOCKET, SO_RCVTIMEO, timeval{.tv_sec = seconds});
+    set_option(socket, SOL_SOCKET, SO_SNDTIMEO, timeval{.tv_sec = seconds});
+  };
+  wait_at_most(8);  // A silent stranger must not keep the application master out for long.
   set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
   set_option(socket, SOL_SOCKET, SO_KEEPALIVE, 1);  // Its machine may die without a word.
   set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, 30);
@@ -126,6 +128,7 @@ bool LineServer::admit(Caller& caller) const {
   while (caller.unread.size() <= access_.secret.size()) {
     if (caller.unread.contains('\n') || !caller.read_more()) return false;
   }
+  wait_at_most(30);
   return same_secret(caller.next_line().value_or(""), access_.secret);
 }
 

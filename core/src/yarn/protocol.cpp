@@ -1,13 +1,12 @@
 #include "yarn/protocol.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include <algorithm>
-#include <csignal>
 #include <sstream>
 
-#include "cluster/child_launcher.hpp"
+#include "cluster/losses.hpp"
+#include "text/base64.hpp"
 
 namespace hibana::detail::yarn {
 namespace {
@@ -21,12 +20,8 @@ std::string_view before(std::string_view text, std::string_view mark) {
 }
 
 Loss cause_of(const News& end) {
-  if (end.status == 0) return {"it lost touch with the driver"};
-  if (end.status > 128 && end.status < 128 + NSIG) {
-    return ChildLauncher::loss_by_signal(end.status - 128);
-  }
   const std::string gist = gist_of(end.text);
-  if (end.status > 0) return {fmt::format("it ended with status {}: {}", end.status, gist), true};
+  if (end.status >= 0) return loss_by_status(end.status, "it", gist);
   if (end.status == past_virtual_memory || end.status == past_physical_memory) {
     return {fmt::format("{} Raise hibana.executor.memory", gist)};
   }
@@ -34,14 +29,6 @@ Loss cause_of(const News& end) {
 }
 
 }  // namespace
-
-std::string in_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                  reinterpret_cast<const unsigned char*>(bytes.data()),
-                  static_cast<int>(bytes.size()));
-  return text;
-}
 
 std::uint64_t megabytes_of(Share share) { return (share.memory + mebibyte - 1) / mebibyte; }
 
@@ -52,11 +39,11 @@ std::string invitation_to(const std::string& host, int port, const Access& acces
 
 std::string order_of_executors(Share each, const StagedFile& bundle) {
   return fmt::format("executors {} {} {} {} {}\n", megabytes_of(each), each.cores,
-                     in_base64(bundle.url), bundle.size, bundle.timestamp);
+                     to_base64(bundle.url), bundle.size, bundle.timestamp);
 }
 
 std::string order_to_start(const Ticket& ticket) {
-  return fmt::format("start {} {}\n", ticket.config.id, in_base64(bytes_of(ticket)));
+  return fmt::format("start {} {}\n", ticket.config.id, to_base64(bytes_of(ticket)));
 }
 
 std::string order_to_stop(ExecutorId executor) { return fmt::format("stop {}\n", executor); }

@@ -36,7 +36,6 @@ struct StagedFile {
   std::uint64_t timestamp = 0;
 };
 
-std::string in_base64(std::string_view bytes);
 /// Rounded up.
 std::uint64_t megabytes_of(Share share);
 

@@ -8,6 +8,7 @@
 #include "hadoop/configuration.hpp"
 #include "hibana/io/paths.hpp"
 #include "http/retrying.hpp"
+#include "text/base64.hpp"
 
 namespace hibana::detail::yarn {
 namespace {
@@ -69,7 +70,7 @@ json container_of(const Request& request) {
   }
   json secrets = json::array();
   for (const auto& [name, text] : request.secrets) {
-    secrets.push_back(entry_of(name, in_base64(text)));
+    secrets.push_back(entry_of(name, to_base64(text)));
   }
   json container;
   container["local-resources"]["entry"] = files;

@@ -239,3 +239,21 @@ def test_training_resumes_from_its_progress(hibana, remote, start, store, tmp_pa
     hibana(f"{training} m")
     assert stored(store, "m") == on_disk(tmp_path / "m")
     assert not any("progress" in name for name in store.names())
+
+
+@on_threads
+def test_a_url_with_one_slash_is_not_taken_for_a_local_path(hibana, store, tmp_path):
+    url = store.url("m").replace("://", ":/")
+    hibana("generate ratings --size 2000 --output r.csv")
+    for line in (f"train r.csv --model {url}", f"info {url}", f"info r.csv --output {url}.csv"):
+        assert "a URL has //" in hibana(line, status=2).stderr
+    assert not list(tmp_path.glob("*:"))
+
+
+@on_threads
+def test_submit_fetches_its_program_and_files(remote, store, tmp_path):
+    store.write("job.sh", b'#!/bin/sh\ncd "$HIBANA_SUBMITTED/files" && cat one.txt more/two.txt\n')
+    store.write("one.txt", b"one\n")
+    store.write("more/two.txt", b"two\n")
+    done = remote("submit --files @one.txt,@more @job.sh", XDG_STATE_HOME=str(tmp_path))
+    assert done.stdout == "one\ntwo\n"

@@ -137,7 +137,7 @@ void run_master(const MasterOptions& options, ApplicationWatcher& watcher) {
   for (int ticks = 0;; ticks = std::min(ticks + 1, 100)) {
     // Later on, a master that comes back with another secret must not end its standby.
     if (superiors && ticks < 100) superiors->require_same_secret();
-    rest({}, tick);
+    detail::rest({}, tick);
     service.feed([](Allocator& allocator) { return allocator.clock_ticked(tick); });
   }
 }

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(hibana VERSION 0.4.0 LANGUAGES CXX
+project(hibana VERSION 0.5.0 LANGUAGES CXX
         DESCRIPTION "In-memory, iterative computation across executors")
 
 option(HIBANA_FUZZ "Build the fuzzer alone, with Clang, which has libFuzzer" OFF)

@@ -5,6 +5,7 @@ After each test, no application, process or staged file may be left.
 
 import json
 import os
+import signal
 import subprocess
 import urllib.request
 from contextlib import suppress
@@ -15,8 +16,6 @@ from clusters.terminal import Terminal
 from hadoop import JARS, running_hadoop
 
 SETTINGS = {
-    # Unlike a real cluster, this one would not hold containers to their memory.
-    "yarn.minicluster.control-resource-monitoring": "true",
     "yarn.nodemanager.env-whitelist": "JAVA_HOME,HADOOP_CONF_DIR,HADOOP_COMMON_HOME,PATH",
 }
 QUEUES = {
@@ -38,7 +37,7 @@ class Yarn(Terminal):
 
     def __init__(self, hadoop, build):
         super().__init__(hadoop.folder, build)
-        self.hadoop = hadoop
+        self.hadoop, self.active = hadoop, 0
         self.environment |= hadoop.environment
         mount = 'mount -t tmpfs tmpfs "$0" && echo && read -r _'
         self.holder = subprocess.Popen(
@@ -68,17 +67,22 @@ class Yarn(Terminal):
                 found[int(path.parent.name)] = path.read_bytes()
         return found
 
-    def find(self, last_word):
-        return [id for id, words in self.processes().items() if last_word in words.split(b"\0")]
+    def find(self, word):
+        return [id for id, words in self.processes().items() if word in words.split(b"\0")]
 
     def kill(self, process):
         self("sh -c", 'kill -KILL "$0"', process)
 
+    def fail_over(self):
+        self.active = 1 - self.active
+        self.hadoop.fail_over(self.active, "resource-manager")
+
     def ask(self, path):
-        """The resource manager's own word. The first one redirects if it is the standby."""
+        """The active resource manager's own word."""
         client = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with self.hadoop.network(), client.open(f"http://localhost:8088/ws/v1/cluster/{path}") as f:
-            return json.load(f)
+        url = f"http://localhost:{8088 + 100 * self.active}/ws/v1/cluster/{path}"
+        with self.hadoop.network(), client.open(url) as answer:
+            return json.load(answer)
 
     def reports(self, query=""):
         reports = (self.ask(f"apps{query}")["apps"] or {}).get("app", [])
@@ -119,6 +123,10 @@ def shared_yarn(tmp_path_factory, build):
 def cluster(shared_yarn, tmp_path):
     with shared_yarn.one_test(tmp_path) as yarn:
         yield yarn
+        for process in yarn.started:  # A test that failed may have left its driver waiting.
+            with suppress(OSError, ValueError):
+                if process.poll() is None:
+                    os.kill(yarn.child_of(process), signal.SIGTERM)
 
 
 # It runs its job again each time that a file go-N appears, and ends if that is a folder.

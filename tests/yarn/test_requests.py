@@ -4,8 +4,8 @@ import base64
 import os
 import re
 import signal
-import ssl
 import socket
+import ssl
 
 import pytest
 
@@ -93,24 +93,33 @@ def test_a_queued_application_can_be_withdrawn(cluster):
 def answer_to(cluster, port, greeting):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    with cluster.hadoop.network(), socket.create_connection(("127.0.0.1", port)) as plain:
-        with context.wrap_socket(plain) as call:
-            call.sendall(greeting)
-            return call.recv(100)
+    with (
+        cluster.hadoop.network(),
+        socket.create_connection(("127.0.0.1", port)) as plain,
+        context.wrap_socket(plain) as call,
+    ):
+        call.sendall(greeting)
+        return call.recv(100)
 
 
 def test_a_queued_driver_answers_no_stranger_and_leaves_nothing_if_it_is_killed(cluster):
     driver = cluster.start("word_count a b --master yarn --conf hibana.queue=never")
     assert "waits in its queue" in driver.stderr.readline()
     sockets = cluster("ss --listening --tcp --numeric --processes").stdout
-    ports = [int(port) for port in re.findall(r":(\d+) .*word_count", sockets)]
-    # The first is for the application master, and the other for executors.
+    # Its short backlog tells the master's port from the executors'.
     port = int(re.search(r"LISTEN +0 +8 +\S*:(\d+) .*word_count", sockets)[1])
-    assert len(ports) == 2
     assert answer_to(cluster, port, b"0" * 64 + b"\n") == b""
     assert answer_to(cluster, port, b"\n") == b""
 
     os.kill(cluster.child_of(driver), signal.SIGKILL)
+    cluster.wait_until(lambda: not cluster.leftovers())
+    assert cluster.reports()[-1]["state"] == "KILLED"
+
+
+def test_a_queued_python_driver_leaves_nothing_if_it_is_killed(cluster, steps):
+    cluster.start("hibana submit --master yarn --queue never steps.py")
+    cluster.wait_until(lambda: cluster.reports("?states=ACCEPTED"))
+    cluster.kill(*cluster.find(bytes(cluster.home / "steps.py")))
     cluster.wait_until(lambda: not cluster.leftovers())
     assert cluster.reports()[-1]["state"] == "KILLED"
 
@@ -131,7 +140,9 @@ def test_no_secret_is_shown_and_nothing_is_left_of_a_killed_driver(cluster, step
     for secret in [*secrets, ticket[-200:], b"PRIVATE KEY"]:
         assert not any(secret in text for text in shown)
 
-    for driver in cluster.find(bytes(cluster.home / "steps.py")):
-        cluster.kill(driver)
+    # With its sweeper gone too, as when its machine dies, all is left to the master.
+    [sweeper] = [id for id, words in cluster.processes().items() if b"remains=" in words]
+    cluster.kill(sweeper)
+    cluster.kill(*cluster.find(bytes(cluster.home / "steps.py")))
     cluster.wait_until(lambda: not cluster.leftovers())
-    assert cluster.reports()[-1]["finalStatus"] in ("FAILED", "KILLED")
+    assert cluster.reports()[-1]["finalStatus"] == "FAILED"

@@ -167,22 +167,36 @@ void Rest::kill(const std::string& id) {
   if (answer.status != not_found) std::ignore = checked(answer);
 }
 
-// A standby redirects, or says that it knows of no active one.
+http::Response Rest::send(const std::string& method, const std::string& path,
+                          const std::string& body) const {
+  auto answer =
+      client_.send({.method = method,
+                    .url = fmt::format("{}{}{}user.name={}", managers_.front(), path,
+                                       path.contains('?') ? '&' : '?', http::escape(user_)),
+                    .headers = {"Accept: application/json", "Content-Type: application/json"},
+                    .body = body});
+  if (answer.status / 100 != 3 && !http::is_transient(answer.status)) return answer;
+  throw http::Fault(fmt::format("{} answers with status {}", managers_.front(), answer.status));
+}
+
+// A standby should redirect, but may answer as if it were active and knew of no application.
+void Rest::require_active() const {
+  const json facts = member(parse(checked(send("GET", "/ws/v1/cluster/info", {}))), "clusterInfo");
+  if (text_of(member(facts, "haState")) != "ACTIVE") {
+    throw http::Fault(managers_.front() + " is a standby");
+  }
+}
+
 http::Response Rest::call(const std::string& method, const std::string& path,
                           const std::string& body, double patience_seconds) {
   const auto ask_each = [&] {
     Words faults;
     while (faults.size() < managers_.size()) {
       try {
-        auto answer =
-            client_.send({.method = method,
-                          .url = fmt::format("{}{}{}user.name={}", managers_.front(), path,
-                                             path.contains('?') ? '&' : '?', http::escape(user_)),
-                          .headers = {"Accept: application/json", "Content-Type: application/json"},
-                          .body = body});
-        if (answer.status / 100 != 3 && !http::is_transient(answer.status)) return answer;
-        faults.push_back(
-            fmt::format("{} answers with status {}", managers_.front(), answer.status));
+        if (managers_.size() > 1) require_active();
+        auto answer = send(method, path, body);
+        if (managers_.size() > 1 && !answer.ok()) require_active();
+        return answer;
       } catch (const http::Fault& fault) {
         faults.emplace_back(fault.what());
       }

@@ -67,6 +67,10 @@ class Rest {
  private:
   http::Response call(const std::string& method, const std::string& path,
                       const std::string& body = {}, double patience_seconds = 30);
+  /// These two ask only the first manager, and throw `http::Fault` if another should be tried.
+  [[nodiscard]] http::Response send(const std::string& method, const std::string& path,
+                                    const std::string& body) const;
+  void require_active() const;
   /// The body, if the status is good.
   [[nodiscard]] const std::string& checked(const http::Response& answer) const;
 

@@ -38,6 +38,7 @@ final class Driver {
     var command = new ProcessBuilder("/bin/sh", new File("bundle/run").getAbsolutePath());
     command.redirectInput(new File("/dev/null")).redirectOutput(output).redirectError(errors);
     command.environment().remove("CLASSPATH");
+    command.environment().put("MALLOC_ARENA_MAX", "4"); // As YARN has it, and unlike this process.
     command.environment().put("TMPDIR", new File("tmp").getAbsolutePath());
     command.environment().put("HIBANA_DRIVER_HOST", System.getenv("NM_HOST"));
     command.environment().put("HIBANA_YARN_MASTER", desk.getPath());

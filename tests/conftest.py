@@ -29,6 +29,9 @@ ROOT = Path(__file__).resolve().parent.parent
 MASTERS = {"threads": "local[2]", "executors": "local-cluster[2,1,2048]"}
 TIMEOUT = 120
 
+# A shell starts a background job with Ctrl-C ignored, which the tested programs would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 @dataclass
 class Output:

@@ -6,6 +6,7 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hibana import _native, _pickling
@@ -115,6 +116,7 @@ class Sources:
         self, name: str, path: PathLike, least: int | None, read: Callable[[str], Iterable[Any]]
     ) -> RDD[Any]:
         files = list(map(storage.absolute, _native.frames.list_files(path_text(path))))
+        files = [file if storage.is_remote(file) else str(Path(file)) for file in files]
         most = MOST_PARTITIONS
         partitions = min(len(files), most if least is None else max(least, self.defaultParallelism))
         return self.parallelize(files, partitions or 1)._then(name, "flatMap", read)

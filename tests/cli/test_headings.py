@@ -172,3 +172,37 @@ def test_split_leaves_out_a_header_in_other_words(hibana, write, tmp_path, value
     hibana("split r.csv --train a.csv --test b.csv")
     sides = [(tmp_path / name).read_text().splitlines()[1:] for name in ("a.csv", "b.csv")]
     assert sorted(sides[0] + sides[1]) == sorted(rows)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "from,to\nnode1,node2\nnode3,node4\nnode4,node5\n",
+        "source,target\nid3,id4\nid1,id2\nid2,id1\n",
+        "from,to,name\nstart,A,y\nstart,end,link\nB,end,z\n",
+    ],
+)
+def test_links_that_only_look_like_headers_are_kept(hibana, write, rows):
+    write("g", rows)
+    assert {"property": "links", "value": "3"} in hibana("info g --directed").rows
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "command"),
+    [
+        ("from,to,cost,capacity", "source,target,weight,delay", "pagerank {} --directed"),
+        (
+            "from,to,cost,weight",
+            "from,to,weight,cost",
+            "distances {} --from 1 --directed --weight cost",
+        ),
+        ("user,item,rating,x", "user,item,plays,x", "train {} --model m --value-column rating"),
+    ],
+)
+def test_columns_that_may_mean_something_else_are_not_joined(hibana, write, first, second, command):
+    parts = [f"{first}\n1,2,3,4\n", f"{second}\n2,3,4,5\n"]
+    write("joined", "".join(parts))
+    write("parts/1.csv", parts[0])
+    write("parts/2.csv", parts[1])
+    for path in ("joined", "parts"):
+        assert "header" in hibana(command.format(path), status=2).stderr

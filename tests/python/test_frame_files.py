@@ -344,3 +344,10 @@ def test_a_partitioned_delta_table_is_refused(spark, tmp_path):
         spark.read.parquet(str(tmp_path / "t"))
     with pytest.raises(AnalysisException, match="Delta Lake"):
         spark.range(1).write.parquet("t", "append")
+
+
+def test_a_file_whose_permissions_change_is_the_same_file(spark, write):
+    path = write("people.csv", "ann\n")
+    frame = spark.read.csv(str(path))
+    path.chmod(0o600)
+    assert [tuple(row) for row in frame.collect()] == [("ann",)]

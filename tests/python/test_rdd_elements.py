@@ -135,6 +135,7 @@ def test_text_files_are_read_as_spark_reads_them(sc, write, tmp_path):
 def test_binary_files_are_read_whole_or_as_records(sc, write):
     path = write("data.bin", b"\0\1\2\3")
     assert sc.binaryFiles(path.parent).collect() == [(str(path), b"\0\1\2\3")]
+    assert sc.binaryFiles(f"{path.parent}/./{path.name}").keys().collect() == [str(path)]
     assert sc.binaryRecords(path, 2).collect() == [b"\0\1", b"\2\3"]
     with pytest.raises(InputError, match="no multiple of the record length, 3"):
         sc.binaryRecords(path, 3).collect()

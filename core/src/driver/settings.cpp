@@ -188,7 +188,8 @@ void Settings::set(std::string_view assignment) {
 
 std::string Settings::service(const std::string& key, std::string otherwise) const {
   const auto found = services.find(key);
-  return found != services.end() ? found->second : std::move(otherwise);
+  if (found != services.end()) return found->second;
+  return otherwise;
 }
 
 }  // namespace hibana

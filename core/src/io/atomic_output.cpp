@@ -45,7 +45,7 @@ std::string resolve(const std::string& path) {
     if (url == url_root(url)) throw InputError(path + ": cannot write: name a place inside it");
     return url;
   }
-  const std::string local = detail::local_path(path);
+  std::string local = detail::local_path(path);
   std::error_code error;
   if (fs::is_other(local, error)) return local;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(local), error);

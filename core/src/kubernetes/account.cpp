@@ -50,7 +50,7 @@ Account of_this_pod() {
 /// The current one if it is for the server, or else the only one that is.
 std::string context_for(const Wish& wish) {
   const Json all = kubectl({"config", "view"}, wish.files, wish.files);
-  const std::string current = text_at(all, "current-context");
+  std::string current = text_at(all, "current-context");
   Words fitting;
   for (const Json& context : at(all, "contexts")) {
     const Json& cluster = named(at(all, "clusters"), text_at(context, "context.cluster"));

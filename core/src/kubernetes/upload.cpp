@@ -41,7 +41,9 @@ void transform(const std::string& from, const std::string& to, const std::string
   const auto output = file_system_for(to).create(to);
   std::string piece(4 << 20, '\0');
   int made = 0;
-  for (std::uint64_t done = 0; const auto size = input->read_at(done, piece); done += size) {
+  std::uint64_t done = 0;
+  while (const auto size = input->read_at(done, piece)) {
+    done += size;
     require(EVP_CipherUpdate(cipher.get(), raw(piece), &made, raw(piece), static_cast<int>(size)));
     output->write({piece.data(), size});
   }

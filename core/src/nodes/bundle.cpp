@@ -113,7 +113,9 @@ std::string Bundle::digest() const {
     const auto file = file_system_for(folder_).open(folder_ + '/' + name);
     const std::string head = fmt::format("{} {} {}", name.size(), name, file->facts().size);
     EVP_DigestUpdate(sum.get(), head.c_str(), head.size() + 1);
-    for (std::uint64_t done = 0; const auto size = file->read_at(done, piece); done += size) {
+    std::uint64_t done = 0;
+    while (const auto size = file->read_at(done, piece)) {
+      done += size;
       EVP_DigestUpdate(sum.get(), piece.data(), size);
     }
   }

@@ -128,7 +128,9 @@ void FileClient::download(const FileFacts& from, const std::string& to) {
   const auto file = disk.create(unfinished);
   const Download source(*this, from);
   std::string piece(std::min(from.size, most_bytes_in_a_call), '\0');
-  for (std::uint64_t done = 0; const auto size = source.read_at(done, piece); done += size) {
+  std::uint64_t done = 0;
+  while (const auto size = source.read_at(done, piece)) {
+    done += size;
     file->write({piece.data(), size});
   }
   file->close();

@@ -69,7 +69,8 @@ class WorkerSite final : public RemoteSite {
     ask(record, {.verb = Query::Verb::stop});
   }
 
-  void stop_if_found(const ApplicationRecord& record) override { ask_to_stop(record); }
+  // A worker ends a driver that it forgets.
+  void stop_if_found(const ApplicationRecord& record) override { release(record); }
 
   void release(const ApplicationRecord& record) override {
     ask(record, {.verb = Query::Verb::forget});

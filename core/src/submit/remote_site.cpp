@@ -88,7 +88,8 @@ void RemoteSite::stop(const ApplicationRecord& record) {
   constexpr double patience_seconds = 120;
   copy_logs(record);  // They may go with the driver.
   ask_to_stop(record);
-  for (const Stopwatch waited; catch_up(record) != ApplicationState::lost;) {
+  // While the driver goes, a request for its logs may break off.
+  for (const Stopwatch waited; state_of(record) != ApplicationState::lost; silent_.clear()) {
     if (waited.seconds() > patience_seconds) {
       throw JobError(record.id() + " was told to stop, and is still there");
     }

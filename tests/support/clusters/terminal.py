@@ -3,6 +3,7 @@
 import csv
 import os
 import shlex
+import signal
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -82,6 +83,10 @@ class Terminal:
         yield self
         with suppress(AssertionError):
             self.wait_until(lambda: not self.leftovers())
-        assert not self.leftovers()
+        left = self.leftovers()
         while self.started:
-            self.started.pop().communicate(timeout=TIMEOUT)
+            process = self.started.pop()
+            if left and process.poll() is None:
+                self.signal(process, signal.SIGKILL)  # Or it could hold up the next test.
+            process.communicate(timeout=TIMEOUT)
+        assert not left

@@ -50,6 +50,8 @@ struct ColumnRequest {
   std::string cure = {};
   /// The caller refuses ids that it does not know, so a header cannot pass for a row.
   bool checked = false;
+  /// So many of the first `names` mean something else than the rest, so one table cannot have both.
+  std::size_t names_apart = 0;
 };
 
 struct TableColumn {
@@ -60,6 +62,7 @@ struct TableColumn {
   std::string cure = {};
   /// The request's usual names, by which a header further down is known.
   std::vector<std::string> names = {};
+  std::size_t names_apart = 0;
 };
 
 struct Dialect {

@@ -218,7 +218,8 @@ void assign_columns(TablePlan& plan, SampleRows rows, Requests requests) {
       field = assigner.by_choice(request);
       assigner.refuse_if_taken(*field, request);
     }
-    plan.columns.push_back({request.role, request.kind, field, request.cure, request.names});
+    plan.columns.push_back(
+        {request.role, request.kind, field, request.cure, request.names, request.names_apart});
   }
   for (auto [request, column] : std::views::zip(requests, plan.columns)) {
     if (!column.field) column.field = assigner.by_name(request);

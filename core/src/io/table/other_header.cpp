@@ -56,6 +56,14 @@ struct Ids {
   bool have_digits = true;
 };
 
+/// Among `node3` and `node4`, `node1` is an id too.
+bool is_like(std::string_view word, std::string_view id) {
+  const auto stem = [](std::string_view text) {
+    return text.substr(0, text.find_last_not_of("0123456789") + 1);
+  };
+  return word == id || (stem(word) != word && stem(word) == stem(id));
+}
+
 Ids survey_ids(const TablePlan& plan, const std::array<std::string_view, 2>& words) {
   Ids ids;
   std::size_t rows = 0;
@@ -72,8 +80,10 @@ Ids survey_ids(const TablePlan& plan, const std::array<std::string_view, 2>& wor
       ++rows;
       for (const TableColumn& column : std::span(plan.columns).first(2)) {
         if (*column.field >= fields.size()) continue;
-        ids.include_words |= std::ranges::contains(words, fields[*column.field]);
-        ids.have_digits &= std::ranges::any_of(fields[*column.field], is_ascii_digit);
+        const std::string_view id = fields[*column.field];
+        ids.include_words |=
+            std::ranges::any_of(words, [&](std::string_view word) { return is_like(word, id); });
+        ids.have_digits &= std::ranges::any_of(id, is_ascii_digit);
       }
       return !ids.include_words;
     };
@@ -92,8 +102,14 @@ bool heads_same_columns(const TablePlan& plan, Fields headings) {
     const std::string_view heading = headings[*column.field];
     const std::string own = plan.headings.empty() ? "" : plan.headings[*column.field];
     if (same_heading(heading, own) && !own.empty()) return true;
-    if (column.kind == CellKind::unread) return true;
+    const auto fits = [&](std::string_view each) { return names(plan, each, column); };
     if (!match_heading(heading, column.names, column.kind)) return false;
+    if (std::ranges::count_if(headings, fits) > 1) return false;
+    const auto is_apart = [&](std::string_view each) {
+      const auto apart = std::span(column.names).first(column.names_apart);
+      return match_heading(each, apart, column.kind).has_value();
+    };
+    if (!own.empty() && is_apart(heading) != is_apart(own)) return false;
     // A column that was chosen or guessed may hold something else than its usual names say.
     return column.kind == CellKind::id || own.empty() ||
            (match_heading(own, column.names, column.kind) && same_unit(heading, own));
@@ -111,8 +127,9 @@ Repeat other_header(const TablePlan& plan, std::string_view line, Fields fields)
   }
   const bool names_more = std::ranges::any_of(fields, [&](std::string_view cell) {
     return !std::ranges::contains(*words, cell) &&
-           std::ranges::any_of(plan.columns | std::views::drop(2),
-                               [&](const auto& column) { return names(plan, cell, column); });
+           std::ranges::any_of(plan.columns | std::views::drop(2), [&](const auto& column) {
+             return column.kind != CellKind::text && names(plan, cell, column);
+           });
   });
   const Ids ids = names_more ? Ids() : survey_ids(plan, *words);
   if (ids.include_words) return Repeat::none;

@@ -32,8 +32,10 @@ class File:
 
 
 def _stamp(path: str) -> tuple[int, int]:
-    facts = storage.look(path)
-    return (facts.size, facts.version) if facts else (0, 0)
+    """A local file's version changes with its permissions too, which do not matter here."""
+    if not (facts := storage.look(path)):
+        return 0, 0
+    return facts.size, facts.version if storage.is_remote(path) else Path(path).stat().st_mtime_ns
 
 
 def list_files(paths: Sequence[PathLike], base: str | None) -> list[File]:

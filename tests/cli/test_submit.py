@@ -195,9 +195,9 @@ def test_a_properties_file_is_read_as_java_reads_it(run, write):
 
 
 def test_settings_with_no_effect_are_named_without_their_values(run, write):
-    write("spark-defaults.conf", "spark.hadoop.fs.s3a.secret.key hush\nspark.ui.port 1\n")
+    write("spark-defaults.conf", "spark.ssl.keyPassword hush\nspark.ui.port 1\n")
     done = run("submit --num-executors 4 true", SPARK_CONF_DIR=".")
-    assert "ignored: spark.hadoop.fs.s3a.secret.key, spark.ui.port\n" in done.stderr
+    assert "ignored: spark.ssl.keyPassword, spark.ui.port\n" in done.stderr
     assert "local[*] sizes its own executors" in done.stderr
     assert "hush" not in done.stderr
 
@@ -210,8 +210,7 @@ def test_settings_with_no_effect_are_named_without_their_values(run, write):
         ("missing", "missing: no such program"),
         ("missing.py", "missing.py: no such file"),
         ("bad.conf", "bad.conf is not executable"),
-        ("--master yarn true", '"yarn"'),
-        ("--master k8s://https://host true", "k8s://"),
+        ("--master mesos://host true", "mesos://host"),
         ("--deploy-mode both true", 'client or cluster, not "both"'),
         ("--executor-memory 999t true", "1 executor with 1047527424 MB: this machine has "),
         ("--driver-memory 999t true", "a driver with 1047527424 MB: this machine has "),

@@ -104,7 +104,7 @@ def test_the_shell_opens_the_environments_python(environment, tmp_path):
 
 def test_it_carries_the_libraries_that_it_needs(environment, package):
     binaries = [*package.glob("*.so"), package / "bin" / "hibana"]
-    assert len(binaries) == 3
+    assert len(binaries) == 4
     assert list(package.glob("lib/libxlsxwriter.so.*"))
     for binary in binaries:
         for line in run("ldd", binary, cwd=package).splitlines():

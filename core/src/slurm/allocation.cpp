@@ -7,9 +7,7 @@
 #include <array>
 #include <utility>
 
-#include "cluster/descriptor.hpp"
 #include "hibana/resource_manager.hpp"
-#include "hibana/stopwatch.hpp"
 #include "slurm/commands.hpp"
 
 namespace hibana::detail::slurm {
@@ -33,10 +31,10 @@ std::string after(std::string_view mark, const std::string& text) {
   return end == text.npos ? "" : text.substr(0, end).substr(found + mark.size());
 }
 
-/// Adds what comes in a moment. False at the end of the input.
-bool read_more(const Descriptor& input, std::string& text) {
+/// Adds what comes within the time. False at the end of the input.
+bool read_more(const Descriptor& input, int milliseconds, std::string& text) {
   pollfd wanted{.fd = input.get(), .events = POLLIN};
-  if (poll(&wanted, 1, 100) <= 0) return true;
+  if (poll(&wanted, 1, milliseconds) <= 0) return true;
   std::array<char, 4096> buffer{};
   const auto size = TEMP_FAILURE_RETRY(read(input.get(), buffer.data(), buffer.size()));
   if (size > 0) text.append(buffer.data(), size);
@@ -45,31 +43,34 @@ bool read_more(const Descriptor& input, std::string& text) {
 
 }  // namespace
 
-Allocation::Allocation(const Words& flags, FunctionRef<void(std::string)> notify) {
+Allocation::Allocation(const Words& flags) {
   std::array ends{-1, -1};
   std::ignore = pipe2(ends.data(), O_CLOEXEC);
-  const Descriptor output(ends[0], "a pipe");
-  {
-    const Descriptor theirs(ends[1], "a pipe");
-    keeper_.emplace(Execution{.words = shell_script(keeper, flags),
-                              .environment = outside_any_job(current_environment()),
-                              .output = theirs.get(),
-                              .errors = theirs.get()});
-  }
+  output_.emplace(ends[0], "a pipe");
+  const Descriptor theirs(ends[1], "a pipe");
+  keeper_.emplace(Execution{.words = shell_script(keeper, flags),
+                            .environment = outside_any_job(current_environment()),
+                            .output = theirs.get(),
+                            .errors = theirs.get()});
+}
 
-  std::string said;
-  bool told = false;
-  for (const Stopwatch waited; (id_ = after("granted=", said)).empty(); QueueWatch::check()) {
-    const bool more = read_more(output, said);
-    const std::string queued = after("Pending job allocation ", said);
-    if (!more && queued.empty()) throw InputError("Slurm refused the job: " + on_one_line(said));
-    if (!more) {
-      throw JobError(fmt::format("Slurm job {} did not start: {}", queued, on_one_line(said)));
-    }
-    if (!queued.empty() && waited.seconds() > 1 && !std::exchange(told, true)) {
-      notify(fmt::format("waiting for Slurm to start job {0}; `squeue -j {0}` says why", queued));
-    }
+bool Allocation::granted(int milliseconds, FunctionRef<void(std::string)> notify) {
+  const bool more = read_more(*output_, milliseconds, said_);
+  id_ = after("granted=", said_);
+  if (!id_.empty()) return true;
+  const std::string queued = after("Pending job allocation ", said_);
+  if (!more && queued.empty()) throw InputError("Slurm refused the job: " + on_one_line(said_));
+  if (!more) {
+    throw JobError(fmt::format("Slurm job {} did not start: {}", queued, on_one_line(said_)));
   }
+  if (!queued.empty() && waited_.seconds() > 1 && !std::exchange(told_, true)) {
+    notify(fmt::format("waiting for Slurm to start job {0}; `squeue -j {0}` says why", queued));
+  }
+  return false;
+}
+
+void Allocation::wait(FunctionRef<void(std::string)> notify) {
+  while (!granted(100, notify)) QueueWatch::check();
 }
 
 }  // namespace hibana::detail::slurm

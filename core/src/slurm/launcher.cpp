@@ -1,21 +1,16 @@
-// Each executor has an `srun` of its own, which passes on its input, its output and its end.
-
 #include "slurm/launcher.hpp"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <map>
 #include <ranges>
 
 #include "cluster/child_launcher.hpp"
-#include "cluster/losses.hpp"
-#include "cluster/shipping.hpp"
-#include "hibana/executor_command.hpp"
 #include "slurm/allocation.hpp"
 #include "slurm/commands.hpp"
 #include "slurm/request.hpp"
+#include "slurm/step.hpp"
 
 namespace hibana::detail::slurm {
 namespace {
@@ -53,37 +48,24 @@ class Overlap {
 
 class StepLauncher final : public ChildLauncher {
  public:
-  StepLauncher(const Settings& settings, const Master& master, std::string staging,
+  StepLauncher(const Settings& settings, const Master& master, const std::string& staging,
                FunctionRef<void(std::string)> notify)
-      : staging_(std::move(staging)), each_{master.cores, master.memory} {
+      : each_{master.cores, master.memory} {
     const auto job = enclosing_job();
     if (job) job->require_room(master);
     if (job && Overlap::is_needed()) overlap_.emplace(job->nodes, each_);
     const Words flags = job ? Words() : job_flags(settings, master);
-
-    // Before the wait, in which the program may well be built again.
-    Words executor = chosen_executor_command();
-    if (executor.empty()) executor = ship(this_program(), staging_);
-    job_ = job ? job->id : allocation_.emplace(flags, notify).id();
-
-    // A lost node takes its room with it, so a step that finds none must not wait for any. The
-    // seconds are for Slurm to clear away the step that it replaces.
-    words_ = {"--jobid=" + job_, "--job-name=hibana-executor", "--immediate=2"};
-    words_.append_range(executor);
-    words_.emplace_back(executor_flag);
+    steps_.emplace(staging);
+    if (!job) allocation_.emplace(flags).wait(notify);
+    job_ = job ? job->id : allocation_->id();
   }
 
   ~StepLauncher() override { end_all(); }  // Before their job ends.
 
  private:
-  // The ticket does not go through `srun`, whose streams are not encrypted.
   std::unique_ptr<Child> launch(const Ticket& ticket) override {
-    Execution command{.words = overlap_ ? overlap_->place(ticket.config.id) : step_command(each_),
-                      .environment = outside_any_job(current_environment())};
-    command.words.append_range(words_);
-    leave_ticket(ticket, fmt::format("{}/ticket-{}", staging_, ticket.config.id),
-                 command.environment);
-    return std::make_unique<Child>(std::move(command));
+    return steps_->start(overlap_ ? overlap_->place(ticket.config.id) : step_command(each_), job_,
+                         ticket);
   }
 
   void forget(ExecutorId stopped) override {
@@ -91,18 +73,14 @@ class StepLauncher final : public ChildLauncher {
   }
 
   [[nodiscard]] Loss loss_of(int status) const override {
-    constexpr int out_of_memory = 253;
-    const int code = exit_status_of(status);
-    if (code == out_of_memory) return {"Slurm ended it for using too much memory"};
-    return loss_by_status(code, "its step of Slurm job " + job_);
+    return ExecutorSteps::loss_of(status, job_);
   }
 
-  std::string staging_;
   Share each_;
+  std::optional<ExecutorSteps> steps_;
   std::optional<Overlap> overlap_;
   std::optional<Allocation> allocation_;
   std::string job_;
-  Words words_;  // What follows a step's sizes.
 };
 
 }  // namespace

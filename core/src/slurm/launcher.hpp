@@ -15,4 +15,9 @@ std::unique_ptr<Launcher> make_launcher(const Settings& settings, const Master& 
                                         const std::string& staging,
                                         FunctionRef<void(std::string)> notify);
 
+/// Runs each executor in a new job, which Slurm gets back when that executor leaves.
+std::unique_ptr<Launcher> make_job_launcher(const Settings& settings, Master master,
+                                            const std::string& staging,
+                                            FunctionRef<void(std::string)> notify);
+
 }  // namespace hibana::detail::slurm

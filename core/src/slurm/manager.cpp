@@ -28,13 +28,16 @@ class Slurm final : public ResourceManager {
     } else if (const auto job = enclosing_job()) {
       job->require_room(master_of(settled(terms.settings)).at_its_largest());
     } else {
-      job_flags(terms.settings, master);
+      job_flags(terms.settings, asked);
     }
   }
 
   [[nodiscard]] std::unique_ptr<Launcher> make_launcher(
       const Settings& settings, const Master& master, const std::string& staging,
       FunctionRef<void(std::string)> notify) const override {
+    if (settings.dynamic_allocation && !enclosing_job()) {
+      return make_job_launcher(settings, master, staging, notify);
+    }
     return slurm::make_launcher(settings, master.at_its_largest(), staging, notify);
   }
 

@@ -15,7 +15,7 @@ std::vector<ApplicationStatus> list_standalone_applications(const std::string& u
   std::vector<ApplicationRecord> records = ApplicationRecord::all();
 
   std::vector<ApplicationStatus> queue;
-  for (const Claim& claim : view.claims) {
+  for (const auto& claim : view.claims) {
     if (!claim.parent.empty()) continue;
     ApplicationStatus& status = queue.emplace_back(ApplicationStatus{
         .name = claim.name,

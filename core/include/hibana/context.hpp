@@ -39,7 +39,7 @@ struct Slice {
 /// Jobs may be run from several threads.
 class Context {
  public:
-  /// `listener` hears every event, from the first executor's joining on.
+  /// `listener` hears every event, from the application's start on.
   explicit Context(Settings settings = {}, Listener listener = {},
                    std::vector<std::string> arguments = {});
   Context(const Context&) = delete;
@@ -150,6 +150,15 @@ class Context {
   /// Makes every action that is under way, on any thread, throw `Cancelled`. Later ones run as
   /// usual. To cancel only some, see `hibana/cancellation.hpp`.
   void cancel_all_jobs();
+
+  /// The numbers of the executors that have joined and are not lost.
+  [[nodiscard]] std::vector<int> executor_numbers() const;
+  /// Ends an executor's process at once, as a crash would, to show or test recovery. It returns
+  /// when the loss is known. On threads there is no such process, which is an `InputError`.
+  void kill_executor(int executor);
+
+  /// Where the live page is, with its token; empty unless `hibana.ui.enabled` is set.
+  [[nodiscard]] std::string page_address() const;
 
   /// `listener` hears every later event for as long as the returned token is held.
   [[nodiscard]] std::shared_ptr<void> subscribe(Listener listener);

@@ -45,6 +45,14 @@ struct Settings {
   int min_executors = 1;
   int max_executors = 0;
   double idle_timeout = 60;
+  /// `hibana.progress`: whether `run`, the command and Python show progress on standard error.
+  bool progress = true;
+  /// `hibana.ui.enabled`: whether the driver serves its live page, on loopback. It is at
+  /// `hibana.ui.port` or the next free one; 0 is any.
+  bool ui = false;
+  int ui_port = 4040;
+  /// `hibana.events.dir`: the folder that gets the application's event log; empty is none.
+  std::string events_dir;
   /// The settings of one resource manager or file system, by their keys, such as
   /// `hibana.kubernetes.image`. Fill it with `set`, which checks them.
   std::map<std::string, std::string> services;

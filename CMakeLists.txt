@@ -16,6 +16,8 @@ option(HIBANA_PYTHON "Build the Python package" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+# A project that fetches Hibana may have no build type, which to GCC means no optimisation.
+add_compile_options($<$<CONFIG:>:-O3>)
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # Its flags stop clang-tidy.
@@ -54,3 +56,6 @@ if(HIBANA_DEVELOP OR HIBANA_FUZZ)
 endif()
 
 include(cmake/package.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/debian.cmake)
+endif()

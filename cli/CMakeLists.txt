@@ -16,6 +16,6 @@ target_link_libraries(hibana_cli PRIVATE hibana::core "$<LINK_GROUP:RESCAN,${arc
 find_path(HIBANA_XLSXWRITER_INCLUDE xlsxwriter.h REQUIRED)
 target_include_directories(hibana_cli SYSTEM PRIVATE ${HIBANA_XLSXWRITER_INCLUDE})
 target_link_options(hibana_cli PRIVATE LINKER:--export-dynamic-symbol=lxw_tmpfile)
-set_source_files_properties(command_line.cpp PROPERTIES
+set_source_files_properties(command_line.cpp commands/manual.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
-install(TARGETS hibana_cli)
+include(install.cmake)

@@ -16,6 +16,7 @@
 #include "master_help.hpp"
 #include "output/input_guard.hpp"
 #include "program.hpp"
+#include "usage/usage.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -144,15 +145,44 @@ std::string missing_command(const CLI::App& app, int argc, char** argv) {
   return message;
 }
 
-}  // namespace
-
-std::optional<Request> parse_command_line(int argc, char** argv, const Commands& commands,
-                                          const Programs& programs) {
-  CLI::App app("Shortest paths and recommenders, on threads or on executor processes.", "hibana");
+void introduce(CLI::App& app) {
+  app.name("hibana");
+  app.description("Shortest paths and recommenders, on threads or on executor processes.");
   app.set_version_flag("--version", "hibana " HIBANA_VERSION);
   app.footer("Example:\n  hibana route datasets/samples/backbone.csv Alder Yew --undirected");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.require_subcommand(1);
+}
+
+Usage read_back(const CLI::App& app) {
+  const std::string footer = app.get_footer();
+  Usage usage{app.get_name(), app.get_description(), footer.substr(footer.find("hibana"))};
+  for (const CLI::Option* one : app.get_options()) {
+    usage.arguments.push_back({.names = CLI::detail::split(one->get_name(true, true), ','),
+                               .value_name = one->get_type_name(),
+                               .help = one->get_description(),
+                               .group = one->get_group() == "Options" ? "" : one->get_group(),
+                               .required = one->get_required()});
+  }
+  for (const CLI::App* sub : app.get_subcommands({})) usage.commands.push_back(read_back(*sub));
+  return usage;
+}
+
+}  // namespace
+
+Usage usage_of(const Commands& commands, const Programs& programs) {
+  CLI::App app;
+  introduce(app);
+  Request request;
+  for (const auto& command : commands) declare(app, *command, request);
+  for (const auto& program : programs) declare(app, *program, request);
+  return read_back(app);
+}
+
+std::optional<Request> parse_command_line(int argc, char** argv, const Commands& commands,
+                                          const Programs& programs) {
+  CLI::App app;
+  introduce(app);
   Request request;
   // Declaring every command's flags would be nearly half of a small run.
   const auto declare_named = [&](const auto& all) {

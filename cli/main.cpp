@@ -11,6 +11,7 @@
 #include "hibana/signals.hpp"
 #include "invocation.hpp"
 #include "program.hpp"
+#include "usage/usage.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -39,6 +40,11 @@ int run(int argc, char** argv) {
     if (argc > 1 && argv[1] == std::string_view("node")) become_node({argv + 2, argv + argc});
     const Commands commands = all_commands();
     const Programs programs = all_programs();
+    if (argc > 1 && argv[1] == std::string_view("complete")) {  // as a shell asks, at each Tab
+      std::fputs(completions(usage_of(commands, programs), {argv + 2, argv + argc}).c_str(),
+                 stdout);
+      return done;
+    }
     const auto request = parse_command_line(argc, argv, commands, programs);
     if (request && request->program != nullptr) return request->program->run();
     if (request) {

@@ -30,11 +30,13 @@ std::unique_ptr<Program> logs_program();
 std::unique_ptr<Program> kill_program();
 std::unique_ptr<Program> master_program();
 std::unique_ptr<Program> worker_program();
+std::unique_ptr<Program> completion_program();
+std::unique_ptr<Program> manual_program();
 
 inline Programs all_programs() {
   Programs programs;
   for (const auto make : {shell_program, submit_program, applications_program, logs_program,
-                          kill_program, master_program, worker_program}) {
+                          kill_program, master_program, worker_program, completion_program, manual_program}) {
     programs.push_back(make());
   }
   return programs;

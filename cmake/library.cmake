@@ -11,6 +11,6 @@ function(hibana_library name)
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
-  install(TARGETS hibana_${name} EXPORT hibana)
-  install(DIRECTORY include/ TYPE INCLUDE)
+  install(TARGETS hibana_${name} EXPORT hibana COMPONENT library)
+  install(DIRECTORY include/ TYPE INCLUDE COMPONENT library)
 endfunction()

@@ -29,8 +29,8 @@ function(arrow_module target folder library)
   target_compile_options(${target} PRIVATE -fno-sanitize=all)
   target_link_options(${target} PRIVATE -fno-sanitize=all LINKER:--no-undefined)
   add_dependencies(hibana_core ${target})
-  install(TARGETS ${target} DESTINATION ${installed})
-  install(FILES ${arrow} DESTINATION ${installed})
+  install(TARGETS ${target} DESTINATION ${installed} COMPONENT command)
+  install(FILES ${arrow} DESTINATION ${installed} COMPONENT command)
 endfunction()
 
 find_package(nlohmann_json REQUIRED CONFIG)
@@ -42,10 +42,7 @@ arrow_module(hibana_s3 s3 arrow_s3)
 target_link_directories(hibana_core INTERFACE $<BUILD_INTERFACE:${built}>)
 target_link_options(hibana_core INTERFACE
                     $<INSTALL_INTERFACE:LINKER:-rpath=$<INSTALL_PREFIX>/${installed}>)
-# The command has one run path in both trees. One that CMake is to rewrite gets an empty entry,
-# which makes the loader look for libraries in the working folder.
-set_property(TARGET hibana_cli PROPERTY BUILD_WITH_INSTALL_RPATH ON)
 set_property(TARGET hibana_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${from_command})
 
 file(GLOB notices ${pyarrow}-*.dist-info/licenses/*)
-install(FILES ${notices} DESTINATION ${CMAKE_INSTALL_DOCDIR}/arrow)
+install(FILES ${notices} DESTINATION ${CMAKE_INSTALL_DOCDIR}/arrow COMPONENT command)

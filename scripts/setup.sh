@@ -16,6 +16,7 @@ build_packages=(
   libcurl4-openssl-dev libcpp-httplib-dev
   "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
 )
+test_packages=(dpkg-dev file fish git man-db zsh)
 lint_packages=(clang-format-22 clang-tidy-22 git libomp-22-dev)
 
 say() { echo "hibana: $*" >&2; }

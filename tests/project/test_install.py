@@ -1,42 +1,13 @@
-"""A project of a user's own builds against the installed package."""
+"""What `cmake --install` gives works outside the checkout, for the command and for a project."""
 
 import os
 import shutil
 import subprocess
 
+import main_jobs
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
-PROJECT = """
-cmake_minimum_required(VERSION 4.4)
-project(mine LANGUAGES CXX)
-find_package(hibana 0.1 REQUIRED)
-add_executable(mine main.cpp)
-target_link_libraries(mine PRIVATE hibana::datasets hibana::graph hibana::ml)
-"""
-
-PROGRAM = r"""
-#include <cstdio>
-#include <hibana/datasets/generators.hpp>
-#include <hibana/graph/network.hpp>
-#include <hibana/hibana.hpp>
-#include <hibana/ml/ml.hpp>
-
-int main(int argc, char** argv) {
-  return hibana::run(argc, argv, [](hibana::Context& context) {
-    const auto network = hibana::graph::Network::load(context, "links.csv");
-    std::puts(network.route("a", "c").cost.str().c_str());
-    const auto model = hibana::ml::train(hibana::ml::Ratings::load(context, "seen.csv"), "model");
-    std::puts(model.recommend("u1", 1).at(0).item.str().c_str());
-    const auto lines = hibana::datasets::text(context, {.size = 500});
-    const auto bytes = lines.map([](const std::string& line) { return line.size() + 1; });
-    bytes.save_as_parquet_file("sizes", {"bytes"});
-    const auto sizes = context.parquet_file<std::size_t>("sizes", {"bytes"});
-    std::printf("%zu\n", sizes.reduce(std::plus{}));
-  });
-}
-"""
 
 
 @pytest.fixture(scope="module")
@@ -52,22 +23,39 @@ def prefix(build, tmp_path_factory):
 @pytest.fixture(scope="module")
 def users_program(prefix, tmp_path_factory):
     source = tmp_path_factory.mktemp("project")
-    (source / "CMakeLists.txt").write_text(PROJECT)
-    (source / "main.cpp").write_text(PROGRAM)
+    main_jobs.write_project(source)
     configure = ["cmake", "-G", "Ninja", "-B", "out", f"-DCMAKE_PREFIX_PATH={prefix}"]
     subprocess.run(configure, cwd=source, check=True)
     subprocess.run(["cmake", "--build", "out"], cwd=source, check=True)
     return source / "out" / "mine"
 
 
-def test_a_program_built_on_the_package_runs(users_program, program, write):
-    write("links.csv", "from,to,cost\na,b,0.1\nb,a,0.1\nb,c,0.2\nc,b,0.2\n")
-    write("seen.csv", "user,item\nu1,p\nu2,p\nu2,q\n")
-    assert program(users_program)().stdout == "0.3\nq\n500\n"
+def test_a_program_built_on_the_package_runs(users_program, program):
+    assert program(users_program)().stdout == main_jobs.CPP_PRINTS
 
 
-def test_the_command_is_installed(prefix, program):
-    assert len(program(prefix / "bin" / "hibana")("generate ratings --size 3").rows) == 3
+def test_the_installed_command_runs_the_main_jobs(prefix, main_jobs_of):
+    assert main_jobs_of(prefix / "bin") == main_jobs.COMMAND_PRINTS
+
+
+def test_man_finds_the_page_of_the_installed_command(prefix):
+    env = {"PATH": f"{prefix / 'bin'}:/usr/bin"}
+    shown = subprocess.check_output(["man", "hibana"], env=env, text=True)
+    assert "hibana route GRAPH START END" in shown
+
+
+@pytest.mark.parametrize(
+    ("shell", "path"),
+    [
+        ("bash", "bash-completion/completions/hibana"),
+        ("zsh", "zsh/site-functions/_hibana"),
+        ("zsh", "zsh/vendor-completions/_hibana"),
+        ("fish", "fish/vendor_completions.d/hibana.fish"),
+    ],
+)
+def test_completion_is_installed_where_the_shell_looks(prefix, shell, path):
+    printed = subprocess.check_output([prefix / "bin" / "hibana", "completion", shell])
+    assert (prefix / "share" / path).read_bytes() == printed
 
 
 def test_the_command_finds_the_parquet_module_or_says_how_to_get_it(prefix, program, tmp_path):

@@ -5,20 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import main_jobs
 import pytest
-
-PROGRAM = """
-import numpy, pyarrow as pa, pyarrow.parquet as pq
-from hibana import graph, ml
-from hibana.sql import SparkSession
-
-with SparkSession.builder.master("local-cluster[2,1,1024]").getOrCreate() as spark:
-    print(spark.sparkContext.parallelize(range(10)).map(lambda x: x * x).sum())
-    pq.write_table(pa.table({"from": ["a", "b"], "to": ["b", "c"], "cost": [1, 2]}), "g.parquet")
-    print(spark.read.parquet("g.parquet").count())
-    print(graph.read("g.parquet", directed=True).route("a", "c").cost)
-    print(ml.fit(pa.table({"user": [1, 2, 2], "item": [5, 5, 6]})).recommend(1, n=1).item[0])
-"""
 
 # What every wheel may expect of a system.
 RUNTIMES = (
@@ -69,9 +57,9 @@ def package(environment):
     return folder
 
 
-def test_each_part_of_the_package_runs_on_executors(environment, tmp_path):
-    printed = run(environment / "bin" / "python", "-c", PROGRAM, cwd=tmp_path)
-    assert printed.split() == ["285", "2", "3.0", "6"]
+def test_each_part_of_the_package_runs(environment, master, tmp_path):
+    printed = run(environment / "bin" / "python", "-c", main_jobs.PYTHON, master, cwd=tmp_path)
+    assert printed == main_jobs.PYTHON_PRINTS
 
 
 def test_its_libraries_do_not_displace_pythons_own(environment, tmp_path):
@@ -81,13 +69,8 @@ def test_its_libraries_do_not_displace_pythons_own(environment, tmp_path):
     assert run(python, "-c", f"import hibana._native; {versions}", cwd=tmp_path) == alone
 
 
-def test_the_command_comes_with_it(environment, program, write):
-    hibana = program(environment / "bin" / "hibana")
-    write("g.csv", "from,to,cost\na,b,2\n")
-    hibana("generate ratings --size 50 --output r.xlsx")
-    hibana("generate ratings --size 50 --output r.parquet")
-    assert {"property": "ratings", "value": "50"} in hibana("info r.parquet").rows
-    assert hibana("route g.csv a b --directed").column("cost") == ["2"]
+def test_the_command_comes_with_it(environment, main_jobs_of):
+    assert main_jobs_of(environment / "bin") == main_jobs.COMMAND_PRINTS
 
 
 def test_arrows_errors_reach_the_user(environment, program, write):

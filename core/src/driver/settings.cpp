@@ -14,6 +14,7 @@
 
 #include "driver/master.hpp"
 #include "hibana/errors.hpp"
+#include "hibana/setting_keys.hpp"
 #include "hibana/text.hpp"
 
 namespace hibana {
@@ -155,6 +156,12 @@ constexpr std::array keys{
 };
 
 }  // namespace
+
+std::vector<detail::SettingKey> detail::setting_keys() {
+  std::vector<SettingKey> all;
+  for (const Key& key : keys) all.emplace_back(std::string(key.name), std::string(key.form));
+  return all;
+}
 
 void Settings::set(std::string_view key, std::string_view value) {
   // Any of Hadoop's own keys follows, or any label.

@@ -25,6 +25,29 @@ add_custom_command(
   VERBATIM)
 target_sources(hibana_core PRIVATE ${generated}/jar.cpp)
 
+# The page's libraries, as Debian installs them, with the licences of all that is in them.
+set(libraries "")
+foreach(path doc/node-d3/copyright nodejs/d3/dist/d3.min.js
+        doc/node-dagre-layout/copyright doc/node-graphlibrary/copyright doc/node-lodash/copyright
+        nodejs/dagre/dist/dagre.min.js)
+  string(MAKE_C_IDENTIFIER HIBANA_${path} found)
+  find_file(${found} share/${path})
+  if(NOT ${found})
+    message(FATAL_ERROR "The web page needs share/${path}, under /usr or CMAKE_PREFIX_PATH. "
+                        "On Debian, install node-d3 and node-dagre-layout.")
+  endif()
+  list(APPEND libraries ${${found}})
+endforeach()
+file(GLOB_RECURSE web CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/*.js
+     ${PROJECT_SOURCE_DIR}/web/*.css)
+set(script ${PROJECT_SOURCE_DIR}/cmake/web.cmake)
+add_custom_command(
+  OUTPUT ${generated}/web.cpp
+  COMMAND ${CMAKE_COMMAND} "-DLIBRARIES=${libraries}" -DOUTPUT=${generated}/web.cpp -P ${script}
+  DEPENDS ${web} ${libraries} ${script}
+  VERBATIM)
+target_sources(hibana_core PRIVATE ${generated}/web.cpp)
+
 # Abseil, which gRPC includes, still asks for <ciso646>.
 target_compile_options(hibana_core PRIVATE -Wno-cpp)
 

@@ -13,10 +13,10 @@ build_packages=(
   "libboost$boost-dev" libeigen3-dev libhwy-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libsnappy-dev
   libxxhash-dev libisal-dev libexpat1-dev libzstd-dev libutf8proc-dev libxlsxwriter-dev
-  libcurl4-openssl-dev libcpp-httplib-dev
+  libcurl4-openssl-dev libcpp-httplib-dev node-d3 node-dagre-layout
   "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
 )
-test_packages=(dpkg-dev file fish git man-db zsh)
+test_packages=(chromium dpkg-dev file fish git man-db zsh)
 lint_packages=(clang-format-22 clang-tidy-22 git libomp-22-dev)
 
 say() { echo "hibana: $*" >&2; }

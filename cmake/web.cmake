@@ -1,0 +1,43 @@
+# A script that joins the files of web/, and the LIBRARIES that they use, into the C++ source
+# OUTPUT. LIBRARIES lists scripts and licences, which become comments.
+set(web ${CMAKE_CURRENT_LIST_DIR}/../web)
+
+function(join result)
+  set(all "")
+  foreach(path ${ARGN})
+    file(READ ${path} text)
+    string(APPEND all "${text}")
+  endforeach()
+  set(${result} "${all}" PARENT_SCOPE)
+endfunction()
+
+set(library_script "")
+foreach(path ${LIBRARIES})
+  file(READ ${path} text)
+  if(path MATCHES "\\.js$")
+    string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" text "${text}")
+  else()
+    string(REPLACE "\n" "\n// " text "\n${text}")
+  endif()
+  string(APPEND library_script "${text}\n;")
+endforeach()
+
+foreach(folder shell views report)
+  file(GLOB found ${web}/${folder}/*.js)
+  list(APPEND scripts ${found})
+  file(GLOB found ${web}/${folder}/*.css)
+  list(APPEND styles ${found})
+endforeach()
+join(page_script ${scripts} ${web}/start.js)
+join(page_style ${styles})
+
+set(source "#include \"overview/web.hpp\"\n\nusing namespace std::string_view_literals;\n")
+foreach(part library_script page_script page_style)
+  string(TOLOWER "${${part}}" text)
+  if(text MATCHES "</script|</style|<!--|\r")
+    message(FATAL_ERROR "The ${part} holds \"${CMAKE_MATCH_0}\", so it cannot stand inside a page")
+  endif()
+  string(APPEND source "\nstd::string_view hibana::detail::overview::${part}() {\n"
+                       "  return R\"hibana_web(${${part}})hibana_web\"sv;\n}\n")
+endforeach()
+file(WRITE ${OUTPUT} "${source}")

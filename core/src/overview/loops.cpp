@@ -1,0 +1,59 @@
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "overview/account.hpp"
+
+namespace hibana::detail::overview {
+namespace {
+
+constexpr std::size_t most_values = 8;
+
+LoopRow& loop_of(Account& account, const event::LoopStep& step) {
+  std::string name = clipped(step.loop);
+  for (const auto& [number, row] : account.loops.rows() | std::views::reverse) {
+    if (row.stage == step.stage && row.name == name) return account.loops[number];
+  }
+  return account.loops.append() = {.name = std::move(name),
+                                   .stage = step.stage,
+                                   .first_step = step.step,
+                                   .step = step.step};
+}
+
+void extend(Curve& curve, StepMean point) {
+  if (!std::isfinite(point.sum)) return;
+  curve.total += point.sum;
+  curve.latest = point.sum / point.weight;
+  curve.means.add(point);
+}
+
+}  // namespace
+
+void fold_loop_step(Account& account, const event::LoopStep& step) {
+  ++account.totals.loop_steps;
+  if (step.values.empty()) return;  // It only marks a moment.
+  LoopRow& loop = loop_of(account, step);
+  const auto at = static_cast<double>(step.step);
+  const double steps = std::max(at - static_cast<double>(loop.step), 1.0);
+  loop.step = step.step;
+  loop.last_step = step.last_step;
+  extend(loop.computing, {at, sane(step.computing), steps});
+  extend(loop.waiting, {at, sane(step.waiting), steps});
+
+  // Pregel tells of quick supersteps together, with their sums.
+  const double weight = step.loop == "pregel" ? steps : 1;
+  for (const auto& [whole_name, value] : step.values) {
+    std::string name = clipped(whole_name);
+    auto curve = std::ranges::find(loop.values, name, &Curve::name);
+    if (curve == loop.values.end()) {
+      if (loop.values.size() == most_values) continue;
+      curve = loop.values.insert(curve, {.name = std::move(name)});
+    }
+    extend(*curve, {at, value, weight});
+  }
+  for (const auto [partition, work] : std::views::enumerate(step.partition_work)) {
+    loop.work.add_at(partition, {at, work, 1});
+  }
+}
+
+}  // namespace hibana::detail::overview

@@ -1,0 +1,184 @@
+// Stages as boxes of datasets. Dagre lays out the inside of each box, and then the boxes.
+
+const stepSize = {
+  width: 172,
+  height: 44
+};
+const stagePadding = {
+  side: 14,
+  top: 50,
+  bottom: 14
+};
+
+function dagreLayout(options, nodes, edges) {
+  const graph = new dagre.graphlib.Graph().setGraph(options).setDefaultEdgeLabel(() => ({}));
+  for (const [id, {width, height}] of nodes) graph.setNode(id, {width, height});
+  for (const [from, to] of edges) {
+    if (from !== to && graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to);
+  }
+  dagre.layout(graph);
+  return graph;
+}
+
+function layOutStage(steps) {
+  const inside = dagreLayout(
+      {ranksep: 22, nodesep: 14}, steps.map(step => [step.dataset, stepSize]),
+      steps.flatMap(step => step.parents.map(parent => [parent, step.dataset])));
+  const {width, height} = steps.length > 0 ? inside.graph() : stepSize;
+  return {
+    inside,
+    width: width + 2 * stagePadding.side,
+    height: height + stagePadding.top + stagePadding.bottom,
+  };
+}
+
+/** Where a stage reads what an earlier one computed: {from, to} are their indices. */
+function handOvers(stages) {
+  const makers = new Map();
+  return stages.flatMap(({steps}, to) => steps.flatMap(({dataset, kind, cached, reused}, index) => {
+    const computed = !reused && (index === steps.length - 1 || kind === 'narrow');
+    const from = makers.get(dataset);
+    if (computed && (cached || kind !== 'narrow')) makers.set(dataset, to);
+    return computed || from === undefined ? [] : [{from, to, dataset}];
+  }));
+}
+
+function drawStep(step, {x, y}, isRoot) {
+  const {width, height} = stepSize;
+  const stored = step.reused && (step.cached ? 'from the cache' : 'already there');
+  const role = {shuffle: isRoot ? 'written' : 'read', loop: isRoot ? 'loop' : 'result'}[step.kind];
+  const fact = step.cached ? stored || 'cached' : role || stored;
+  const facts = [countOf(step.partitions, 'partition'), fact].filter(Boolean).join(' · ');
+  const classes = ['step', step.kind, step.cached && 'cached', step.reused && 'reused'];
+  return svg(
+      'g', {class: classes.filter(Boolean).join(' '), transform: `translate(${x},${y})`},
+      svg('title', {}, `${step.name} (dataset ${step.dataset})`),
+      svg('rect',
+          {x: -width / 2, y: -height / 2, width, height, rx: step.kind === 'action' ? 22 : 7}),
+      svg('text', {y: -3, class: 'name'}, shortened(step.name, 22)),
+      svg('text', {y: 13, class: 'facts'}, facts));
+}
+
+function drawStage(stage, {inside, width, height}, corner) {
+  const curve = d3.line().x(point => point.x).y(point => point.y).curve(d3.curveBasis);
+  const arrow = edge => svg('path', {class: 'arrow', d: curve(inside.edge(edge).points)});
+  const last = stage.steps.at(-1);
+  return svg(
+      'g', {class: `stage ${stage.tone ?? ''}`, transform: `translate(${corner.x},${corner.y})`},
+      svg('rect', {width, height, rx: 10}),
+      svg('circle', {cx: stagePadding.side + 5, cy: 17, r: 5, fill: colourOf(stage.id)}),
+      svg('text', {x: stagePadding.side + 16, y: 22, class: 'title'}, `Stage ${stage.id}`),
+      svg('text', {x: stagePadding.side, y: 39, class: 'facts'}, stage.note),
+      svg('g', {transform: `translate(${stagePadding.side},${stagePadding.top})`},
+          inside.edges().map(arrow),
+          stage.steps.map(step => drawStep(step, inside.node(step.dataset), step === last))));
+}
+
+function layOutLineage(stages, across) {
+  const boxes = stages.map(stage => layOutStage(stage.steps));
+  const links = handOvers(stages);
+  const outside = dagreLayout(
+      {
+        rankdir: across ? 'LR' : 'TB',
+        ranksep: across ? 64 : 36,
+        nodesep: 20,
+        marginx: 2,
+        marginy: 2
+      },
+      boxes.entries(), links.map(({from, to}) => [from, to]));
+  const corners = boxes.map((box, index) => {
+    const {x, y} = outside.node(index);
+    return {x: x - box.width / 2, y: y - box.height / 2};
+  });
+  const port = (index, dataset, side) => {
+    const {x, y} = boxes[index].inside.node(dataset);
+    return [
+      corners[index].x + stagePadding.side + x + (across ? side * stepSize.width / 2 : 50),
+      corners[index].y + stagePadding.top + y + (across ? 0 : side * stepSize.height / 2),
+    ];
+  };
+  const paths = links.map(({from, to, dataset}) => {
+    const [[x0, y0], [x1, y1]] = [port(from, dataset, 1), port(to, dataset, -1)];
+    const bend = across ? `${x1 - 40},${y0} ${x1 - 60},${y1}` : `${x0},${y1 - 30} ${x1},${y1 - 60}`;
+    return `M${x0},${y0}C${bend} ${x1},${y1}`;
+  });
+  return {boxes, corners, paths, ...outside.graph()};
+}
+
+/** `update` takes {stages}, each {id, steps, note, tone}, in the order in which they ran. */
+function lineage() {
+  const picture =
+      el('div', {class: 'lineage', tabindex: 0, role: 'group', 'aria-label': 'Lineage'});
+  const key = (name, text) => el('span', {}, el('span', {class: `sample ${name}`}), text);
+  const legend =
+      el('div', {class: 'legend'}, key('narrow', 'Computed in passing'), key('shuffle', 'Shuffle'),
+         key('loop', 'Loop'), key('cached', 'Cached'), key('reused', 'Read from where it lies'));
+  const node = el('div', {}, picture, legend);
+  let stages = [];
+  let layout = {};
+
+  function draw() {
+    const room = picture.clientWidth;
+    if (room === 0 || stages.length === 0) return void fill(picture);
+    const shape = JSON.stringify([room > 600, stages.map(stage => stage.steps)]);
+    if (shape !== layout.shape) layout = {shape, ...layOutLineage(stages, room > 600)};
+    const {width, height, boxes, corners, paths} = layout;
+    const scale = Math.max(0.75, Math.min(1, room / width));
+    const head =
+        svg('marker', {
+          id: 'head',
+          viewBox: '0 0 8 8',
+          refX: 8,
+          refY: 4,
+          orient: 'auto',
+          markerUnits: 'userSpaceOnUse',
+          markerWidth: 8,
+          markerHeight: 8
+        },
+            svg('path', {d: 'M0,0L8,4L0,8z'}));
+    fill(
+        picture,
+        svg('svg',
+            {viewBox: `0 0 ${width} ${height}`, width: width * scale, height: height * scale}, head,
+            stages.map((stage, index) => drawStage(stage, boxes[index], corners[index])),
+            paths.map(d => svg('path', {class: 'arrow between', d}))));
+  }
+  onResize(picture, draw);
+
+  return {
+    node,
+    update(given) {
+      stages = given.stages;
+      draw();
+      return this;
+    },
+  };
+}
+
+/** The stages that would compute the last of `steps`, whose parents come before them. */
+function cutIntoStages(steps) {
+  const roots = new Set([steps.at(-1)?.dataset]);
+  const stages = [];
+  for (const root of steps.toReversed()) {
+    if (!roots.has(root.dataset)) continue;
+    const wanted = new Set([root.dataset]);
+    const inside = [];
+    for (const step of steps.toReversed()) {
+      if (!wanted.has(step.dataset)) continue;
+      const isInput = step.reused || (step !== root && step.kind !== 'narrow');
+      if (!isInput) step.parents.forEach(parent => wanted.add(parent));
+      if (isInput && !step.reused) roots.add(step.dataset);
+      inside.unshift(isInput ? {...step, parents: []} : step);
+    }
+    stages.unshift(inside);
+  }
+  return stages.map((inside, index) => ({id: index + 1, steps: inside}));
+}
+
+defineSection('lineage', (root, {steps}) => {
+  const picture = lineage();
+  root.append(card(
+      'Lineage', 'Nothing is computed until an action asks. Each shuffle or loop ends a stage.',
+      picture.node));
+  picture.update({stages: cutIntoStages(steps)});
+});

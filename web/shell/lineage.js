@@ -43,6 +43,15 @@ function handOvers(stages) {
   }));
 }
 
+/** A line, and its head. That points as the line's last leg does. */
+function drawArrow(path, [fromX, fromY], [x, y], kind = '') {
+  const turn = Math.atan2(y - fromY, x - fromX) * 180 / Math.PI;
+  return svg(
+      'g', {class: `arrow ${kind}`}, svg('path', {d: path}),
+      svg('polygon',
+          {points: '0,0 -8,-4 -8,4', transform: `translate(${x},${y}) rotate(${turn})`}));
+}
+
 function drawStep(step, {x, y}, isRoot) {
   const {width, height} = stepSize;
   const stored = step.reused && (step.cached ? 'from the cache' : 'already there');
@@ -60,8 +69,10 @@ function drawStep(step, {x, y}, isRoot) {
 }
 
 function drawStage(stage, {inside, width, height}, corner) {
-  const curve = d3.line().x(point => point.x).y(point => point.y).curve(d3.curveBasis);
-  const arrow = edge => svg('path', {class: 'arrow', d: curve(inside.edge(edge).points)});
+  const arrow = edge => {
+    const points = inside.edge(edge).points.map(({x, y}) => [x, y]);
+    return drawArrow(d3.line().curve(d3.curveBasis)(points), ...points.slice(-2));
+  };
   const last = stage.steps.at(-1);
   return svg(
       'g', {class: `stage ${stage.tone ?? ''}`, transform: `translate(${corner.x},${corner.y})`},
@@ -98,9 +109,9 @@ function layOutLineage(stages, across) {
     ];
   };
   const paths = links.map(({from, to, dataset}) => {
-    const [[x0, y0], [x1, y1]] = [port(from, dataset, 1), port(to, dataset, -1)];
-    const bend = across ? `${x1 - 40},${y0} ${x1 - 60},${y1}` : `${x0},${y1 - 30} ${x1},${y1 - 60}`;
-    return `M${x0},${y0}C${bend} ${x1},${y1}`;
+    const [[x0, y0], [x, y]] = [port(from, dataset, 1), port(to, dataset, -1)];
+    const [early, late] = across ? [[x - 40, y0], [x - 60, y]] : [[x0, y - 60], [x, y - 70]];
+    return [`M${x0},${y0}C${early} ${late} ${x},${y}`, late, [x, y]];
   });
   return {boxes, corners, paths, ...outside.graph()};
 }
@@ -124,24 +135,12 @@ function lineage() {
     if (shape !== layout.shape) layout = {shape, ...layOutLineage(stages, room > 600)};
     const {width, height, boxes, corners, paths} = layout;
     const scale = Math.max(0.75, Math.min(1, room / width));
-    const head =
-        svg('marker', {
-          id: 'head',
-          viewBox: '0 0 8 8',
-          refX: 8,
-          refY: 4,
-          orient: 'auto',
-          markerUnits: 'userSpaceOnUse',
-          markerWidth: 8,
-          markerHeight: 8
-        },
-            svg('path', {d: 'M0,0L8,4L0,8z'}));
     fill(
         picture,
         svg('svg',
-            {viewBox: `0 0 ${width} ${height}`, width: width * scale, height: height * scale}, head,
+            {viewBox: `0 0 ${width} ${height}`, width: width * scale, height: height * scale},
             stages.map((stage, index) => drawStage(stage, boxes[index], corners[index])),
-            paths.map(d => svg('path', {class: 'arrow between', d}))));
+            paths.map(path => drawArrow(...path, 'between'))));
   }
   onResize(picture, draw);
 

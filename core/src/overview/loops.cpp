@@ -12,7 +12,10 @@ constexpr std::size_t most_values = 8;
 LoopRow& loop_of(Account& account, const event::LoopStep& step) {
   std::string name = clipped(step.loop);
   for (const auto& [number, row] : account.loops.rows() | std::views::reverse) {
-    if (row.stage == step.stage && row.name == name) return account.loops[number];
+    if (row.stage != step.stage || row.name != name) continue;
+    const bool begins_anew = step.step <= row.first_step && step.step < row.step;
+    if (begins_anew) break;
+    return account.loops[number];
   }
   return account.loops.append() = {.name = std::move(name),
                                    .stage = step.stage,

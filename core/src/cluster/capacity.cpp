@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "hibana/errors.hpp"
 
@@ -16,12 +17,11 @@ std::string described(Share share) {
 }  // namespace
 
 int Hosts::room_for(Share each) const {
-  int room = 0;
+  std::uint64_t room = 0;
   for (const Share& host : all) {
-    room += static_cast<int>(
-        std::min<std::uint64_t>(host.cores / each.cores, host.memory / each.memory));
+    room += std::min<std::uint64_t>(host.cores / each.cores, host.memory / each.memory);
   }
-  return room;
+  return static_cast<int>(std::min<std::uint64_t>(room, std::numeric_limits<int>::max()));
 }
 
 void Hosts::require_room(int count, Share each, std::string_view what) const {

@@ -9,6 +9,7 @@
 
 #include "hibana/resource_manager.hpp"
 #include "slurm/commands.hpp"
+#include "slurm/driver_job.hpp"
 
 namespace hibana::detail::slurm {
 namespace {
@@ -48,7 +49,8 @@ Allocation::Allocation(const Words& flags) {
   std::ignore = pipe2(ends.data(), O_CLOEXEC);
   output_.emplace(ends[0], "a pipe");
   const Descriptor theirs(ends[1], "a pipe");
-  keeper_.emplace(Execution{.words = shell_script(keeper, flags),
+  const Words all = is_alone_in_its_job() ? tied_to_driver(flags) : flags;
+  keeper_.emplace(Execution{.words = shell_script(keeper, all),
                             .environment = outside_any_job(current_environment()),
                             .output = theirs.get(),
                             .errors = theirs.get()});
@@ -57,6 +59,12 @@ Allocation::Allocation(const Words& flags) {
 bool Allocation::granted(int milliseconds, FunctionRef<void(std::string)> notify) {
   const bool more = read_more(*output_, milliseconds, said_);
   id_ = after("granted=", said_);
+  if (!id_.empty() && !guard_ && is_alone_in_its_job()) {
+    guard_.emplace(Execution{.words = guard_in(id_),
+                             .environment = outside_any_job(current_environment()),
+                             .output = no_stream,
+                             .errors = no_stream});
+  }
   if (!id_.empty()) return true;
   const std::string queued = after("Pending job allocation ", said_);
   if (!more && queued.empty()) throw InputError("Slurm refused the job: " + on_one_line(said_));
@@ -71,6 +79,11 @@ bool Allocation::granted(int milliseconds, FunctionRef<void(std::string)> notify
 
 void Allocation::wait(FunctionRef<void(std::string)> notify) {
   while (!granted(100, notify)) QueueWatch::check();
+}
+
+void Allocation::give_back() {
+  keeper_->dismiss();
+  if (guard_) guard_->kill();
 }
 
 }  // namespace hibana::detail::slurm

@@ -15,6 +15,7 @@ namespace hibana::detail::slurm {
 class Allocation {
  public:
   explicit Allocation(const Words& flags);
+  ~Allocation() { give_back(); }
 
   /// Waits at most so long. Throws `InputError` if Slurm refuses the request, and `JobError` if it
   /// leaves the queue without starting. `notify` hears once of a wait of over a second.
@@ -24,12 +25,13 @@ class Allocation {
   [[nodiscard]] const std::string& id() const { return id_; }
 
   /// Does not wait for that to be done.
-  void give_back() { keeper_->dismiss(); }
+  void give_back();
   bool has_ended() { return keeper_->status().has_value(); }
 
  private:
   std::optional<Descriptor> output_;
   std::optional<Child> keeper_;
+  std::optional<Child> guard_;
   std::string said_;
   Stopwatch waited_;
   bool told_ = false;

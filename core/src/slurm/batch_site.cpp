@@ -7,6 +7,7 @@
 
 #include "hibana/errors.hpp"
 #include "slurm/commands.hpp"
+#include "slurm/driver_job.hpp"
 #include "slurm/request.hpp"
 
 namespace hibana::detail::slurm {
@@ -73,16 +74,23 @@ class BatchSite final : public DriverSite {
                     const Execution& driver) override {
     record.put("script", record.path("run"));
     record.put("cluster", name_of_cluster());
+    const Settings& settings = terms.settings;
+    const Hosts nodes = partition_of(settings);
     Words words{"sbatch"};
-    words.append_range(job_flags(terms.settings, master_of(terms.settings), terms.driver));
+    words.append_range(settings.dynamic_allocation
+                           ? driver_job_flags(settings, nodes, terms.driver)
+                           : job_flags(settings, nodes, master_of(settings), terms.driver));
     words.append_range(Words{"--parsable", "--no-requeue", "--export=ALL", "--open-mode=append",
                              "--output=" + as_pattern(record.path("stdout")),
                              "--error=" + as_pattern(record.path("stderr")), record.path("run"),
                              record.path()});
-    words.append_range(shell_script(with_guards, step_command(terms.driver)));
-    words.append_range(Words{"--relative=0", "--job-name=hibana-driver"});
-    words.append_range(driver.words);
+    Words step = step_command(terms.driver);
+    step.append_range(Words{"--relative=0", "--job-name=hibana-driver"});
+    step.append_range(driver.words);
+    if (settings.dynamic_allocation) step = alone_in_its_job(step);
+    words.append_range(shell_script(with_guards, step));
     Words environment = outside_any_job(driver.environment);
+    std::erase_if(environment, [](std::string_view one) { return one.starts_with("SCANCEL_"); });
     set_variable(environment, fitted_step_variable, "1");
     const Captured answer = capture({.words = words, .environment = environment});
     if (answer.status != 0) throw InputError("Slurm refused the job: " + answer.errors);

@@ -15,12 +15,9 @@ namespace {
 
 class JobLauncher final : public Launcher {
  public:
-  JobLauncher(const Settings& settings, const Master& one, const std::string& staging,
+  JobLauncher(Words flags, Share each, const std::string& staging,
               FunctionRef<void(std::string)> notify)
-      : flags_(job_flags(settings, one)),
-        each_{one.cores, one.memory},
-        steps_(staging),
-        notify_(notify) {}
+      : flags_(std::move(flags)), each_(each), steps_(staging), notify_(notify) {}
 
   ~JobLauncher() override {
     for (auto& [executor, seat] : seats_) {
@@ -98,9 +95,11 @@ class JobLauncher final : public Launcher {
 std::unique_ptr<Launcher> make_job_launcher(const Settings& settings, Master master,
                                             const std::string& staging,
                                             FunctionRef<void(std::string)> notify) {
-  job_flags(settings, master);  // It refuses a start that could never be made.
+  const Hosts nodes = partition_of(settings);
+  job_flags(settings, nodes, master);  // It refuses a start that could never be made.
   master.processes = 1;
-  return std::make_unique<JobLauncher>(settings, master, staging, notify);
+  return std::make_unique<JobLauncher>(job_flags(settings, nodes, master),
+                                       Share{master.cores, master.memory}, staging, notify);
 }
 
 }  // namespace hibana::detail::slurm

@@ -54,7 +54,7 @@ class StepLauncher final : public ChildLauncher {
     const auto job = enclosing_job();
     if (job) job->require_room(master);
     if (job && Overlap::is_needed()) overlap_.emplace(job->nodes, each_);
-    const Words flags = job ? Words() : job_flags(settings, master);
+    const Words flags = job ? Words() : job_flags(settings, partition_of(settings), master);
     steps_.emplace(staging);
     if (!job) allocation_.emplace(flags).wait(notify);
     job_ = job ? job->id : allocation_->id();

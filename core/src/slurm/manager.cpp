@@ -18,17 +18,19 @@ class Slurm final : public ResourceManager {
   }
 
   void fit(Terms& terms, const Master& asked, ApplicationWatcher& /*watcher*/) const override {
-    const Master master = asked.at_its_largest();  // A job cannot grow.
-    if (terms.cluster_mode) {
-      job_flags(terms.settings, master, terms.driver);
+    if (terms.cluster_mode && terms.settings.dynamic_allocation) {
+      require_enough_to_start(asked.memory, "an executor");
+      require_room_beside(terms.driver, partition_of(terms.settings), asked);
+    } else if (terms.cluster_mode) {
+      job_flags(terms.settings, partition_of(terms.settings), asked, terms.driver);
       // Left open, they would fill the job, and the driver's part of it too.
-      terms.set({"spark.executor.instances", std::to_string(master.processes)});
-      terms.set({"spark.executor.cores", std::to_string(master.cores)});
-      terms.set({"spark.executor.memory", size_setting(master.memory)});
+      terms.set({"spark.executor.instances", std::to_string(asked.processes)});
+      terms.set({"spark.executor.cores", std::to_string(asked.cores)});
+      terms.set({"spark.executor.memory", size_setting(asked.memory)});
     } else if (const auto job = enclosing_job()) {
       job->require_room(master_of(settled(terms.settings)).at_its_largest());
     } else {
-      job_flags(terms.settings, asked);
+      job_flags(terms.settings, partition_of(terms.settings), asked);
     }
   }
 

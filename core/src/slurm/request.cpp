@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <iterator>
@@ -14,6 +15,7 @@
 #include "driver/machine.hpp"
 #include "hibana/errors.hpp"
 #include "slurm/commands.hpp"
+#include "slurm/driver_job.hpp"
 
 namespace hibana::detail::slurm {
 namespace {
@@ -31,17 +33,35 @@ std::string chosen_partition(const Settings& settings) {
   return {};
 }
 
-/// `chosen` is a partition, several joined by commas, or empty for the default one.
-Hosts nodes_of(const std::string& chosen) {
+/// The list is such as `8(x2),4`.
+std::vector<int> cores_of_each_node(const std::string& list) {
+  constexpr int most_nodes = 100'000;
+  std::vector<int> all;
+  for (const std::string& item : list | std::views::split(',') | std::ranges::to<Words>()) {
+    int cores = 0;
+    int nodes = 1;
+    if (std::sscanf(item.c_str(), "%6d(x%6d)", &cores, &nodes) < 1 || cores < 1) continue;
+    if (nodes < 1 || std::ssize(all) + nodes > most_nodes) {
+      throw InputError("SLURM_JOB_CPUS_PER_NODE is no list of a job's nodes; unset SLURM_JOB_ID");
+    }
+    all.insert(all.end(), nodes, cores);
+  }
+  return all;
+}
+
+}  // namespace
+
+Hosts nodes_in(const Words& lines, const std::string& chosen) {
   const auto wanted = chosen | std::views::split(',') | std::ranges::to<Words>();
   std::map<std::string, Share> nodes;
   std::set<std::string> partitions;
   std::string found = chosen;
-  for (const std::string& line : ask({"sinfo", "--all", "--noheader", "--Node", "-o%N %c %m %P"})) {
+  for (const std::string& line : lines) {
     std::string node;
     std::string partition;
     Share share;
     if (!(std::istringstream(line) >> node >> share.cores >> share.memory >> partition)) continue;
+    if (share.cores < 1) continue;
     const bool is_default = partition.ends_with('*');
     if (is_default) partition.pop_back();
     partitions.insert(partition);
@@ -59,24 +79,15 @@ Hosts nodes_of(const std::string& chosen) {
           nodes | std::views::values | std::ranges::to<std::vector>()};
 }
 
-/// The list is such as `8(x2),4`.
-std::vector<int> cores_of_each_node(const std::string& list) {
-  std::vector<int> all;
-  for (const std::string& item : list | std::views::split(',') | std::ranges::to<Words>()) {
-    int cores = 0;
-    unsigned nodes = 1;
-    if (std::sscanf(item.c_str(), "%6d(x%6u)", &cores, &nodes) > 0 && cores > 0) {
-      all.insert(all.end(), nodes, cores);
-    }
-  }
-  return all;
+Hosts partition_of(const Settings& settings) {
+  return nodes_in(ask({"sinfo", "--all", "--noheader", "--Node", "-o%N %c %m %P"}),
+                  chosen_partition(settings));
 }
-
-}  // namespace
 
 // Slurm gives all of a job's cores the same memory, and a driver with more cores than an executor
 // takes the room of several.
-Words job_flags(const Settings& settings, const Master& master, std::optional<Share> driver) {
+Words job_flags(const Settings& settings, const Hosts& nodes, const Master& master,
+                std::optional<Share> driver) {
   require_enough_to_start(master.memory, "an executor");
   std::uint64_t megabytes = divide_up(master.memory, master.cores * mebibyte);
   int driver_tasks = 0;
@@ -88,8 +99,6 @@ Words job_flags(const Settings& settings, const Master& master, std::optional<Sh
   const Share task{master.cores, megabytes * mebibyte * master.cores};
   const int tasks = master.processes + driver_tasks;
 
-  const std::string partition = chosen_partition(settings);
-  const Hosts nodes = nodes_of(partition);
   if (driver) nodes.require_room(1, *driver, "a driver");
   nodes.require_room(tasks, task,
                      counted(master.processes, "executor") + (driver ? " and a driver" : ""));
@@ -107,8 +116,29 @@ Words job_flags(const Settings& settings, const Master& master, std::optional<Sh
             fmt::format("--ntasks={}", tasks), fmt::format("--cpus-per-task={}", task.cores),
             fmt::format("--mem-per-cpu={}M", megabytes), "--no-kill", "--wait-all-nodes=1"});
   if (driver_tasks > 1) flags.push_back(fmt::format("--mincpus={}", driver_tasks * task.cores));
+  const std::string partition = chosen_partition(settings);
   if (!partition.empty()) flags.push_back("--partition=" + partition);
   return flags;
+}
+
+Words driver_job_flags(const Settings& settings, const Hosts& nodes, Share driver) {
+  return job_flags(settings, nodes, {.cores = driver.cores, .memory = driver.memory}, driver);
+}
+
+void require_room_beside(Share driver, Hosts nodes, const Master& master) {
+  const Share each{master.cores, master.memory};
+  const auto beside = [&](Share node) {
+    return Share{node.cores - driver.cores, node.memory - driver.memory};
+  };
+  const auto places_lost = [&](Share node) {
+    if (node.cores < driver.cores || node.memory < driver.memory) return INT_MAX;
+    return Hosts{.all = {node}}.room_for(each) - Hosts{.all = {beside(node)}}.room_for(each);
+  };
+  nodes.require_room(1, driver, "a driver");
+  Share& best = *std::ranges::min_element(nodes.all, {}, places_lost);
+  best = beside(best);
+  nodes.name += ", beside the driver,";
+  nodes.require_room(master.processes, each, counted(master.processes, "executor"));
 }
 
 Words step_command(Share share) {
@@ -125,8 +155,9 @@ Words step_command(Share share) {
 
 std::optional<EnclosingJob> enclosing_job() {
   const std::string id = variable("SLURM_JOB_ID");
+  if (id.empty() || is_alone_in_its_job()) return std::nullopt;
   const auto all_cores = cores_of_each_node(variable("SLURM_JOB_CPUS_PER_NODE"));
-  if (id.empty() || all_cores.empty()) return std::nullopt;
+  if (all_cores.empty()) return std::nullopt;
   const std::uint64_t for_core = number_in("SLURM_MEM_PER_CPU") * mebibyte;
   std::uint64_t for_node = number_in("SLURM_MEM_PER_NODE") * mebibyte;
   if (for_node == 0) for_node = machine_memory();  // The job has whole nodes.

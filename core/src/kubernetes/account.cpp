@@ -47,27 +47,9 @@ Account of_this_pod() {
       .user = {{"tokenFile", folder + "token"}}};
 }
 
-/// The current one if it is for the server, or else the only one that is.
-std::string context_for(const Wish& wish) {
-  const Json all = kubectl({"config", "view"}, wish.files, wish.files);
-  std::string current = text_at(all, "current-context");
-  Words fitting;
-  for (const Json& context : at(all, "contexts")) {
-    const Json& cluster = named(at(all, "clusters"), text_at(context, "context.cluster"));
-    if (wish.server.empty() || in_one_spelling(text_at(cluster, "cluster.server")) == wish.server) {
-      fitting.push_back(text_at(context, "name"));
-    }
-  }
-  if (std::ranges::contains(fitting, current)) return current;
-  if (fitting.size() == 1) return fitting.front();
-  if (!fitting.empty()) {
-    throw InputError(fmt::format("{}: set hibana.kubernetes.context to one of the contexts {}",
-                                 wish.files, fmt::join(fitting, ", ")));
-  }
-  throw InputError(fmt::format(
-      "{} has no context for the server {}; `kubectl config view` lists those that it knows, and "
-      "k8s:// alone is the current one",
-      wish.files, wish.server));
+Json view(Words flags, const std::string& files) {
+  flags.insert(flags.begin(), {"config", "view"});
+  return kubectl(flags, files, files);
 }
 
 /// To ignore one of these would be to call another server, or as another user, than kubectl does.
@@ -85,16 +67,46 @@ Account of_kubeconfig(const Wish& wish) {
   if (wish.files.empty()) {
     throw InputError("Kubernetes needs a kubeconfig; set KUBECONFIG, or make ~/.kube/config");
   }
-  const std::string name = wish.context.empty() ? context_for(wish) : wish.context;
-  const Json one =
-      kubectl({"config", "view", "--raw", "--minify", "--flatten", "--context=" + name}, wish.files,
-              wish.files);
-  const Json& context = at(named(at(one, "contexts"), name), "context");
+  const std::string name =
+      wish.context.empty() ? context_in(view({}, wish.files), wish) : wish.context;
+  return account_in(view({"--raw", "--minify", "--flatten", "--context=" + name}, wish.files), name,
+                    wish);
+}
+
+}  // namespace
+
+std::string context_in(const Json& config, const Wish& wish) {
+  std::string current = text_at(config, "current-context");
+  Words fitting;
+  for (const Json& context : at(config, "contexts")) {
+    const Json& cluster = named(at(config, "clusters"), text_at(context, "context.cluster"));
+    if (wish.server.empty() || in_one_spelling(text_at(cluster, "cluster.server")) == wish.server) {
+      fitting.push_back(text_at(context, "name"));
+    }
+  }
+  if (std::ranges::contains(fitting, current)) return current;
+  if (fitting.size() == 1) return fitting.front();
+  if (!fitting.empty()) {
+    throw InputError(fmt::format("{}: set hibana.kubernetes.context to one of the contexts {}",
+                                 wish.files, fmt::join(fitting, ", ")));
+  }
+  throw InputError(fmt::format(
+      "{} has no context for the server {}; `kubectl config view` lists those that it knows, and "
+      "k8s:// alone is the current one",
+      wish.files, wish.server));
+}
+
+Account account_in(const Json& config, const std::string& name, const Wish& wish) {
+  const auto entry = [&](const std::string& kind, const std::string& its_name) -> const Json& {
+    return at(named(at(config, kind + 's'), its_name), kind);
+  };
+  const Json& context = entry("context", name);
   Account account{.files = wish.files,
                   .context = name,
                   .space = text_at(context, "namespace"),
-                  .cluster = at(named(at(one, "clusters"), text_at(context, "cluster")), "cluster"),
-                  .user = at(named(at(one, "users"), text_at(context, "user")), "user")};
+                  .user_name = text_at(context, "user"),
+                  .cluster = entry("cluster", text_at(context, "cluster")),
+                  .user = entry("user", text_at(context, "user"))};
   account.server = in_one_spelling(text_at(account.cluster, "server"));
   if (!wish.server.empty() && account.server != wish.server) {
     throw InputError(fmt::format("{}: the context {} is for the server {}, not for {}", wish.files,
@@ -103,8 +115,6 @@ Account of_kubeconfig(const Wish& wish) {
   refuse_unknown_fields(account);
   return account;
 }
-
-}  // namespace
 
 std::string server_in(const std::string& master) {
   std::string url = master.substr(master.find("://") + 3);
@@ -131,13 +141,15 @@ Account Account::find(const Wish& wish) {
   return account;
 }
 
-// kubectl does not tell from which of several files a user came.
+// The first file that names a user is the one that counts. A file of the same name beside another
+// would hold the credentials for another server.
 std::string Account::locate(const std::string& path) const {
-  for (const auto file : files | std::views::split(':')) {
-    const auto beside = std::filesystem::path(std::string_view(file)).parent_path() / path;
-    if (access(beside.c_str(), F_OK) == 0) return beside;
-  }
-  return path;
+  if (path.starts_with('/')) return path;
+  const auto all = files | std::views::split(':') | std::ranges::to<Words>();
+  const auto own = std::ranges::find_if(all, [&](const std::string& file) {
+    return file == all.back() || !named(at(view({}, file), "users"), user_name).is_null();
+  });
+  return own == all.end() ? path : (std::filesystem::path(*own).parent_path() / path).string();
 }
 
 }  // namespace hibana::detail::kubernetes

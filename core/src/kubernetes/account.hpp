@@ -31,13 +31,21 @@ struct Account {
   std::string files;
   std::string context;  ///< Empty for a pod's service account.
   std::string space;    ///< The namespace.
-  Json cluster;         ///< As a kubeconfig has it, with files' contents in place. So is `user`.
+  std::string user_name;
+  Json cluster;  ///< As a kubeconfig has it, with files' contents in place. So is `user`.
   Json user;
 
   /// Throws `InputError` if there are no credentials for that server.
   static Account find(const Wish& wish);
-  /// Where a path of the kubeconfig leads.
+  /// Where a path in the kubeconfig's entry for the user leads.
   [[nodiscard]] std::string locate(const std::string& path) const;
 };
+
+// From a kubeconfig as `kubectl` prints it. Both throw `InputError`.
+
+/// The current one if it is for the server, or else the only one that is.
+std::string context_in(const Json& config, const Wish& wish);
+/// `name` is a context's.
+Account account_in(const Json& config, const std::string& name, const Wish& wish);
 
 }  // namespace hibana::detail::kubernetes

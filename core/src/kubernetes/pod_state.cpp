@@ -70,7 +70,8 @@ PodState state_of_pod(const Json& pod) {
   PodState over{.phase = ended,
                 .cause = outside_cause(pod, end),
                 .last_lines = on_one_line(text_at(end, "message"))};
-  if (const Json& code = at(end, "exitCode"); code.is_number()) over.exit_status = code.get<int>();
+  if (const Json& code = at(end, "exitCode"); code.is_number_integer())
+    over.exit_status = code.get<int>();
   return over;
 }
 

@@ -28,8 +28,8 @@ struct Target {
   [[nodiscard]] std::vector<std::string> seeds() const;
 };
 
-extern const Target binary, checkpoint, frame_csv, model, network, progress, route_index, rows,
-    saved_network, settings, table;
+extern const Target binary, checkpoint, cluster_text, frame_csv, hadoop, messages, model, network,
+    progress, route_index, rows, saved_network, settings, table;
 
 [[nodiscard]] std::span<const Target* const> targets();
 

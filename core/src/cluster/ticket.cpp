@@ -14,6 +14,7 @@
 #include "hibana/executor_command.hpp"
 #include "hibana/io/file_system.hpp"
 #include "hibana/io/paths.hpp"
+#include "serial/checked.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -46,14 +47,14 @@ Reader reader_of(std::string_view bytes) {
 
 Ticket take_ticket(std::string_view bytes) {
   Reader in = reader_of(bytes);
-  const auto head = decode<TicketHead>(in);
+  const auto head = decode_checked<TicketHead>(in, "the ticket");
   if (is_url(head.driver_folder) && head.build_id != build_id()) {
     throw InputError("its hibana package is another build than the driver's; install the same one");
   }
   prctl(PR_SET_NAME, "hibana-executor");
   // Frozen, it could not see the driver go.
   if (!is_url(head.driver_folder)) prctl(PR_SET_PDEATHSIG, SIGCONT);
-  return decode<Ticket>(in);
+  return decode_checked<Ticket>(in, "the ticket");
 }
 
 std::optional<Ticket> ticket_from_input() {
@@ -81,7 +82,7 @@ std::string bytes_of(const Ticket& ticket) {
 
 TicketHead head_of_ticket(std::string_view bytes) {
   Reader in = reader_of(bytes);
-  return decode<TicketHead>(in);
+  return decode_checked<TicketHead>(in, "the ticket");
 }
 
 void leave_ticket(const Ticket& ticket, const std::string& path, Words& environment) {

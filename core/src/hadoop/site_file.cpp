@@ -19,6 +19,13 @@ namespace hibana::detail {
 namespace {
 
 constexpr int deepest_inclusion = 10;
+constexpr int most_inclusions = 1000;
+
+/// From one file and all that it includes.
+struct Found {
+  std::vector<SiteProperty> properties;
+  int inclusions = 0;
+};
 
 struct Expat {
   SharedLibrary library{"libexpat.so.1", "Hadoop's configuration needs Expat", "install libexpat1"};
@@ -42,15 +49,15 @@ std::string_view local_name(std::string_view tag) { return tag.substr(tag.find('
 
 class SiteReader {
  public:
-  SiteReader(std::filesystem::path path, int depth, std::vector<SiteProperty>& found)
+  SiteReader(std::filesystem::path path, int depth, Found& found)
       : path_(std::move(path)), depth_(depth), found_(found) {}
 
   void read() {
-    std::ifstream file(path_, std::ios::binary);
-    if (!file || is_directory(path_)) {
-      const std::string cause = std::generic_category().message(file ? EISDIR : errno);
-      throw InputError(fmt::format("{}: {}", path_.string(), cause));
+    if (std::error_code ignored; !is_regular_file(path_, ignored)) {
+      throw InputError(path_.string() + " is not a file");
     }
+    std::ifstream file(path_, std::ios::binary);
+    if (!file) throw InputError(path_.string() + ": " + std::generic_category().message(errno));
     const std::string bytes(std::istreambuf_iterator<char>(file), {});
     expat().set_user(parser_.get(), this);
     expat().on_elements(parser_.get(), forward_to<&SiteReader::start>,
@@ -100,7 +107,7 @@ class SiteReader {
     if (skipped_depth_ > 0) {
       --skipped_depth_;
     } else if (name == "property") {
-      found_.push_back(property_);
+      found_.properties.push_back(property_);
     } else if (name == "include" && !missing_.empty()) {
       fail(fmt::format("the included file {} is missing", missing_));
     } else {
@@ -122,13 +129,14 @@ class SiteReader {
       return;
     }
     if (depth_ == deepest_inclusion) fail("files include each other past the limit of 10 deep");
+    if (++found_.inclusions > most_inclusions) fail("the limit is 1,000 included files");
     SiteReader(included, depth_ + 1, found_).read();
     skipped_depth_ = 1;  // Its fallback is not needed.
   }
 
   std::filesystem::path path_;
   int depth_;
-  std::vector<SiteProperty>& found_;
+  Found& found_;
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_{expat().create(nullptr),
                                                                   expat().destroy};
   SiteProperty property_;
@@ -141,9 +149,9 @@ class SiteReader {
 }  // namespace
 
 std::vector<SiteProperty> read_site_file(const std::string& path) {
-  std::vector<SiteProperty> found;
+  Found found;
   SiteReader(path, 0, found).read();
-  return found;
+  return std::move(found.properties);
 }
 
 }  // namespace hibana::detail

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "serial/checked.hpp"
+
 namespace hibana::detail {
 
 inline constexpr std::size_t most_bytes_in_a_call = std::size_t{1} << 20;
@@ -47,5 +49,12 @@ struct FileReply {
   std::string text;  ///< What was asked for, or the error's message.
   std::vector<Entry> entries;
 };
+
+/// A request or a reply. Throws `JobError` if it is damaged.
+template <class Message>
+Message read_file_call(Chunks bytes) {
+  Reader in(std::move(bytes));
+  return decode_checked<Message>(in, "a call for the driver's files");
+}
 
 }  // namespace hibana::detail

@@ -170,7 +170,7 @@ FileReply FileClient::ask_on(std::unique_ptr<Caller>& call, const FileRequest& r
     throw JobError(fmt::format("calling the driver at {}: {}", address_,
                                std::exchange(call, nullptr)->cause_of_end()));
   }
-  auto reply = from_chunks<FileReply>(std::move(*message));
+  auto reply = read_file_call<FileReply>(std::move(*message));
   if (reply.outcome == FileReply::Outcome::input_error) throw InputError(reply.text);
   if (reply.outcome != FileReply::Outcome::done) throw JobError(reply.text);
   return reply;

@@ -16,7 +16,7 @@ class DriverFolder::Session {
   explicit Session(DriverFolder& folder) : folder_(folder) {}
 
   FileReply answer(Chunks message) try {
-    return carry_out(from_chunks<FileRequest>(std::move(message)));
+    return carry_out(read_file_call<FileRequest>(std::move(message)));
   } catch (const InputError& error) {
     return {FileReply::Outcome::input_error, error.what()};
   } catch (const std::exception& error) {

@@ -123,9 +123,11 @@ using Message = std::variant<Accepted, Refused, Offer, Claim, Survey, Watch, Ver
                              Take, Bytes, Stop, Printed, Ended, Keep, Query, News>;
 
 Chunks to_wire(const Message& message);
+/// Throws `JobError` if it is of another version, or makes no sense.
+Message from_wire(Chunks bytes);
 /// False if the other side is gone.
 bool send(Connection& connection, const Message& message);
-/// Nothing if the other side is gone. Throws `JobError` if it speaks another version.
+/// Nothing if the other side is gone. Throws as `from_wire` does.
 std::optional<Message> receive(Connection& connection);
 
 /// Nothing, too, if the next message is of another kind.

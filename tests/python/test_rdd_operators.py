@@ -43,6 +43,15 @@ def test_long_lineages_need_few_workers(sc):
     assert len(set().union(*nested.collect())) <= 3 * sc.defaultParallelism
 
 
+def test_a_name_shows_in_the_lineage_whenever_it_was_set(sc):
+    kept = sc.range(4).map(abs).cache().setName("kept")
+    last = kept.map(abs).setName("midway").filter(bool).setName("last")
+    lineage = last.toDebugString().decode()
+    assert ". kept (" in lineage
+    assert ". midway > last of " in lineage
+    assert last.collect() == [1, 2, 3]
+
+
 def test_an_equal_partitioner_spares_the_shuffle(sc):
     pairs = sc.range(50).keyBy(lambda x: x % 5).partitionBy(3).cache()
     joined = pairs.join(pairs.mapValues(abs).reduceByKey(add))

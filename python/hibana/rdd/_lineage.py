@@ -74,9 +74,10 @@ class Lineage[T]:
         return self._built
 
     def _build(self) -> _native.Dataset:
-        operators, first = [], self
+        operators, labels, first = [], [], self
         while first._operator is not None:
             operators.append(first._operator)
+            labels.append(first._name or first._operator.name)
             if first._parent is None:
                 break
             first = first._parent
@@ -86,7 +87,7 @@ class Lineage[T]:
             parts = [_pickled(operators)]
             if needs.accumulators:
                 parts = [_pickled([each]) for each in operators]
-        names = [each.name for each in operators if each.name]
+        names = [label for label in reversed(labels) if label]
         if operators[-1].kind == WHOLE and names[-2:-1] == names[-1:]:
             del names[-1:]  # One method made both.
         if len(names) > _MOST_NAMES:
@@ -127,7 +128,10 @@ class Lineage[T]:
         return self._name
 
     def setName(self, name: str) -> Self:
+        """What `toDebugString` and the live page call it."""
         self._name = name
+        if self._built is not None:
+            self._built.set_name(name)
         return self
 
     def toDebugString(self) -> bytes:

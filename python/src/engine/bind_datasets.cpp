@@ -152,6 +152,9 @@ void bind_methods(nb::class_<Handle>& dataset) {
             return self.run([&] { return checkpoint_in(folder, self.node, chunk_paging()); });
           },
           "folder"_a)
+      .def(
+          "set_name",
+          [](Handle& self, Name name) { self.run([&] { set_name(*self.node, name); }); }, "name"_a)
       .def("explain", [](Handle& self) { return self.run([&] { return explain(*self.node); }); })
       .def("collect", collect, "name"_a, "partitions"_a)
       .def("count",

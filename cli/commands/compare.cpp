@@ -22,6 +22,7 @@ class CompareCommand : public Command {
         traffic_.demands_argument(),
         choice("--by", by_, {{"demand", RowPer::demand}, {"link", RowPer::link}},
                "A row for each demand that moved (the default), or each direction of a link"),
+        traffic_.capacity_flag(),
         traffic_.check_flag(),
         option("--old-without", "NAME", old_without_, "As --without, for OLD")};
     arguments.append_range(network_.flags());
@@ -34,8 +35,10 @@ class CompareCommand : public Command {
   void run(Invocation& invocation) override {
     graph::AtlasOptions old_options = network_.options();
     old_options.without = old_without_;
-    const Atlas before = load_atlas(invocation, old_path_, old_options, "old");
-    const Atlas after = load_atlas(invocation, new_path_, network_.options(), "new");
+    const Atlas before =
+        traffic_.with_capacities(load_atlas(invocation, old_path_, old_options, "old"));
+    const Atlas after =
+        traffic_.with_capacities(load_atlas(invocation, new_path_, network_.options(), "new"));
     const auto demands = read_with_notices(invocation, [&](graph::Notices& notices) {
       return graph::load_named_demands(traffic_.demands(), before, after, notices,
                                        invocation.reading("demands"));

@@ -26,12 +26,12 @@ class FailuresCommand : public Command {
                  choice("--depth", depth_, {{"1", 1}, {"2", 2}}, "2 also fails every pair"),
                  choice("--by", by_, {{"link", RowPer::link}, {"failure", RowPer::failure}},
                         "A row for each direction of a link (the default), or for each failure"),
-                 traffic_.check_flag()})};
+                 traffic_.capacity_flag(), traffic_.check_flag()})};
   }
 
   void run(Invocation& invocation) override {
     const graph::SweepOptions wanted = options();
-    const Atlas atlas = network_.load(invocation);
+    const Atlas atlas = traffic_.with_capacities(network_.load(invocation));
     const auto demands = load_demands(invocation, traffic_.demands(), atlas);
     const auto sweep = graph::sweep_failures(invocation.context(), atlas, demands, wanted);
     if (const auto remark = graph::missing_groups(atlas, wanted)) invocation.notice(*remark);

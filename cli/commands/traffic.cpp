@@ -24,12 +24,12 @@ class TrafficCommand : public Command {
                  choice("--by", by_, {{"link", RowPer::link}, {"demand", RowPer::demand}},
                         "A row for each direction of a link (the default), or each demand's cost"),
                  option("--through", "LINK", through_, "List the demands on this link instead"),
-                 traffic_.check_flag()})};
+                 traffic_.capacity_flag(), traffic_.check_flag()})};
   }
 
   void run(Invocation& invocation) override {
     if (through_ && by_ == RowPer::link) throw InputError("give --through or --by link, not both");
-    const Atlas atlas = network_.load(invocation);
+    const Atlas atlas = traffic_.with_capacities(network_.load(invocation));
     const auto links = through_ ? atlas.require_links(*through_) : std::vector<graph::LinkId>{};
     const auto demands = load_demands(invocation, traffic_.demands(), atlas);
     graph::Loads loads;

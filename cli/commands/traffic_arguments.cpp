@@ -1,5 +1,6 @@
 #include "commands/traffic_arguments.hpp"
 
+#include "hibana/graph/atlas/changes.hpp"
 #include "hibana/graph/remarks.hpp"
 
 namespace hibana::cli {
@@ -17,17 +18,31 @@ void check_study(Invocation& invocation, const graph::Atlas& atlas, const auto& 
 
 Argument TrafficArguments::demands_argument() {
   return positional("DEMANDS", demands_,
-                    "A table of from, to and volume, or REPETITA, SNDlib or TNTP demands");
+                    "A table of from, to and volume, REPETITA or TNTP demands, or an SNDlib "
+                    "network's own file again");
 }
 
 Argument TrafficArguments::check_flag() {
-  Argument argument = option("--max-utilization", "FRACTION", max_utilization_,
-                             "Exit with 3 if a link is fuller than this, or a demand has no route");
-  argument.store = [this, name = argument.name, store = argument.store](const std::string& text) {
-    store(text);
-    if (max_utilization_ < 0) detail::refuse(name, text, "a fraction from 0 up, such as 0.8");
+  Argument argument =
+      option("--max-utilization", "FRACTION", max_utilization_,
+             "Exit with 3 if a link is fuller than this (0.8 or 80%), or a demand has no route");
+  argument.store = [this, store = argument.store](const std::string& text) {
+    const bool percentage = text.ends_with('%');
+    store(percentage ? text.substr(0, text.size() - 1) : text);
+    if (percentage) *max_utilization_ /= 100;
+    graph::check_max_utilization(*max_utilization_);
   };
   return argument;
+}
+
+Argument TrafficArguments::capacity_flag() {
+  return option("--default-capacity", "X", default_capacity_,
+                "The capacity of each link that has none");
+}
+
+graph::Atlas TrafficArguments::with_capacities(graph::Atlas atlas) const {
+  if (default_capacity_) graph::set_default_capacity(atlas, *default_capacity_);
+  return atlas;
 }
 
 void TrafficArguments::check(Invocation& invocation, const graph::Atlas& atlas,

@@ -14,6 +14,7 @@ _ARGUMENTS = {
     "--undirected": "directed=False",
     "--overwrite": "overwrite=True",
     "--without": "without()",
+    "--default-capacity": "with_default_capacity()",
     "--by failure": "by_failure",
     "--from": "sources",
     "--to": "targets",

@@ -153,6 +153,31 @@ def test_a_check_with_nothing_to_check_is_an_error(hibana, square, write):
         assert cause in hibana(command, status=2).stderr
 
 
+def test_a_limit_may_be_a_percentage_and_a_bare_one_never_passes_an_overload(hibana, square):
+    check = "traffic g.csv d.csv --undirected --max-utilization"
+    hibana(f"{check} 40%")
+    assert "of 0.4, over 0.35" in hibana(f"{check} 35%", status=3).stderr
+    assert "for 35%, give 0.35" in hibana(f"{check} 35", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "column", "expected"),
+    [
+        ("traffic g.csv", "utilization", {"ab": "0.4", "cd": "2"}),
+        ("failures g.csv", "worst_utilization", {"ab": "0.8", "cd": "4"}),
+        ("compare --by link g.csv g.csv", "old_utilization", {"ab": "0.4", "cd": "2"}),
+    ],
+)
+def test_a_default_capacity_is_for_the_links_that_have_none(
+    hibana, square, command, column, expected
+):
+    line = f"{command} d.csv --undirected --max-utilization 0.95"
+    assert "skips 1 of 4 links" in hibana(line).stderr
+    rows = hibana(f"{line} --default-capacity 2", status=3).rows
+    assert {row["from"] + row["to"]: row[column] for row in rows}.items() >= expected.items()
+    assert "above 0" in hibana(f"{line} --default-capacity 0", status=2).stderr
+
+
 def gml(*labels):
     nodes = " ".join(f'node [ id {i + 1} label "{label}" ]' for i, label in enumerate(labels))
     return f"graph [ {nodes} edge [ source 1 target 2 cost 1 ] ]"

@@ -192,3 +192,15 @@ def test_the_ends_in_a_pandas_row_may_be_floats(sc):
     table = pd.DataFrame({"from": [1], "to": [2], "cost": [0.5]})
     start, end, cost = table.iloc[0]
     assert graph.from_edges(table, directed=True).route(start, end).cost == cost
+
+
+def test_a_check_needs_capacities_and_a_fraction(sc):
+    bare = graph.from_edges([("a", "b", 1)], directed=True)
+    demands = {("a", "b"): 9}
+    with pytest.raises(InputError, match=r"use with_default_capacity\(\)"):
+        bare.traffic(demands, max_utilization=0.8)
+    sized = bare.with_default_capacity(10)
+    assert sized.traffic(demands).by_link.capacity.tolist() == [10]
+    assert "0.9, over 0.8" in sized.traffic(demands, max_utilization=0.8).breach
+    with pytest.raises(InputError, match=r"max_utilization is 80.* give 0\.8"):
+        sized.failures(demands, max_utilization=80)

@@ -1,5 +1,7 @@
 #include "hibana/graph/atlas/changes.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -46,6 +48,15 @@ void set_costs(Atlas& atlas, std::span<const LinkCost> costs, Notices& notices) 
   for (AtlasArc& arc : atlas.arcs) arc.cost = scaled[arc.link];
   for (Adjacency* adjacency : {&atlas.out, &atlas.in}) {
     for (Step& step : adjacency->steps) step.cost = atlas.arcs[step.arc].cost;
+  }
+}
+
+void set_default_capacity(Atlas& atlas, double capacity) {
+  if (!(capacity > 0)) {
+    throw InputError(fmt::format("--default-capacity is {}; give a capacity above 0", capacity));
+  }
+  for (Link& link : atlas.links) {
+    if (link.capacity == 0) link.capacity = capacity;
   }
 }
 

@@ -18,13 +18,14 @@ std::optional<std::string> review_study(const Atlas& atlas, const Loads& loads, 
                                   loads.unrouted));
   }
   if (!max_utilization) return std::nullopt;
+  check_max_utilization(*max_utilization);
   if (loads.costs.empty()) throw InputError("--max-utilization has no demands to check");
   auto breach = find_breach(atlas, study, *max_utilization);
   if (const auto unknown = std::ranges::count(atlas.links, 0.0, &Link::capacity)) {
     if (!breach && unknown == std::ssize(atlas.links)) {
       throw InputError(atlas.source +
                        ": --max-utilization needs capacities, and no link has one; "
-                       "in a table, head their column \"capacity\"");
+                       "use --default-capacity or, in a table, head their column \"capacity\"");
     }
     notices.push_back(fmt::format("--max-utilization skips {} of {} links, which have no capacity",
                                   unknown, atlas.links.size()));
@@ -33,6 +34,18 @@ std::optional<std::string> review_study(const Atlas& atlas, const Loads& loads, 
 }
 
 }  // namespace
+
+void check_max_utilization(double limit) {
+  if (!(limit >= 0)) {
+    throw InputError(
+        fmt::format("--max-utilization is {}; give a fraction from 0 up, such as 0.8", limit));
+  }
+  if (limit >= 10 && limit <= 100) {
+    throw InputError(
+        fmt::format("--max-utilization is {0}, which is {0} times the capacity; for {0}%, give {1}",
+                    limit, limit / 100));
+  }
+}
 
 std::optional<std::string> review(const Atlas& atlas, const Loads& loads,
                                   std::optional<double> max_utilization, Notices& notices) {

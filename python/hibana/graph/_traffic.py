@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from hibana import _columns, _native
 from hibana._wording import tell, worded
 from hibana.context import application
-from hibana.errors import InputError
 from hibana.graph import _tables
 from hibana.graph._files import as_file
 from hibana.graph._names import NOWHERE, optional
@@ -58,6 +57,11 @@ class Studies(Routes):
 
     def _with_capacities(self) -> _native.graph.Whole:
         raise NotImplementedError
+
+    @worded
+    def with_default_capacity(self, capacity: float) -> Self:
+        """A copy in which the links that have no capacity have this one."""
+        return self._changed(self._with_capacities().with_default_capacity(float(capacity)))
 
     @worded
     def traffic(self, demands: Any, *, max_utilization: float | None = None) -> Traffic:
@@ -166,6 +170,6 @@ def _told(study: dict[str, Any]) -> dict[str, Any]:
 
 
 def _bound(max_utilization: float | None) -> float | None:
-    if max_utilization is not None and not max_utilization >= 0:
-        raise InputError(f"max_utilization is {max_utilization}; give a fraction, such as 0.8")
+    if max_utilization is not None:
+        native.check_max_utilization(float(max_utilization))
     return max_utilization

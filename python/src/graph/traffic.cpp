@@ -161,6 +161,7 @@ NumpyArray<double> betweenness(Application& application, const Whole& whole, boo
 void bind_traffic(nb::module_& module) {
   const auto bound = "max_utilization"_a.none();
   module.def("traffic", &traffic, "application"_a, "whole"_a, "demands"_a, bound)
+      .def("check_max_utilization", &graph::check_max_utilization, "limit"_a)
       .def("through", &through, "application"_a, "whole"_a, "demands"_a, "link"_a)
       .def("failures", &failures, "application"_a, "whole"_a, "demands"_a, "links"_a, "vertices"_a,
            "groups"_a, "depth"_a, bound)

@@ -152,6 +152,14 @@ void bind_changes(nb::class_<Whole>& type) {
           },
           ReleaseGil())
       .def(
+          "with_default_capacity",
+          [](const Whole& whole, double capacity) {
+            return changed(whole, [&](Atlas& atlas, Notices& /*notices*/) {
+              graph::set_default_capacity(atlas, capacity);
+            });
+          },
+          "capacity"_a, ReleaseGil())
+      .def(
           "with_cost_file",
           [](const Whole& whole, const std::string& path, const TableOptions& options) {
             return with_costs(whole, [&](Notices& notices) {

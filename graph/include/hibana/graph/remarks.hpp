@@ -10,6 +10,10 @@
 
 namespace hibana::graph {
 
+/// Throws an `InputError` if the limit is negative or looks like a percentage, as 80 does. Taken as
+/// a fraction, that would let every overload pass.
+void check_max_utilization(double limit);
+
 /// Tells of demands that have no route. With `max_utilization`, returns what `find_breach` does; it
 /// is an `InputError` if there are no demands or no capacities to check.
 [[nodiscard]] std::optional<std::string> review(const Atlas& atlas, const Loads& loads,

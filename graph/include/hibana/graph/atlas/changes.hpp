@@ -1,6 +1,6 @@
 #pragma once
 
-// New costs for an atlas, and links that come back up. `Atlas::close` takes them down.
+// New costs and capacities, and links that come back up. `Atlas::close` takes them down.
 
 #include <span>
 #include <string>
@@ -26,6 +26,9 @@ void set_costs(Atlas& atlas, std::span<const LinkCost> costs, Notices& notices);
 [[nodiscard]] std::vector<LinkCost> load_link_costs(const std::string& path, const Atlas& atlas,
                                                     Notices& notices,
                                                     const TableOptions& options = {});
+
+/// Gives this capacity to the links that have none. It is an `InputError` unless it is above 0.
+void set_default_capacity(Atlas& atlas, double capacity);
 
 /// Lifts every closure.
 void reopen(Atlas& atlas);

@@ -51,7 +51,7 @@ const std::vector<Flag>& all_flags() {
   static const std::vector<Flag> flags = [] {
     const std::string links = " file graph old new ";
     const std::string rows = links + "demands costs pairs ratings test history ";
-    const std::string all = rows + "from to titles allow deny ";
+    const std::string all = rows + "from to titles allow deny users ";
     return std::vector<Flag>{
         {"--encoding", "NAME", "Of files with no byte-order mark, such as windows-1252 (UTF-8)",
          all, [](TableOptions& options, const std::string& value) { options.encoding = value; },
@@ -76,7 +76,7 @@ const std::vector<Flag>& all_flags() {
         column_flag("groups", "groups", "A link's shared-risk groups", links),
         column_flag("volume", "volume", "A demand's volume", " demands "),
         column_flag("cost", "cost", "The new cost", " costs "),
-        column_flag("id", "id", "The ids of a list", " from to titles allow deny "),
+        column_flag("id", "id", "The ids of a list", " from to titles allow deny users "),
         {"--skip-bad-rows", "FILE", "Skip bad rows, and list them in this file", rows,
          [](TableOptions& options, const std::string& value) { options.rejects = value; }}};
   }();

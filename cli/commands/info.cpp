@@ -5,6 +5,9 @@
 #include "commands/network_arguments.hpp"
 #include "commands/rating_flags.hpp"
 #include "hibana/graph/network/survey.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/io/paths.hpp"
+#include "hibana/ml/model.hpp"
 #include "hibana/ml/ratings.hpp"
 
 namespace hibana::cli {
@@ -62,14 +65,25 @@ void write_links(RowWriter& rows, const graph::LinkSurvey& links) {
   write_oddity(rows, "negative costs", links.costs->negative);
 }
 
-void write_ratings(RowWriter& rows, const TablePlan& layout, const ml::RatingSummary& ratings) {
-  write_columns(rows, layout);
+void write_ratings(RowWriter& rows, const ml::RatingSummary& ratings) {
   rows.text("users").integer(ratings.users).text("items").integer(ratings.items);
   rows.text("ratings").integer(ratings.ratings + ratings.repeats);
   write_oddity(rows, "repeated pairs", ratings.repeats);
   rows.text("values").text(ratings.values == ml::Values::ratings ? "ratings" : "counts");
   rows.text("lowest value").real(static_cast<float>(ratings.lowest));
   rows.text("highest value").real(static_cast<float>(ratings.highest));
+}
+
+void write_model(RowWriter& rows, const ml::Model& model) {
+  rows.text("format").text("model");
+  write_ratings(rows, model.summary());
+  for (const auto& [name, method] : {std::pair{"implicit", ml::Method::implicit_als},
+                                     std::pair{"explicit", ml::Method::explicit_als}}) {
+    const auto fit = model.fit(method);
+    if (!fit) continue;
+    rows.text(std::string(name) + " rank").integer(fit->rank);
+    rows.text(std::string(name) + " iterations").integer(fit->iterations);
+  }
 }
 
 /// The layout of a table of ratings, whatever its values are like, if the file could be one.
@@ -86,7 +100,8 @@ class Info : public Command {
  public:
   Description describe() override {
     std::vector arguments = {
-        positional("FILE", path_, "A network, or a table of ratings"), network_.weight_flag(),
+        positional("FILE", path_, "A network, a table of ratings or a model"),
+        network_.weight_flag(),
         flag("--list", list_, "Add a row for each bridge and each cut vertex")};
     arguments.append_range(network_.direction_flags());
     return {.name = "info",
@@ -98,11 +113,15 @@ class Info : public Command {
   void run(Invocation& invocation) override {
     Context& context = invocation.context();
     RowWriter rows(invocation.table({"property", "value"}));
+    if (is_folder(path_) && is_file(join_path(settled_folder(path_), "model.json"))) {
+      write_model(rows, ml::Model::open(path_));
+      return invocation.write(rows);
+    }
     columns_.table = invocation.reading();
     const auto plan_ratings = [&] { return ml::plan_ratings(path_, columns_); };
     const auto add_ratings = [&](const TablePlan& layout) {
-      write_ratings(rows, layout,
-                    ml::Ratings::load(context, path_, {.columns = columns_}).summary());
+      write_columns(rows, layout);
+      write_ratings(rows, ml::Ratings::load(context, path_, {.columns = columns_}).summary());
     };
     const bool chosen = !(columns_.user + columns_.item + columns_.value).empty();
     const auto pairs = plan_pairs(path_, columns_);

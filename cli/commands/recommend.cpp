@@ -1,4 +1,5 @@
 // `recommend` and `explain`: a user's best items, and the reasons for them.
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,20 @@ std::vector<Piece> format_rows(const std::vector<ml::Recommendation>& partition,
   return rows.take();
 }
 
+void tell_of_strangers(Invocation& invocation, const ml::Model& model,
+                       const std::vector<ml::History>& histories) {
+  const auto is_stranger = [&](const ml::History& history) {
+    return history.items.empty() && !model.find_user(history.user.view());
+  };
+  const auto first = std::ranges::find_if(histories, is_stranger);
+  if (first == histories.end()) return;
+  const auto more = std::ranges::count_if(histories, is_stranger) - 1;
+  invocation.notice(
+      "the model does not know the user \"" + first->user.str() +
+      (more == 0 ? "\", who gets" : "\" and " + std::to_string(more) + " more, who get") +
+      " the most popular items");
+}
+
 class Recommend : public Command {
  public:
   Description describe() override {
@@ -55,7 +70,8 @@ class Recommend : public Command {
             .summary = "List each user's best unseen items",
             .example = "hibana recommend films --user 42 -n 5",
             .arguments = lists_.with_item_flags(whom_.with(
-                {option("--user", "USER", whom_.users, "Only this user; may be repeated")}))};
+                {option("--user", "USER", whom_.users, "Only this user; may be repeated"),
+                 option("--users", "FILE", users_path_, "Only these users, one a line")}))};
   }
 
   void run(Invocation& invocation) override {
@@ -66,18 +82,18 @@ class Recommend : public Command {
     const OptionalTitles titles = lists_.titles(invocation, model);
     const RowFormat& format =
         lists_.table(invocation, {"user", counts("rank"), "item", numbers("score"), "basis"});
-    if (whom_.users.empty()) {
+    if (users_path_) {
+      for (const Id& user : ml::read_users(model, *users_path_, invocation.reading("users"))) {
+        whom_.users.push_back(user.str());
+      }
+    } else if (whom_.users.empty()) {
       const auto lists =
           whom_.history ? ml::recommend(model, whom_.table(context, model), lists_.count(), filter)
                         : ml::recommend(context, model, lists_.count(), filter);
       return invocation.write(lists.map_partitions(fn<format_rows>, titles, format));
     }
     const auto histories = whom_.chosen(context, model);
-    for (const auto& [user, items] : histories) {
-      if (!items.empty() || model.find_user(user.view())) continue;
-      invocation.notice("the model does not know the user \"" + user.str() +
-                        "\", who gets the most popular items");
-    }
+    tell_of_strangers(invocation, model, histories);
     invocation.stopwatch().begin(Phase::compute);
     RowWriter rows(format);
     add_rows(rows, model.recommend(histories, lists_.count(), filter), titles);
@@ -87,6 +103,7 @@ class Recommend : public Command {
  private:
   ListArguments lists_;
   UserArguments whom_;
+  std::optional<std::string> users_path_;
 };
 
 class Explain : public Command {

@@ -322,3 +322,26 @@ def test_two_forms_of_a_name_that_were_both_trained_stay_apart(hibana, write):
     write("r", f"user,item\n{forms[0]},a\n{forms[1]},b\n")
     hibana("train r --model m")
     assert hibana("recommend m --user", forms[0], "--user", forms[1]).column("item") == ["b", "a"]
+
+
+def test_a_file_of_users_gives_the_lists_of_those_users_alone(hibana, write):
+    write("r.csv", "user,item\na,x\na,y\nb,y\n007,z\n")
+    hibana("train r.csv --model m")
+    expected = hibana("recommend m --user 007 --user new --user a --user 7")
+    assert '"new" and 1 more' in expected.stderr
+    for text in ("007\nnew\na\n7\n", "Town,Customer ID\r\nx,007\r\nx,new\r\nx,a\r\nx,7\r\n"):
+        write("users.csv", text)
+        assert hibana("recommend m --users users.csv").stdout == expected.stdout
+    write("users.csv", "")
+    assert hibana("recommend m --users users.csv").rows == []
+    write("users.csv", "a,b\n")
+    assert "users.csv:1: several users" in hibana("recommend m --users users.csv", status=2).stderr
+
+
+def test_evaluate_says_when_the_model_was_trained_on_test_rows(hibana, write):
+    write("r.csv", "user,item,rating\na,x,5\na,y,1\nb,y,4\nb,z,2\n")
+    write("fair.csv", "user,item,rating\na,z,5\nb,x,4\n")
+    write("leaky.csv", "user,item,rating\na,z,5\nb,y,4\na,y,1\nnew,y,3\n")
+    hibana("train r.csv --model m")
+    assert hibana("evaluate m fair.csv").stderr == ""
+    assert hibana("evaluate m leaky.csv").stderr.count("2 of the 4 test rows") == 1

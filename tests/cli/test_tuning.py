@@ -45,6 +45,28 @@ def test_one_line_serves_the_first_night_and_the_next(hibana, tmp_path):
     assert hibana("recommend m --user newcomer -n 1").column("basis") == ["model"]
 
 
+def test_an_export_that_was_cut_short_never_replaces_the_nightly_model(hibana, write, tmp_path):
+    hibana("train r.csv --model m --iterations 1")
+    write("cut.csv", "".join((tmp_path / "r.csv").read_text().splitlines(True)[:9000]))
+    short = "train cut.csv --iterations 1 --overwrite"
+    refusal = hibana(f"{short} --model m --warm-start ./m/", status=2).stderr
+    assert "trained on 20000 ratings, and these are only 8999" in refusal
+    assert hibana("check m").column("ratings") == ["20000"]
+    hibana(f"{short} --model other --warm-start m")
+    hibana(f"{short} --model m")
+
+
+def test_info_describes_a_model(hibana):
+    hibana("train r.csv --model m --explicit --rank 3 --iterations 2")
+    model, table = (
+        {row["property"]: row["value"] for row in hibana(f"info {path}").rows}
+        for path in ("m", "r.csv")
+    )
+    shared = ("users", "items", "ratings", "values", "lowest value", "highest value")
+    own = {"format": "model", "explicit rank": "3", "explicit iterations": "2"}
+    assert model == own | {name: table[name] for name in shared}
+
+
 @pytest.mark.parametrize(
     ("before", "after", "says"),
     [

@@ -78,7 +78,7 @@ Rounds<> Progress::resume(AlsState& state) {
   if (obstacle.empty()) {
     notice(fmt::format("resuming after iteration {}", state.iterations()));
   } else {
-    notice("starting from the beginning, since " + obstacle);
+    notice("nothing to resume, since " + obstacle);
   }
 }
 

@@ -103,8 +103,15 @@ void Trainer::open_warm_start() {
     return;
   }
   const Model model = Model::open(source);
-  const auto [users, items] = run(fn<find_known>, ratings_.blocks(), model);
   const RatingSummary& summary = ratings_.summary();
+  // An export that was cut short, or one day's ratings alone, must not replace a nightly model.
+  if (summary.ratings * 2 < model.summary().ratings && is_same_place(folder_, source)) {
+    throw InputError(fmt::format(
+        "{}: was trained on {} ratings, and these are only {}; give all the ratings, not only the "
+        "new ones, or leave out --warm-start to replace it anyway",
+        source, model.summary().ratings, summary.ratings));
+  }
+  const auto [users, items] = run(fn<find_known>, ratings_.blocks(), model);
   notice(fmt::format("{} knows {} of the {} users and {} of the {} items{}", source, users.rows,
                      summary.users, items.rows, summary.items,
                      items.rows == 0 ? ", so this training starts cold" : ""));

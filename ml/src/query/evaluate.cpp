@@ -1,5 +1,7 @@
 #include "hibana/ml/evaluate.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -35,6 +37,7 @@ struct Sums {
 struct Tally {
   std::uint64_t rows = 0;
   std::uint64_t cold_rows = 0;
+  std::uint64_t trained_rows = 0;
   std::uint64_t users = 0;
   Sums model;
   Sums baseline;
@@ -42,6 +45,7 @@ struct Tally {
   Tally& operator+=(const Tally& other) {
     rows += other.rows;
     cold_rows += other.cold_rows;
+    trained_rows += other.trained_rows;
     users += other.users;
     for (const auto sums : {&Tally::model, &Tally::baseline}) {
       (this->*sums).squared_error += (other.*sums).squared_error;
@@ -66,6 +70,7 @@ std::vector<Array<Relevant>> judge_rows(const Input<Rating>& test, const StoredM
     const auto item = model.items.find_of_many(row.item.view());
     ++tally.rows;
     tally.cold_rows += user && item ? 0 : 1;
+    if (user && item && std::ranges::binary_search(model.seen[*user], *item)) ++tally.trained_rows;
     const auto measure = [&](Part part, Sums& sums) {
       const StoredFactors& factors = *model.factors[part];
       const double predicted =
@@ -150,7 +155,15 @@ Rounds<Evaluation> judge(Peer& peer, const Input<Rating>& test, const Model& mod
   std::ranges::sort(relevant);
   relevant.erase(std::ranges::unique(relevant).begin(), relevant.end());
   judge_lists(relevant, model.stored(), rules.count, tally);
-  co_return conclude(co_await peer.sum(std::move(tally)), model.summary(), rules);
+  const Tally all = co_await peer.sum(std::move(tally));
+  if (all.trained_rows > 0 && peer.index() == 0) {
+    peer.publish(event::Notice{fmt::format(
+        "the model was trained on the pairs of {} of the {} test rows, which makes errors look "
+        "smaller and lists worse, since no list holds a seen item; hold ratings out with "
+        "`hibana split`",
+        all.trained_rows, all.rows)});
+  }
+  co_return conclude(all, model.summary(), rules);
 }
 
 Evaluation evaluate_rows(const Model& model, const Dataset<Rating>& test,

@@ -29,8 +29,7 @@ std::vector<ColumnRequest> requests_for(const RatingColumns& columns, CellKind v
   std::vector<std::string> item_headings(std::from_range, item_names);
   item_headings.emplace_back("title");
   return {{.role = "user",
-           .names = {"user", "uid", "customer", "reviewer", "member", "account", "visitor",
-                     "listener", "client", "person"},
+           .names = {std::from_range, user_names},
            .chosen = columns.user,
            .cure = "choose the column with --user-column"},
           {.role = "item",

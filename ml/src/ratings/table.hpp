@@ -16,7 +16,9 @@ inline constexpr std::size_t user_column = 0;
 inline constexpr std::size_t item_column = 1;
 inline constexpr std::size_t value_column = 2;
 
-/// The usual headings of a column of items, best first.
+/// The usual headings of a column of users and of items, best first.
+inline constexpr std::array user_names{"user",    "uid",     "customer", "reviewer", "member",
+                                       "account", "visitor", "listener", "client",   "person"};
 inline constexpr std::array item_names{"item",  "iid",     "movie", "product", "artist", "song",
                                        "track", "book",    "isbn",  "asin",    "sku",    "film",
                                        "game",  "article", "video", "business"};

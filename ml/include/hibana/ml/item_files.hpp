@@ -1,6 +1,6 @@
 #pragma once
 
-// The small files that go with a model: lists of items, and their titles.
+// The small files that go with a model: lists of items and of users, and titles.
 
 #include <string>
 #include <unordered_map>
@@ -15,6 +15,10 @@ namespace hibana::ml {
 /// `id`, or else in the first. Lines that name no item of the model are left out, with a notice.
 [[nodiscard]] std::vector<Id> read_items(const Model& model, const std::string& path,
                                          std::vector<std::string>& notices,
+                                         const TableOptions& options = {});
+
+/// The users of such a file, in its order. Those whom the model does not know are kept.
+[[nodiscard]] std::vector<Id> read_users(const Model& model, const std::string& path,
                                          const TableOptions& options = {});
 
 /// By an item's id as written. Always UTF-8.

@@ -132,7 +132,7 @@ bool obey_orders(Connection& driver, Executor& executor, RpcTransport& transport
     RpcTransport::answer(call, connection, executor);
   });
 
-  send(write_hello({ticket.config.id, build_id(), server->address(), getpid()}));
+  send(write_hello({ticket.config.id, build_id(), server->address(), getpid(), this_host()}));
   const std::jthread heart([&] {
     do {
       std::this_thread::sleep_for(std::chrono::duration<double>(ticket.heartbeat_interval));

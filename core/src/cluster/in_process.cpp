@@ -2,6 +2,7 @@
 
 #include "driver/cluster.hpp"
 #include "executor/executor.hpp"
+#include "rpc/address.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -9,7 +10,11 @@ namespace {
 class InProcess final : public Cluster {
  public:
   InProcess(const ExecutorConfig& config, ClusterObserver& observer)
-      : joined_{.executor = config.id, .cores = config.cores, .process = getpid()},
+      : joined_{.executor = config.id,
+                .cores = config.cores,
+                .process = getpid(),
+                .host = this_host(),
+                .memory = config.memory},
         executor_(config, nullptr, [&observer, id = config.id](Report report) {
           observer.reported(id, std::move(report));
         }) {}

@@ -125,7 +125,8 @@ class RemoteCluster final : public Cluster {
     if (!member) return;
     const std::jthread sender(
         [&](const std::stop_token& stop) { member->outbox.drain_into(connection, stop); });
-    observer_.joined({executor, ticket_.config.cores, hello->process});
+    observer_.joined(
+        {executor, ticket_.config.cores, hello->process, hello->host, ticket_.config.memory});
     while (auto message = connection.receive()) {
       if (*message != heartbeat()) {
         pass_on(executor, from_chunks<Report>(std::move(*message)));

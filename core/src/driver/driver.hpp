@@ -44,6 +44,9 @@ class Driver final : ClusterObserver {
 
   [[nodiscard]] int executors() const;
   [[nodiscard]] int cores() const;
+  [[nodiscard]] std::vector<ExecutorId> executor_numbers() const;
+  /// Kills an executor at that task or step or, with neither, now. Then it waits for the loss.
+  void kill(ExecutorId executor, std::optional<int> task, std::optional<std::int64_t> step);
   [[nodiscard]] NetworkUse network_use() const;
   Cancellations& cancellations() { return cancellations_; }
   EventStream& events() { return events_; }

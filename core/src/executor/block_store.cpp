@@ -25,7 +25,20 @@ class Bundled final : public ParcelContent {
   std::size_t size_;
 };
 
+/// `in_bundle` is 0 for a block that is the whole page.
+std::uint64_t block_bytes(const Parcel& page, std::uint32_t in_bundle) {
+  return in_bundle > 0 ? in_bundle : Page::of(page)->bytes();
+}
+
 }  // namespace
+
+std::uint64_t stored_bytes(const Yield& written) {
+  std::uint64_t bytes = 0;
+  for (const Piece& piece : written.pieces) {
+    bytes += block_bytes(written.pages[piece.page], piece.size);
+  }
+  return bytes;
+}
 
 Page::Form form_of(StorageLevel level) {
   if (level.medium == StorageLevel::Medium::disk) return Page::Form::disk;
@@ -109,9 +122,10 @@ PageReply BlockStore::read(const PageRequest& request) const {
   });
   for (std::size_t bytes = 0; at != entries.end() && bytes <= request.bytes; ++at) {
     const Parcel& page = stored.by_writer.at(at->writer).pages[at->page];
-    bytes += sizeof(Bundled) + (at->size > 0 ? at->size : Page::of(page)->bytes());
+    const std::uint64_t size = block_bytes(page, at->size);
+    bytes += sizeof(Bundled) + size;
     reply.pages.emplace_back(
-        at->writer,
+        at->writer, size,
         at->size > 0 ? Parcel(std::make_shared<Bundled>(page, at->offset, at->size)) : page);
   }
   if (at != entries.end()) reply.next = {at->writer, at->page};

@@ -16,6 +16,9 @@ namespace hibana::detail {
 /// The form in which a cache of this level keeps its pages.
 Page::Form form_of(StorageLevel level);
 
+/// The size of what a mapper wrote, as its reducers will count it.
+std::uint64_t stored_bytes(const Yield& written);
+
 /// The pages of an executor's shuffle output, loop results and caches. Safe from any thread.
 class BlockStore {
  public:

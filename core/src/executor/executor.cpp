@@ -12,6 +12,7 @@ namespace hibana::detail {
 Executor::Executor(ExecutorConfig config, Transport* transport, std::function<void(Report)> report,
                    std::unique_ptr<Workers> workers)
     : site_(std::move(config), transport, std::move(report)),
+      memory_watch_(workers ? nullptr : std::make_unique<MemoryWatch>(site_)),
       workers_(workers ? std::move(workers)
                        : std::make_unique<ThreadPool>(site_.config.cores, site_.config.poll(200))) {
 }
@@ -22,16 +23,26 @@ Executor::~Executor() {
 
 void Executor::obey(const Order& order) {
   if (const auto* task = std::get_if<RunTask>(&order)) {
+    ++site_.unreported;
     start(*task);
   } else if (const auto* unwanted = std::get_if<CancelTask>(&order)) {
     if (running_.contains(unwanted->task)) cancel(running_.at(unwanted->task));
   } else if (const auto* abort = std::get_if<AbortLoop>(&order)) {
     post_office_.close(abort->stage);
   } else if (const auto* leaving = std::get_if<HandOver>(&order)) {
+    ++site_.unreported;
     workers_->submit(std::make_unique<HandOverTask>(site_, *leaving, flag_for(leaving->task)));
+  } else if (const auto* release = std::get_if<ReleaseBlocks>(&order)) {
+    site_.blocks.release(release->node);
   } else {
-    site_.blocks.release(std::get<ReleaseBlocks>(order).node);
+    die();
   }
+  if (memory_watch_) memory_watch_->stir();
+}
+
+void Executor::accept(Frame frame) {
+  if (frame.fatal) die();
+  post_office_.accept(std::move(frame));
 }
 
 void Executor::start(const RunTask& task) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "executor/memory_watch.hpp"
 #include "executor/site.hpp"
 #include "executor/workers.hpp"
 #include "loop/mailbox.hpp"
@@ -17,7 +18,7 @@ namespace hibana::detail {
 /// thread.
 class Executor {
  public:
-  /// With no `workers`, it starts a thread for each core.
+  /// With no `workers`, it starts a thread for each core, and one that watches its memory.
   Executor(ExecutorConfig config, Transport* transport, std::function<void(Report)> report,
            std::unique_ptr<Workers> workers = nullptr);
   Executor(const Executor&) = delete;
@@ -26,7 +27,7 @@ class Executor {
   ~Executor();
 
   void obey(const Order& order);
-  void accept(Frame frame) { post_office_.accept(std::move(frame)); }
+  void accept(Frame frame);
   [[nodiscard]] BlockStore& blocks() { return site_.blocks; }
 
  private:
@@ -43,6 +44,7 @@ class Executor {
   Site site_;
   PostOffice post_office_;
   std::map<TaskId, Running> running_;
+  std::unique_ptr<MemoryWatch> memory_watch_;
   std::unique_ptr<Workers> workers_;
 };
 

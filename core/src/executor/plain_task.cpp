@@ -9,8 +9,9 @@ namespace hibana::detail {
 bool PlainTask::advance() {
   const Stopwatch watch;
   TaskReport report{.task = order_.task, .partition = order_.partition};
-  TaskRun run{site_, *order_.stage, *cancelled_};
+  TaskRun run{site_, *order_.stage, *cancelled_, {site_, *order_.stage, order_.partition}};
   try {
+    const InputMeter::Scope metered(run.meter);
     Yield result = StepTask(run, run.stage.root, order_.partition).produce();
     if (site_.transport != nullptr) send_pages_ahead(result);
     report.result = std::move(result);
@@ -18,6 +19,7 @@ bool PlainTask::advance() {
     report.failure = Failure::current(name_of(run.stage), order_.partition);
   }
   report.kept = std::move(run.kept);
+  report.bytes = run.meter.bytes;
   report.seconds = watch.seconds();
   order_.stage.reset();  // What only the stage keeps must not outlive the job.
   site_.report(std::move(report));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -39,6 +40,9 @@ class Transport {
   virtual NetworkUse take_use() { return {}; }
 };
 
+/// Ends this process as a kill from outside would.
+[[noreturn]] void die();
+
 /// What an executor's tasks share.
 class Site {
  public:
@@ -56,6 +60,7 @@ class Site {
   const Limits limits;
   const std::shared_ptr<Budget> budget;
   BlockStore blocks;
+  std::atomic<int> unreported = 0;  ///< The tasks that have been started and have not reported.
 
  private:
   std::function<void(Report)> to_driver_;

@@ -35,6 +35,7 @@ Yield StepTask::produce() {
   hand_in_tallies(true);
   if (run_.stage.action) return yield;
   const std::uint64_t checksum = run_.site.blocks.put_shuffle(step_.id, partition_, yield);
+  run_.meter.bytes.shuffle_written = stored_bytes(yield);
   run_.kept.push_back({step_.id, partition_, run_.site.config.id});
   return {.bytes = yield.bytes, .checksum = checksum};
 }
@@ -61,7 +62,10 @@ void StepTask::read(int parent, Sink sink) {
   constexpr int deepest_on_own_stack = 500;
   constexpr std::size_t stack_for_a_step = 8192;
   if (depth_ == deepest_on_own_stack) {
-    call_on_deep_stack(run_.stage.steps.size() * stack_for_a_step, read_parent);
+    call_on_deep_stack(run_.stage.steps.size() * stack_for_a_step, [&] {
+      const InputMeter::Scope on_its_thread(run_.meter);
+      read_parent();
+    });
   } else {
     read_parent();
   }
@@ -71,7 +75,7 @@ void StepTask::read_blocks(FunctionRef<void(const Parcel&)> visit) {
   const NodeId node = step_.parents.front();
   const Stored& stored = run_.stage.stored.at(node);
   if (stored.shuffled) {
-    read_shuffle(run_.site, node, stored.holders, partition_, visit);
+    read_shuffle(run_.site, node, stored.holders, partition_, run_.meter.bytes.shuffle_read, visit);
   } else if (!read_partition(run_.site, {node, partition_, stored.holders[partition_]}, visit)) {
     throw Evicted{node, partition_, stored.holders[partition_]};
   }

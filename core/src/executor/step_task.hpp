@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "executor/site.hpp"
+#include "executor/task_meter.hpp"
 
 namespace hibana::detail {
 
@@ -14,7 +14,8 @@ struct TaskRun {
   Site& site;
   const Stage& stage;
   const std::atomic<bool>& cancelled;  ///< Once it is set, the next batch throws `Aborted`.
-  std::vector<Holding> kept;           ///< The partitions that were stored along the way.
+  TaskMeter meter;
+  std::vector<Holding> kept;  ///< The partitions that were stored along the way.
 };
 
 /// One partition of one step of a stage. Reading a parent makes another, for that parent.

@@ -18,11 +18,12 @@ class PageStream {
 
   [[nodiscard]] bool held() const { return reply_.held; }
   [[nodiscard]] bool done() const { return next_ == reply_.pages.size(); }
-  [[nodiscard]] int writer() const { return reply_.pages[next_].first; }
+  [[nodiscard]] int writer() const { return reply_.pages[next_].writer; }
+  [[nodiscard]] std::uint64_t bytes() const { return reply_.pages[next_].bytes; }
   [[nodiscard]] ExecutorId holder() const { return source_.holder; }
 
   /// Call `advance` afterwards.
-  Parcel take() { return std::move(reply_.pages[next_++].second); }
+  Parcel take() { return std::move(reply_.pages[next_++].page); }
 
   void advance() {
     if (!done() || !reply_.next) return;
@@ -59,7 +60,7 @@ bool read_partition(Site& site, const Holding& partition, PageVisitor visit) {
 }
 
 void read_shuffle(Site& site, NodeId node, const std::vector<ExecutorId>& holders, int reducer,
-                  PageVisitor visit) {
+                  std::uint64_t& bytes_read, PageVisitor visit) {
   std::vector<ExecutorId> distinct;
   for (const ExecutorId holder : holders) {
     if (!std::ranges::contains(distinct, holder)) distinct.push_back(holder);
@@ -74,6 +75,7 @@ void read_shuffle(Site& site, NodeId node, const std::vector<ExecutorId>& holder
   while (std::erase_if(streams, [](const PageStream& s) { return s.done(); }), !streams.empty()) {
     PageStream& stream = *std::ranges::min_element(streams, {}, &PageStream::writer);
     const bool chosen = holders[stream.writer()] == stream.holder();  // It may have run twice.
+    if (chosen) bytes_read += stream.bytes();
     if (const Parcel page = stream.take(); chosen) visit(page);
     stream.advance();
   }

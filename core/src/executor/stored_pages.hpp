@@ -13,8 +13,9 @@ using PageVisitor = FunctionRef<void(const Parcel&)>;
 /// has it; throws `Evicted` if the holder drops it part way.
 bool read_partition(Site& site, const Holding& partition, PageVisitor visit);
 
-/// Visits what each mapper wrote for `reducer`, in the mappers' order.
+/// Visits what each mapper wrote for `reducer`, in the mappers' order. Its size is added to
+/// `bytes_read`.
 void read_shuffle(Site& site, NodeId node, const std::vector<ExecutorId>& holders, int reducer,
-                  PageVisitor visit);
+                  std::uint64_t& bytes_read, PageVisitor visit);
 
 }  // namespace hibana::detail

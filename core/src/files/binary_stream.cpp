@@ -9,6 +9,7 @@
 #include "hibana/io/paths.hpp"
 #include "hibana/serial/hash.hpp"
 #include "io/input_file.hpp"
+#include "io/input_meter.hpp"
 #include "storage/in_parallel.hpp"
 
 namespace hibana::detail {
@@ -73,6 +74,8 @@ BinaryReader::BinaryReader(const BinaryFile& file, std::string_view shape)
     throw InputError(file.name + ": save_as_binary_file did not write this file");
   }
   offset_ = magic.size();
+  expect_input(file_->size());
+  count_input(offset_);
   std::uint32_t stored_version = 0;
   read_file(&stored_version, sizeof stored_version);
   if (stored_version != version) {
@@ -95,6 +98,7 @@ void BinaryReader::fail(std::string_view cause) const {
 void BinaryReader::read_file(void* data, std::size_t size) {
   if (file_->read_at(offset_, {static_cast<char*>(data), size}) != size) fail("is cut off");
   offset_ += size;
+  count_input(size);
 }
 
 bool BinaryReader::next_block() {

@@ -2,6 +2,7 @@
 #include "hibana/context.hpp"
 #include "hibana/io/text_source.hpp"
 #include "io/input_file.hpp"
+#include "io/input_meter.hpp"
 
 namespace hibana {
 namespace {
@@ -34,6 +35,7 @@ void read_whole_files(Task& task, Sink sink, const TextSource& source) {
   for (const TextFile& file : source.files) {
     if (start >= begin && start < end) {
       NamedText whole{file.name, read_whole(file, claim)};
+      count_input(file.start + whole.second.size());
       sink({.data = &whole, .size = 1, .owner = nullptr});
     }
     start += static_cast<std::int64_t>(file.size) + 1;

@@ -112,9 +112,12 @@ void read_lines(const TextSource& source, std::size_t part, std::size_t parts,
                 const LineVisitor& visit) {
   for (const FileSlice& slice : slices_of(source, part, parts)) {
     LineBlocks blocks(slice, source.longest_line);
+    SliceMeter meter(slice);
     for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
+      meter.reach(blocks.offset() + block.size());
       for (LineCursor lines(block); !lines.done();) visit(lines.next());
     }
+    meter.reach(blocks.offset());
   }
 }
 

@@ -21,7 +21,7 @@ namespace detail {
 
 LoopPartition::LoopPartition(LoopSite& loop, int index)
     : loop_(loop),
-      run_{loop.site, loop.stage, loop.cancelled},
+      run_{loop.site, loop.stage, loop.cancelled, {loop.site, loop.stage, index}},
       task_(run_, loop.stage.root, index),
       checkpointer_(*this, index, loop.site.config, loop.stage) {}
 
@@ -30,7 +30,9 @@ Rounds<Sheet> LoopPartition::run_body() {
   co_return co_await std::get<Resident>(task_.step().compute)(task_, *this);
 }
 
-Frame LoopPartition::advance(std::span<Frame> arrived) {
+Frame LoopPartition::advance(std::span<Frame> arrived, double waited) {
+  waited_ += waited;
+  const InputMeter::Scope metered(run_.meter);
   if (body_) {
     receive(arrived);
     next_.resume();
@@ -38,6 +40,7 @@ Frame LoopPartition::advance(std::span<Frame> arrived) {
     body_.emplace(run_body());
     body_->await_suspend(std::noop_coroutine());
   }
+  run_.meter.catch_up();
 
   Frame frame{.epoch = loop_.stage.id, .partitions = count(), .from = index(), .round = round_++};
   if (finished()) {
@@ -72,6 +75,27 @@ void LoopPartition::receive(std::span<Frame> arrived) {
 void LoopPartition::end_round(Mail& mail, std::coroutine_handle<> next) noexcept {
   mail_ = &mail;
   next_ = next;
+}
+
+void LoopPartition::publish(EventBody event) {
+  std::optional<std::int64_t> number;
+  if (auto* step = std::get_if<event::LoopStep>(&event)) {
+    number = step->step;
+    step->stage = loop_.stage.id;
+    step->waiting = std::exchange(waited_, 0);
+    step->computing = std::max(std::exchange(since_step_, {}).seconds() - step->waiting, 0.0);
+  }
+  loop_.site.report(std::move(event));
+  if (number) kill_if_fatal(*number);
+}
+
+// Word goes the way of the frames, so the victim cannot end another round.
+void LoopPartition::kill_if_fatal(std::int64_t step) {
+  for (const FatalStep& fatal : loop_.stage.fatal_steps) {
+    if (step < fatal.step) continue;
+    if (fatal.executor == loop_.site.config.id) die();
+    loop_.site.transport->post(fatal.executor, {.fatal = true});
+  }
 }
 
 void LoopPartition::discard() {

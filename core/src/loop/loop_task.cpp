@@ -29,7 +29,7 @@ class LoopTask::Worker final : public Work {
       task_->post_office_.close(task_->stage_->id);
     }
     for (LoopPartition* partition : partitions_) partition->discard();
-    task_->leave(std::move(failure), round_);
+    task_->leave(std::move(failure), round_, waited_);
     return false;
   }
 
@@ -37,11 +37,15 @@ class LoopTask::Worker final : public Work {
   // Returns whether any partition goes on.
   bool run_round() {
     std::span<Frame> arrived;
+    double waited = 0;
     if (round_ == 0) {
       if (!task_->mailbox_) throw Aborted{};
       if (task_->workers_ > 1) task_->cores_.claim();
     } else {
+      const auto watch = ready() ? std::nullopt : std::optional(Stopwatch());
       arrived = task_->mailbox_->collect(round_ - 1, task_->loop_.site.config.poll(2000));
+      if (watch) waited = watch->seconds();
+      waited_ += waited;
       if (arrived.empty()) throw Aborted{};
     }
     ++round_;
@@ -49,7 +53,7 @@ class LoopTask::Worker final : public Work {
     for (LoopPartition* partition : partitions_) {
       if (partition->finished()) continue;  // Those that wait for it will fail.
       current_ = partition->index();
-      Frame frame = partition->advance(arrived);
+      Frame frame = partition->advance(arrived, waited);
       goes_on = goes_on || !frame.finished;
       task_->post(std::move(frame));  // It travels while the next partition computes.
     }
@@ -60,6 +64,7 @@ class LoopTask::Worker final : public Work {
   std::vector<LoopPartition*> partitions_;
   std::int64_t round_ = 0;
   int current_ = 0;
+  double waited_ = 0;
 };
 
 LoopTask::LoopTask(Site& site, PostOffice& post_office, const RunTask& order)
@@ -99,7 +104,7 @@ void LoopTask::post(Frame frame) {
   mailbox_->put(std::move(frame));
 }
 
-void LoopTask::leave(std::optional<Failure> failure, std::int64_t rounds) {
+void LoopTask::leave(std::optional<Failure> failure, std::int64_t rounds, double waited) {
   {
     const std::scoped_lock lock(mutex_);
     // An abort is only ever the echo of another failure.
@@ -107,6 +112,7 @@ void LoopTask::leave(std::optional<Failure> failure, std::int64_t rounds) {
       return std::pair(of.kind == Failure::Kind::aborted, of.partition);
     };
     if (failure && (!failure_ || rank(*failure) < rank(*failure_))) failure_ = std::move(failure);
+    waited_ += waited;
     if (++left_ < workers_) return;
   }
   post_office_.close(stage_->id);
@@ -114,9 +120,14 @@ void LoopTask::leave(std::optional<Failure> failure, std::int64_t rounds) {
   TaskReport report{.task = id_,
                     .partition = partitions_.front().index(),
                     .seconds = watch_.seconds(),
-                    .failure = failure_};
+                    .failure = failure_,
+                    .waiting = waited_ / workers_};
   if (report.partition == 0) report.network.rounds = rounds;
-  for (const LoopPartition& done : partitions_) report.kept.append_range(done.kept());
+  for (const LoopPartition& done : partitions_) {
+    report.kept.append_range(done.kept());
+    report.bytes.input += done.bytes().input;
+    report.bytes.shuffle_read += done.bytes().shuffle_read;
+  }
   loop_.site.report(std::move(report));
 }
 

@@ -28,7 +28,7 @@ class LoopTask {
   class Worker;
 
   void post(Frame frame);
-  void leave(std::optional<Failure> failure, std::int64_t rounds);
+  void leave(std::optional<Failure> failure, std::int64_t rounds, double waited);
 
   TaskId id_;
   std::shared_ptr<const Stage> stage_;
@@ -42,6 +42,7 @@ class LoopTask {
 
   std::mutex mutex_;
   int left_ = 0;
+  double waited_ = 0;  // By the workers that have left, in all.
   std::optional<Failure> failure_;
 };
 

@@ -23,6 +23,11 @@ Limits limits_for(std::uint64_t memory, int cores, std::uint64_t result_bytes) {
 Budget::Budget(std::uint64_t memory, std::string spill_folder)
     : memory_(memory), file_(std::move(spill_folder)) {}
 
+std::uint64_t Budget::used() {
+  const std::scoped_lock lock(mutex_);
+  return used_;
+}
+
 bool Budget::has_room(std::uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
   return used_ + bytes <= memory_ / 10 * 6;

@@ -29,6 +29,7 @@ class Budget {
   Budget(std::uint64_t memory, std::string spill_folder);
 
   [[nodiscard]] std::uint64_t memory() const { return memory_; }
+  [[nodiscard]] std::uint64_t used();
   [[nodiscard]] SpillFile& file() { return file_; }
 
   /// Whether so many more bytes would fit with no page evicted, and leave some for tasks.

@@ -57,6 +57,7 @@ SpillFile::Extent SpillFile::write(const Chunks& bytes) {
       offset += count;
     }
   }
+  written_ += extent.size;
   return extent;
 }
 

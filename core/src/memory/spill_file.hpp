@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <string>
@@ -28,6 +29,8 @@ class SpillFile {
   [[nodiscard]] Chunks read(Extent extent) const;
   /// Gives the space back to the file system: at once if it is large, and else with the last one.
   void free(Extent extent) noexcept;
+  /// All that it has ever been given.
+  [[nodiscard]] std::uint64_t written() const { return written_; }
 
  private:
   Extent allocate(std::uint64_t size);
@@ -38,6 +41,7 @@ class SpillFile {
   int descriptor_ = -1;  // Open while there are extents.
   std::uint64_t end_ = 0;
   std::uint64_t extents_ = 0;
+  std::atomic<std::uint64_t> written_ = 0;
 };
 
 }  // namespace hibana::detail

@@ -16,6 +16,7 @@
 #include "hibana/io/file_system.hpp"
 #include "hibana/io/paths.hpp"
 #include "io/input_file.hpp"
+#include "io/input_meter.hpp"
 #include "io/read_chunks.hpp"
 
 namespace hibana::detail {
@@ -62,6 +63,7 @@ Chunks read_page(const InputFile& file, const Written& written, std::uint64_t& o
   file.fill(offset, {reinterpret_cast<char*>(&size), sizeof size});
   offset += sizeof size;
   if (size > written.size - offset) throw InputError("a page passes the end");
+  count_input(sizeof size + size);
   return read_chunks(std::exchange(offset, offset + size), size,
                      std::bind_front(&InputFile::fill, &file));
 }
@@ -70,6 +72,7 @@ void read_pages(Task& task, Sink sink, const Paging& paging, const std::vector<W
   const Written& written = files[task.partition()];
   if (written.size == 0) return;
   const InputFile file = blaming(written, [&] { return InputFile(written.path, written.path); });
+  expect_input(written.size);
   for (std::uint64_t offset = 0; offset < written.size;) {
     Reader in(blaming(written, [&] { return read_page(file, written, offset); }));
     sink(paging.replay(decode<Parcel>(in)));

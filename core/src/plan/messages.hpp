@@ -51,7 +51,10 @@ struct HandOver {
   std::vector<Holding> copies;  ///< Those to be made, with each node's together.
 };
 
-using Order = std::variant<RunTask, CancelTask, AbortLoop, ReleaseBlocks, HandOver>;
+/// The executor kills its own process.
+struct Die {};
+
+using Order = std::variant<RunTask, CancelTask, AbortLoop, ReleaseBlocks, HandOver, Die>;
 
 /// What one partition of one step added to one accumulator.
 struct Tally {
@@ -73,6 +76,8 @@ struct TaskReport {
   std::vector<Tally> tallies;    ///< Likewise. They count even if the report is stale.
   Yield result;                  ///< For a shuffle, only its size and checksum.
   NetworkUse network;            ///< By this executor, since its last report.
+  double waiting = 0;            ///< These two are as in `event::TaskEnded`.
+  event::TaskBytes bytes;
 };
 
 /// A page of an action's result that goes ahead of its task's report.
@@ -100,8 +105,14 @@ struct PageRequest {
 };
 
 struct PageReply {
-  bool held = false;  ///< False if the executor has nothing for that partition.
-  std::vector<std::pair<int, Parcel>> pages;  ///< Each with its writer, in order.
+  struct Item {
+    int writer = 0;
+    std::uint64_t bytes = 0;  ///< As it is stored.
+    Parcel page;
+  };
+
+  bool held = false;        ///< False if the executor has nothing for that partition.
+  std::vector<Item> pages;  ///< In the writers' order.
   std::optional<PageCursor> next;
 };
 
@@ -144,6 +155,7 @@ struct Frame {
   std::int64_t round = 0;
   bool finished = false;  ///< The sender has returned and says no more.
   bool checkpoint_due = false;
+  bool fatal = false;  ///< It is of no round, and is as `Die` to its receiver.
   Parcel notice;
   std::vector<Parcel> letters;  ///< By addressee; empty in a round without letters.
 };

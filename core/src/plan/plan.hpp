@@ -51,6 +51,12 @@ struct CheckpointId {
   bool operator==(const CheckpointId&) const = default;
 };
 
+/// An executor that is to be killed on purpose, once a loop publishes this step or a later one.
+struct FatalStep {
+  ExecutorId executor = nowhere;
+  std::int64_t step = 0;
+};
+
 /// One attempt at a root and the narrow steps below it. No two attempts share an id, and ids only
 /// grow, so a loop uses its stage's id as its epoch.
 struct Stage {
@@ -62,6 +68,7 @@ struct Stage {
   std::vector<ExecutorId> executors;   ///< All that there are, for replicas to go to.
   std::vector<ExecutorId> placement;   ///< For a loop, each partition's executor.
   std::optional<CheckpointId> resume;  ///< For a loop, where to go on from.
+  std::vector<FatalStep> fatal_steps;
 };
 
 }  // namespace hibana::detail

@@ -218,13 +218,14 @@ Chunks write_hello(const Hello& hello) {
   message.set_build_id(hello.build_id);
   message.set_address(hello.address);
   message.set_process(hello.process);
+  message.set_host(hello.host);
   return {message.SerializeAsString()};
 }
 
 std::optional<Hello> read_hello(const Chunks& message) {
   wire::Hello hello;
   if (message.size() != 1 || !hello.ParseFromString(message.front())) return std::nullopt;
-  return Hello{hello.executor(), hello.build_id(), hello.address(), hello.process()};
+  return Hello{hello.executor(), hello.build_id(), hello.address(), hello.process(), hello.host()};
 }
 
 }  // namespace hibana::detail

@@ -62,6 +62,7 @@ struct Hello {
   std::string build_id;
   std::string address;
   int process = 0;
+  std::string host;
 };
 
 /// What an executor sends to show that it is alive. No report is empty.

@@ -10,8 +10,12 @@ TaskId Board::launch(Launched task) {
   Seat& seat = *roster.find(task.executor);
   seat.busy += task.cores;
   seat.unneeded = 0;
+  if (seat.fatal_task && --*seat.fatal_task == 0) {
+    commands.emplace_back(command::Send{task.executor, Die{}});
+  }
   commands.emplace_back(command::Send{
       task.executor, RunTask{.task = task.id, .stage = task.stage, .partition = task.partition}});
+  commands.emplace_back(event::TaskStarted{task.stage->id, task.partition, task.executor});
   tasks.emplace(last_task, std::move(task));
   return last_task;
 }

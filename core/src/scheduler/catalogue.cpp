@@ -53,7 +53,10 @@ std::vector<int> Holders::missing() const {
 
 Stock& Catalogue::of(const Step& step) {
   if (Stock* known = find(step.id)) return *known;
-  return stocks_.emplace(step.id, Stock{.holders = Holders(step.partitions)}).first->second;
+  return stocks_
+      .emplace(step.id, Stock{.holders = Holders(step.partitions),
+                              .stored_since = std::vector<int>(step.partitions)})
+      .first->second;
 }
 
 Stock* Catalogue::find(NodeId node) {

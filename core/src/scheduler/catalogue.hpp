@@ -40,6 +40,9 @@ struct Stock {
   bool read = false;                       ///< Whether a stage has been given it to read.
   bool launched = false;                   ///< For a loop, as is the next.
   bool ever_whole = false;
+  /// By partition, the latest stage to have begun when it was first stored, or 0. A later stage
+  /// that stores it does so again.
+  std::vector<int> stored_since;
 };
 
 /// Where stored partitions lie.

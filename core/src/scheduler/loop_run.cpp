@@ -41,7 +41,13 @@ void LoopRun::dispatch() {
   // Two runs' results must not be mixed.
   if (Stock& stock = board_.catalogue.of(*root_); std::exchange(stock.launched, true)) {
     stock.holders = Holders(root_->partitions);
+    std::ranges::fill(stock.stored_since, board_.last_stage);
     board_.release_everywhere(root_->id);
+  }
+  for (const Seat& seat : board_.roster.seats()) {
+    if (seat.fatal_step && first_partitions.contains(seat.executor)) {
+      draft_->fatal_steps.emplace_back(seat.executor, *seat.fatal_step);
+    }
   }
   open(job_, *std::exchange(draft_, std::nullopt), root_->partitions);
   attempt_ = {};

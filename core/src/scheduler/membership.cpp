@@ -14,6 +14,15 @@ int Scheduler::executors() const {
   return dynamic ? dynamic->most : board_.roster.staying();
 }
 
+std::vector<ExecutorId> Scheduler::joined() const {
+  std::vector<ExecutorId> all;
+  for (const Seat& seat : board_.roster.seats()) {
+    if (seat.joined) all.push_back(seat.executor);
+  }
+  std::ranges::sort(all);
+  return all;
+}
+
 bool Scheduler::awaits_executors() const {
   const auto& dynamic = board_.policy.dynamic;
   if (dynamic && (dynamic->fewest == 0 || !board_.roster.at_work().empty())) return false;
@@ -48,6 +57,16 @@ Commands Scheduler::executor_joined(const event::ExecutorJoined& joined) {
 Commands Scheduler::executor_lost(ExecutorId executor, const Loss& loss) {
   lose(executor, loss);
   return settle();
+}
+
+Commands Scheduler::executor_doomed(ExecutorId executor, std::optional<int> task,
+                                    std::optional<std::int64_t> step) {
+  if (!task && !step) return {command::Send{executor, Die{}}};
+  if (Seat* seat = board_.roster.find(executor)) {
+    seat->fatal_task = task;
+    seat->fatal_step = step;
+  }
+  return {};
 }
 
 // A tick that is very late means that the driver was asleep, and could not have heard anyone.

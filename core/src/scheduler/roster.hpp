@@ -26,6 +26,9 @@ struct Seat {
   int failed_departures = 0;
   std::optional<HandOver> hand_over;  ///< The one that has yet to report. It holds all the cores.
 
+  std::optional<int> fatal_task;  ///< It is to be killed on purpose, at this one of its next tasks,
+  std::optional<std::int64_t> fatal_step;  ///< or at this step of a loop.
+
   [[nodiscard]] bool at_work() const { return joined && !leaving; }
   [[nodiscard]] bool has_room() const { return at_work() && !reserved && busy < cores; }
   [[nodiscard]] bool idle() const { return has_room() && busy == 0; }

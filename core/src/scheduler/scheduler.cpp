@@ -6,6 +6,8 @@
 #include <ranges>
 #include <utility>
 
+#include "scheduler/accounts.hpp"
+
 namespace hibana::detail {
 
 Commands Scheduler::step_defined(std::shared_ptr<const Step> step) {
@@ -14,6 +16,7 @@ Commands Scheduler::step_defined(std::shared_ptr<const Step> step) {
   Stock* stock = board_.catalogue.find(step->id);
   if (stock != nullptr && known->second->caching && !step->caching) {
     stock->holders = Holders(step->partitions);
+    std::ranges::fill(stock->stored_since, 0);
     board_.release_everywhere(step->id);
     outdate_runs_on(step->id);
   }
@@ -52,8 +55,7 @@ Commands Scheduler::task_ended(ExecutorId executor, TaskReport report) {
   }
   Launched task = retire(report.task);
   const std::optional<Failure> failure = report.failure;
-  board_.commands.emplace_back(event::TaskEnded{task.stage->id, task.partition, executor,
-                                                report.seconds, failure ? failure->message : ""});
+  board_.commands.emplace_back(account_of(board_, task, report));
   for (const Holding& kept : report.kept) note_kept(task, kept);
   for (const Holding& gone : report.evicted) note_gone(gone);
   if (task.run != nullptr) task.run->task_ended(task, report);

@@ -23,6 +23,9 @@ class Scheduler {
   Commands executors_wanted(int executors, int cores, std::optional<Elasticity> dynamic = {});
   Commands executor_joined(const event::ExecutorJoined& joined);
   Commands executor_lost(ExecutorId executor, const Loss& loss);
+  /// Has an executor killed on purpose: at once, or at the task or the step that is given.
+  Commands executor_doomed(ExecutorId executor, std::optional<int> task,
+                           std::optional<std::int64_t> step);
   /// Is due every `Policy::tick`, with the executors that were heard from since the last time.
   /// One that waits in its cluster's queue counts as heard.
   Commands clock_ticked(double seconds_passed, const std::vector<ExecutorId>& heard);
@@ -45,6 +48,8 @@ class Scheduler {
   /// they are the most that there may be.
   [[nodiscard]] int executors() const;
   [[nodiscard]] int cores() const { return executors() * growth_.cores(); }
+  /// Those that have joined and are not lost, in rising order.
+  [[nodiscard]] std::vector<ExecutorId> joined() const;
   [[nodiscard]] const Policy& policy() const { return board_.policy; }
   /// Whether the application has yet to start. Under dynamic allocation one executor is enough, or
   /// none if that is the minimum.

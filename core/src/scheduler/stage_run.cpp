@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "scheduler/accounts.hpp"
+
 namespace hibana::detail {
 
 StageRun::StageRun(Board& board, std::shared_ptr<const Step> root)
@@ -18,7 +20,7 @@ void StageRun::open(int job, Stage stage, int partitions) {
   job_ = job;
   stage.id = ++board_.last_stage;
   for (const auto& [node, stored] : stage.stored) board_.catalogue.find(node)->read = true;
-  board_.commands.emplace_back(event::StageStarted{job, stage.id, root_->name, partitions});
+  board_.commands.emplace_back(account_of(board_, job, stage, partitions));
   stage_ = std::make_shared<const Stage>(std::move(stage));
 }
 

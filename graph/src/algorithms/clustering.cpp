@@ -143,6 +143,10 @@ Rounds<> close_all(Peer& peer, TriangleCounter& counter, const Array<Place>& pla
     letters[to] = counter.send(asked[to], place_of);
     letters = co_await peer.exchange(std::move(letters));
     counter.close_mirrors(from, letters[from], index);
+    if (peer.index() == 0) {
+      peer.publish(
+          event::LoopStep{.loop = "triangles", .step = round, .last_step = peer.count() - 1});
+    }
   }
 }
 

@@ -144,8 +144,10 @@ Rounds<Array<VertexId>> propagate_labels(Peer& peer, Wiring given, int iteration
     labels.swap(next);
     ++done;
     if (peer.index() == 0) {
-      peer.publish(
-          event::LoopStep{.loop = "communities", .step = done, .values = {{"changed", changed}}});
+      peer.publish(event::LoopStep{.loop = "communities",
+                                   .step = done,
+                                   .values = {{"changed", changed}},
+                                   .last_step = iterations});
     }
     if (changed == 0) break;
     co_await peer.checkpoint(done, labels);

@@ -37,9 +37,7 @@ bool Pace::advance(const Gathered<Progress>& reports) {
   for (const auto& report : reports) {
     next = std::min(next, report->next);
     out_of_time += report->out_of_time;
-    expanded_ += report->expanded;
   }
-  ++rounds_;
   round_began_ = Clock::now();
   constexpr Bucket widest = Bucket{1} << 61U;
   if (out_of_time == 0) {
@@ -49,14 +47,6 @@ bool Pace::advance(const Gathered<Progress>& reports) {
   }
   horizon_ = next + window_;
   return next != no_bucket;
-}
-
-void Pace::publish(Peer& peer, bool final) {
-  if (peer.index() != 0 || !(final || round_began_ - published_ > 50ms)) return;
-  published_ = round_began_;
-  const auto expanded = static_cast<double>(std::exchange(expanded_, 0));
-  peer.publish(
-      event::LoopStep{.loop = "pregel", .step = rounds_, .values = {{"active", expanded}}});
 }
 
 }  // namespace hibana::graph::detail

@@ -94,6 +94,7 @@ Rounds<Fitted> alternate(Peer& peer, const RatingBlocks& ratings, const FitReque
     if (scored) state.scores.push_back(co_await judge->score(peer, state));
 
     event::LoopStep step{name, state.iterations(), {{"loss", loss}, {"seconds", watch.seconds()}}};
+    step.last_step = fit.iterations;
     if (scored) step.values.emplace_back(metric_of(fit.method), state.scores.back());
     if (peer.index() == 0) peer.publish(std::move(step));
     co_await peer.checkpoint(state);

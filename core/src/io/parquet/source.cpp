@@ -187,12 +187,19 @@ void for_each_group(const TextSource& source, std::size_t part, std::size_t part
   for (const FileSlice& slice : slices_of(source, part, parts)) {
     const OpenParquet file(source, *slice.file);
     const std::vector<RowGroup> groups = file.groups();
+    // Where a row would lie if all took equal room. A group belongs where its middle row does.
+    const auto place = [&](std::uint64_t row) {
+      return static_cast<std::uint64_t>(Wide{slice.file->size} * row /
+                                        (groups.back().rows_before + groups.back().rows));
+    };
+    SliceMeter meter(slice);
     for (const RowGroup& group : groups) {
-      // A group belongs where its middle row would lie if all rows took equal room.
-      const Wide middle = Wide{slice.file->size} * (group.rows_before + (group.rows / 2)) /
-                          (groups.back().rows_before + groups.back().rows);
-      if (middle >= slice.begin && middle < slice.end) visit(file, group);
+      const std::uint64_t middle = place(group.rows_before + (group.rows / 2));
+      if (middle < slice.begin || middle >= slice.end) continue;
+      visit(file, group);
+      meter.reach(place(group.rows_before + group.rows));
     }
+    meter.reach(slice.end);
   }
 }
 

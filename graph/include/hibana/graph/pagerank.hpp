@@ -48,6 +48,7 @@ struct PageRank {
   std::int64_t last;              ///< The superstep at which to stop whatever the ranks do.
   std::vector<VertexId> sources;  ///< Ascending. None stands for all.
 
+  [[nodiscard]] std::int64_t last_superstep() const { return last; }
   static State initial(const auto& /*vertex*/) { return {}; }
   static Message send(const State& state) { return state.share; }
   static Message combine(Message a, Message b) { return a + b; }

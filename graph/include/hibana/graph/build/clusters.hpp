@@ -67,9 +67,9 @@ Rounds<Shard<E>> cluster(Peer& peer, Shard<E> shard) {
       .spacing =
           Cells::usual_size(static_cast<VertexId>(shard.topology.summary.vertices), peer.count())};
   const Array<None> no_values(shard.topology.owned);
-  Clusters clusters =
-      co_await place_clusters(peer, shard.topology, program.spacing,
-                              co_await run_monotone(peer, shard, no_values, program));
+  Clusters clusters = co_await place_clusters(
+      peer, shard.topology, program.spacing,
+      co_await run_monotone(peer, shard, no_values, program, "partitioning"));
   auto rows = rows_of(shard, [&](LocalId v) { return clusters.positions[v]; });
   release(shard.arcs);
   Shard<E> rebuilt =

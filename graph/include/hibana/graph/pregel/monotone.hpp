@@ -3,10 +3,12 @@
 // Runs a monotone program. For shortest paths, this is delta-stepping.
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "hibana/graph/pregel/search.hpp"
+#include "hibana/graph/pregel/step_log.hpp"
 #include "hibana/serial/hash.hpp"
 
 namespace hibana::graph::detail {
@@ -30,8 +32,8 @@ std::vector<double> sample_rises(const Shard<E>& shard, const Program& program,
 
 template <class Program, class V, class E>
 Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& shard,
-                                                    const Array<V>& values,
-                                                    const Program& program) {
+                                                    const Array<V>& values, const Program& program,
+                                                    std::string_view name = "pregel") {
   using Label = Program::Label;
   const Topology& topology = shard.topology;
   Array<Label> labels(topology.size());
@@ -56,11 +58,16 @@ Rounds<Array<typename Program::Label>> run_monotone(Peer& peer, const Shard<E>& 
   Search search(shard, best);
   Pace pace(peer, topology.summary);
   std::vector<Messages<Label>> outbox(peer.count());
-  while (true) {
+  // These rounds are so short that an event for each would slow a large search.
+  StepLog log(peer, {.loop = name, .each_up_to = topology.summary.edges > 100'000 ? 32 : 1000});
+  for (std::int64_t round = 1;; ++round) {
     const Progress progress = search.work(pace, outbox);
     auto [inbox, reports] = co_await peer.exchange(std::move(outbox), progress);
     const bool more = pace.advance(reports);
-    pace.publish(peer, !more);
+    for (std::size_t partition = 0; const auto& report : reports) {
+      log.add(partition++, report->expanded, report->offers);
+    }
+    log.end_step(round, !more);
     if (!more) break;
     for (Messages<Label>& messages : inbox) {
       search.receive(messages);

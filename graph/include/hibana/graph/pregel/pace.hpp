@@ -43,6 +43,7 @@ struct Progress {
   Bucket next = no_bucket;        ///< Its lowest work, queued or just sent.
   std::uint32_t expanded = 0;     ///< Vertices in this round.
   std::uint32_t out_of_time = 0;  ///< 1 if it stopped short of the horizon.
+  std::uint64_t offers = 0;       ///< The out-edges of the vertices that it expanded.
 };
 
 /// In a round each partition works through its buckets until a horizon or until its time is up.
@@ -63,17 +64,11 @@ class Pace {
   /// How many buckets early a message must leave to be in time.
   [[nodiscard]] Bucket lead() const { return 2 * window_; }
 
-  /// Publishes the work done since the last call, if it is `final` or enough time has passed.
-  void publish(Peer& peer, bool final);
-
  private:
   Clock::duration slice_;
   Bucket window_ = 1;
   Bucket horizon_ = 1;
-  std::int64_t rounds_ = 0;
-  std::uint64_t expanded_ = 0;
   Clock::time_point round_began_ = Clock::now();
-  Clock::time_point published_ = round_began_;
 };
 
 }  // namespace hibana::graph::detail

@@ -67,8 +67,9 @@ concept SendsByEdge = requires(const Program program, Program::State state, OutE
 ///     State initial(const Vertex<V>&);
 ///     void compute(State&, const Message& combined, Superstep<Aggregate>&);
 ///     Message send(const State&, const OutEdge<E>&);
-///     Message send(const State&);               // or this, if all edges get the same; it is
-///     faster Message combine(const Message&, const Message&);
+///     Message send(const State&);               // or, faster, this if all edges get the same
+///     Message combine(const Message&, const Message&);
+///     std::int64_t last_superstep();            // optional; lets progress show the time left
 ///
 /// The result is the same on any layout if `combine` and `+=` are exactly associative and
 /// commutative, as they are for integers and are not for floating point.

@@ -31,7 +31,9 @@ class Search {
     Bucket bucket = 0;
     while ((bucket = labelling_.lowest()) < pace.horizon() && progress.out_of_time == 0) {
       const auto [owned, mirrors] = claim(gather(bucket, pace.horizon()));
-      steps += expansion_.run(owned, bucket, pace.lead()) + mirrors.size() + 1;
+      const std::size_t edges = expansion_.run(owned, bucket, pace.lead());
+      steps += edges + mirrors.size() + 1;
+      progress.offers += edges;
       progress.expanded += static_cast<std::uint32_t>(owned.size());
       for (const LocalId v : mirrors) {
         const Label& label = labelling_.labels[v];

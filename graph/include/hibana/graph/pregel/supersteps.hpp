@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "hibana/graph/pregel/program.hpp"
+#include "hibana/graph/pregel/step_log.hpp"
 #include "hibana/graph/pregel/tiles.hpp"
 #include "hibana/loop/peer.hpp"
 
@@ -223,23 +224,24 @@ Rounds<Array<typename Program::State>> run_supersteps(Peer& peer, const Shard<E>
   typename Runner::Aggregate previous{};
   peer.restore(number, previous, runner.states, runner.inbox, runner.listed, runner.next);
   std::vector<Messages<typename Program::Message>> outbox(peer.count());
+  StepLog::Options logging;
+  if constexpr (requires { program.last_superstep(); })
+    logging.last_step = program.last_superstep();
+  StepLog log(peer, logging);
   while (true) {
     auto mine = runner.run(number, previous, outbox);
     auto [inbox, tallies] = co_await peer.exchange(std::move(outbox), std::move(mine));
     typename Runner::Tally all;
-    for (const auto& tally : tallies) {
+    for (std::size_t partition = 0; const auto& tally : tallies) {
       if constexpr (!std::is_same_v<typename Runner::Aggregate, None>)
         all.aggregate += tally->aggregate;
-      all.active += tally->active;
       all.messages += tally->messages;
       all.awake += tally->awake;
+      log.add(partition++, tally->active, tally->messages);
     }
-    if (peer.index() == 0) {
-      peer.publish(event::LoopStep{.loop = "pregel",
-                                   .step = number,
-                                   .values = {{"active", all.active}, {"messages", all.messages}}});
-    }
-    if (all.awake == 0 && all.messages == 0) co_return std::move(runner.states);
+    const bool over = all.awake == 0 && all.messages == 0;
+    log.end_step(number, over);
+    if (over) co_return std::move(runner.states);
 
     for (auto& messages : inbox) {
       runner.receive(messages);

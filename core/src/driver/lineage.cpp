@@ -168,7 +168,15 @@ Context& context_of(const Node& node) { return node.context(); }
 int partitions_of(const Node& node) { return node.step()->partitions; }
 const Parcel& partitioner_of(const Node& node) { return node.partitioner(); }
 std::string name_of(const Node& node) { return node.step()->name; }
-void set_name(Node& node, std::string name) { node.set_name(std::move(name)); }
+
+// A loop has no handle but its result's.
+void set_name(Node& node, std::string name) {
+  for (const NodePointer& parent : node.parents()) {
+    if (parent->step()->loop()) parent->set_name(name + " loop");
+  }
+  node.set_name(std::move(name));
+}
+
 std::shared_ptr<const Step> step_of(const Node& node) { return node.step(); }
 std::vector<NodePointer> parents_of(const Node& node) { return node.parents(); }
 void set_caching(Node& node, std::optional<Caching> caching) {

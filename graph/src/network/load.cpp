@@ -146,7 +146,8 @@ Network Network::build(Context& context, LinkSource source, const NetworkOptions
   const auto stated = stated_direction(source, options);
   const int wanted = options.partitions != 0 ? options.partitions : context.default_partitions();
   const auto loaded =
-      resident_loop(context, loop_width(context, wanted), fn<load_partition>, source, stated);
+      resident_loop(context, loop_width(context, wanted), fn<load_partition>, source, stated)
+          .set_name("graph loading");
   NetworkFacts facts;
   try {
     facts = loaded.map([](const Loaded& part) { return part.facts; }).collect().front();

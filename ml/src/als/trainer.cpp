@@ -68,7 +68,8 @@ Rounds<bool> store_catalogue(Peer& peer, const Input<RatingBlocks>& input,
 }  // namespace
 
 auto Trainer::loop(auto body, auto... arguments) const {
-  return resident_loop(context_, ratings_.blocks().partitions(), body, std::move(arguments)...);
+  return resident_loop(context_, ratings_.blocks().partitions(), body, std::move(arguments)...)
+      .set_name("ALS");
 }
 
 auto Trainer::run(auto body, auto... arguments) const {

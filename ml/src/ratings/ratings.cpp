@@ -102,9 +102,11 @@ Ratings Ratings::load(Context& context, const std::string& path, const RatingOpt
   if (options.values == Values::ratings && !plan.has(detail::value_column)) {
     throw InputError(path + ": " + detail::no_column_of_ratings);
   }
-  Ratings ratings(resident_loop(
-      context, detail::partitions_for(context), fn<detail::arrange<TablePlan>>, plan,
-      detail::ValueRules{options.values, options.duplicates, detail::heading_of_values(plan)}));
+  Ratings ratings(
+      resident_loop(
+          context, detail::partitions_for(context), fn<detail::arrange<TablePlan>>, plan,
+          detail::ValueRules{options.values, options.duplicates, detail::heading_of_values(plan)})
+          .set_name("ratings"));
   if (ratings.summary().ratings == 0) throw InputError(path + ": there are no ratings");
   return ratings;
 }
@@ -113,7 +115,8 @@ Ratings Ratings::from(const Dataset<Rating>& rows, const RatingOptions& options)
   Context& context = rows.context();
   Ratings ratings(resident_loop(context, detail::partitions_for(context),
                                 fn<detail::arrange<Input<Rating>>>, rows,
-                                detail::ValueRules{options.values, options.duplicates}));
+                                detail::ValueRules{options.values, options.duplicates})
+                      .set_name("ratings"));
   if (ratings.summary().ratings == 0) throw InputError("the dataset of ratings is empty");
   return ratings;
 }
@@ -127,7 +130,8 @@ Ratings Ratings::from(const RatingTable& table, const RatingOptions& options) {
                                            : detail::Heading::count;
   Ratings ratings(resident_loop(context, detail::partitions_for(context),
                                 fn<detail::arrange<Input<detail::SharedBatch>>>, table.batches,
-                                detail::ValueRules{options.values, options.duplicates, heading}));
+                                detail::ValueRules{options.values, options.duplicates, heading})
+                      .set_name("ratings"));
   if (ratings.summary().ratings == 0) throw InputError("there are no ratings");
   return ratings;
 }

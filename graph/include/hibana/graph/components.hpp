@@ -21,7 +21,8 @@ Rounds<Array<VertexId>> components_of(Peer& peer, const Input<SharedShard<E>>& s
 template <class V, class E>
 [[nodiscard]] Graph<VertexId, E> components(const Graph<V, E>& graph) {
   return {graph.shards(), resident_loop(graph.context(), graph.partitions(),
-                                        fn<detail::components_of<E>>, graph.shards())};
+                                        fn<detail::components_of<E>>, graph.shards())
+                              .set_name("components")};
 }
 
 }  // namespace hibana::graph

@@ -93,7 +93,8 @@ class Graph : public operators::Listing<V, E>,
   /// The vertices are the edges' ends, each with the value `V{}`.
   static Graph from_edges(const Dataset<Edge<E>>& edges, GraphOptions options = {}) {
     return Graph(resident_loop(edges.context(), options.partitions, fn<detail::build_from_edges<E>>,
-                               edges, options.direction));
+                               edges, options.direction)
+                     .set_name("graph building"));
   }
 
   /// A vertex that only edges name gets `V{}`, and one that is listed twice keeps its last value.
@@ -101,7 +102,8 @@ class Graph : public operators::Listing<V, E>,
                              const Dataset<Edge<E>>& edges, GraphOptions options = {}) {
     return operators::unpack(resident_loop(edges.context(), options.partitions,
                                            fn<detail::build_with_values<V, E>>, vertices, edges,
-                                           options.direction));
+                                           options.direction)
+                                 .set_name("graph building"));
   }
 
   /// From one shard a partition and, for each, the values of its vertices by local id.
@@ -122,7 +124,8 @@ class Graph : public operators::Listing<V, E>,
   [[nodiscard]] Graph<None, E> undirected() const {
     if (summary().direction == Direction::undirected) return Graph<None, E>(shards_);
     return Graph<None, E>(
-        resident_loop(context(), partitions(), fn<detail::build_undirected<E>>, shards_));
+        resident_loop(context(), partitions(), fn<detail::build_undirected<E>>, shards_)
+            .set_name("undirected"));
   }
 
   // Actions

@@ -23,7 +23,8 @@ template <class Result, class Program, class V, class E>
 Graph<Result, E> apply_program(const Graph<V, E>& graph, Program program) {
   return {graph.shards(),
           resident_loop(graph.context(), graph.partitions(), fn<run_program<Program, V, E, Result>>,
-                        graph.shards(), graph.values(), std::move(program))};
+                        graph.shards(), graph.values(), std::move(program))
+              .set_name("pregel")};
 }
 
 }  // namespace detail

@@ -34,13 +34,14 @@ void check_separator(char separator) {
 RowLines::RowLines(const FileSlice& slice, Quoting quoting)
     : file_(*slice.file),
       blocks_(slice, longest_text_line, std::move(quoting)),
+      meter_(slice),
       lines_before_(file_.lines_before) {}
 
 bool RowLines::begin_row() {
   row_number_ = number() + 1;
   if (cursor_.done()) {
     lines_before_ = number();
-    cursor_ = RowCursor(blocks_.next(), blocks_.quoting());
+    cursor_ = RowCursor(meter_.next_of(blocks_), blocks_.quoting());
     if (cursor_.done()) return false;
   }
   row_ = cursor_.next();

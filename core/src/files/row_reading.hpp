@@ -9,6 +9,7 @@
 
 #include "hibana/files/rows.hpp"
 #include "io/row_blocks.hpp"
+#include "io/slice_meter.hpp"
 
 namespace hibana::detail {
 
@@ -49,6 +50,7 @@ class RowLines {
  private:
   const TextFile& file_;
   RowBlocks blocks_;
+  SliceMeter meter_;
   RowCursor cursor_{{}, blocks_.quoting()};
   std::string_view row_;
   std::uint64_t lines_before_;  ///< Of the cursor's block.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <string>
-#include <utility>
 
 #include "hibana/errors.hpp"
 #include "io/input_meter.hpp"
@@ -46,22 +45,12 @@ std::vector<FileSlice> slices_of(const TextSource& source, std::size_t part, std
     const std::uint64_t begin = within_file(cut_before(part));
     const std::uint64_t end = within_file(cut_before(part + 1));
     if (begin < end) {
-      slices.push_back({&file, begin, end == file.size ? FileSlice::to_the_end : end, true});
+      slices.push_back({&file, begin, end == file.size ? FileSlice::to_the_end : end});
       detail::expect_input(end - begin);
     }
     before += file.size;
   }
   return slices;
-}
-
-SliceMeter::SliceMeter(const FileSlice& slice)
-    : reached_(slice.begin), end_(slice.is_input ? slice.end : slice.begin) {
-  if (slice.file->seekable()) end_ = std::min(end_, slice.file->size);
-}
-
-void SliceMeter::reach(std::uint64_t offset) {
-  offset = std::min(offset, end_);
-  if (offset > reached_) detail::count_input(offset - std::exchange(reached_, offset));
 }
 
 LineBlocks::LineBlocks(const FileSlice& slice, std::uint64_t longest_line)

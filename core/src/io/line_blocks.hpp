@@ -20,23 +20,9 @@ struct FileSlice {
   const TextFile* file = nullptr;
   std::uint64_t begin = 0;
   std::uint64_t end = to_the_end;
-  bool is_input = false;  ///< It counts as what a task has read, which a mere look does not.
 };
 
-/// Counts a slice as it is read. Those of one file add up to its size, wherever its lines end.
-class SliceMeter {
- public:
-  explicit SliceMeter(const FileSlice& slice);
-  /// All before this offset in the file has been read.
-  void reach(std::uint64_t offset);
-
- private:
-  std::uint64_t reached_;
-  std::uint64_t end_;
-};
-
-/// The slices that make up one of `parts` contiguous parts of `source`. The task on this thread is
-/// expected to read them.
+/// The slices that make up one of `parts` contiguous parts of `source`.
 [[nodiscard]] std::vector<FileSlice> slices_of(const TextSource& source, std::size_t part,
                                                std::size_t parts);
 

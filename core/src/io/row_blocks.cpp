@@ -23,9 +23,7 @@ void skip_rows_before(std::uint64_t begin, RowBlocks& blocks, LineBlocks& lines)
 }  // namespace
 
 RowBlocks::RowBlocks(const FileSlice& slice, std::uint64_t longest_line, Quoting quoting)
-    : quoting_(std::move(quoting)),
-      longest_row_(std::min(longest_line, longest_broken_row)),
-      meter_(slice) {
+    : quoting_(std::move(quoting)), longest_row_(std::min(longest_line, longest_broken_row)) {
   if (quoting_.separator.empty() || slice.begin <= slice.file->start) {
     lines_.emplace(slice, longest_line);
     return;
@@ -77,12 +75,6 @@ bool RowBlocks::find_row_start(std::uint64_t begin, bool exact, bool far_enough)
 }
 
 std::string_view RowBlocks::next() {
-  const std::string_view block = whole_rows();
-  meter_.reach(offset() + block.size());
-  return block;
-}
-
-std::string_view RowBlocks::whole_rows() {
   std::string_view block = lines_->next();
   if (!quoting_.may_join(block)) return block;
   std::size_t length = 0;

@@ -31,14 +31,12 @@ class RowBlocks {
   [[nodiscard]] const Quoting& quoting() const { return quoting_; }
 
  private:
-  std::string_view whole_rows();
   bool find_row_start(std::uint64_t begin, bool exact, bool far_enough);
   std::size_t length_of_open_row(std::string_view& block);
 
   Quoting quoting_;
   std::uint64_t longest_row_;
   std::optional<LineBlocks> lines_;
-  SliceMeter meter_;
 };
 
 struct NumberedRow {

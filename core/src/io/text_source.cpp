@@ -8,6 +8,7 @@
 #include "io/decoding.hpp"
 #include "io/input_file.hpp"
 #include "io/line_blocks.hpp"
+#include "io/slice_meter.hpp"
 #include "io/unpacking.hpp"
 #include "storage/in_parallel.hpp"
 
@@ -113,11 +114,9 @@ void read_lines(const TextSource& source, std::size_t part, std::size_t parts,
   for (const FileSlice& slice : slices_of(source, part, parts)) {
     LineBlocks blocks(slice, source.longest_line);
     SliceMeter meter(slice);
-    for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
-      meter.reach(blocks.offset() + block.size());
+    for (auto block = meter.next_of(blocks); !block.empty(); block = meter.next_of(blocks)) {
       for (LineCursor lines(block); !lines.done();) visit(lines.next());
     }
-    meter.reach(blocks.offset());
   }
 }
 

@@ -9,8 +9,8 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/escape.hpp"
 #include "io/input_file.hpp"
-#include "io/line_blocks.hpp"
 #include "io/parquet/folder_keys.hpp"
+#include "io/slice_meter.hpp"
 #include "io/table/header.hpp"
 
 namespace hibana::detail {

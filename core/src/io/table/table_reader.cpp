@@ -2,6 +2,7 @@
 
 #include "hibana/errors.hpp"
 #include "io/row_blocks.hpp"
+#include "io/slice_meter.hpp"
 #include "io/table/bad_rows.hpp"
 #include "io/table/batch_converter.hpp"
 #include "io/table/cell_grid.hpp"
@@ -70,7 +71,8 @@ void read_table(const TablePlan& plan, std::size_t part, std::size_t parts,
     for (const FileSlice& slice : slices_of(plan.source, part, parts)) {
       parser.enter(*slice.file);
       RowBlocks blocks(slice, plan.source.longest_line, quoting_of(plan, *slice.file));
-      for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
+      SliceMeter meter(slice);
+      for (auto block = meter.next_of(blocks); !block.empty(); block = meter.next_of(blocks)) {
         if (const Outcome parsed = parser.parse(block); !parsed) {
           throw InputError(slice.file->name + ": " + parsed.error());
         }

@@ -1,6 +1,7 @@
 #include "hibana/io/table_rows.hpp"
 
 #include "io/row_blocks.hpp"
+#include "io/slice_meter.hpp"
 #include "io/table/header.hpp"
 #include "io/table/hidden_rows.hpp"
 #include "io/table/non_rows.hpp"
@@ -57,7 +58,8 @@ void read_written_rows(const TablePlan& plan, std::size_t part, std::size_t part
   for (const FileSlice& slice : slices_of(plan.source, part, parts)) {
     RowBlocks blocks(slice, plan.source.longest_line, quoting_of(plan, *slice.file));
     BackslashPairs pairs(*slice.file, plan.source.longest_line);
-    for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
+    SliceMeter meter(slice);
+    for (auto block = meter.next_of(blocks); !block.empty(); block = meter.next_of(blocks)) {
       const bool has_backslash = block.contains('\\');
       for (RowCursor rows(block, blocks.quoting()); !rows.done();) {
         const std::string_view row = rows.next();

@@ -1,10 +1,8 @@
 #include "invocation.hpp"
 
-#include <cstdio>
 #include <utility>
-#include <variant>
 
-#include "hibana/io/escape.hpp"
+#include "console.hpp"
 #include "hibana/properties.hpp"
 #include "output/parquet_file.hpp"
 
@@ -18,11 +16,8 @@ Format format_of(const SharedFlags& flags, const Destination& destination) {
   return format;
 }
 
-void show_notices(const Event& heard) {
-  if (const auto* notice = std::get_if<event::Notice>(&heard.body)) tell("note", notice->text);
-  if (const auto* lost = std::get_if<event::ExecutorLost>(&heard.body); lost && !lost->planned) {
-    tell("note", "executor " + std::to_string(lost->executor) + " was lost: " + lost->reason);
-  }
+Context context_of(const Settings& settings) {
+  return Context(settings, console().listener(settings.progress));
 }
 
 }  // namespace
@@ -35,16 +30,13 @@ Settings settings_of(const SharedFlags& flags) {
   return settings;
 }
 
-void tell(std::string_view kind, std::string_view text) {
-  std::fputs(("hibana: " + std::string(kind) + ": " + escape_for_terminal(text) + "\n").c_str(),
-             stderr);
-}
+void tell(std::string_view kind, std::string_view text) { console().say(kind, text); }
 
 Invocation::Invocation(const SharedFlags& flags)
     : tables_(flags.tables),
       destination_(flags.output),
       format_(format_of(flags, destination_)),
-      context_(settings_of(flags), show_notices) {}
+      context_(context_of(settings_of(flags))) {}
 
 const RowFormat& Invocation::table(std::vector<Heading> headings) {
   row_format_ = {format_, destination_.is_terminal(), {}};

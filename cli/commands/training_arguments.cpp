@@ -1,7 +1,6 @@
 #include "training_arguments.hpp"
 
-#include <fmt/format.h>
-
+#include "hibana/console.hpp"
 #include "hibana/ml/reading.hpp"
 #include "rating_flags.hpp"
 
@@ -20,15 +19,10 @@ class Steps {
       : subscription_(context.subscribe([this, shown](const Event& heard) {
           const auto* step = std::get_if<event::LoopStep>(&heard.body);
           if (step == nullptr) return;
-          std::string text = fmt::format("iteration {}", step->step);
           for (const auto& [name, value] : step->values) {
-            if (name == "seconds") {
-              seconds_ += value;
-            } else {
-              text += fmt::format(", {} {:.6g}", name, value);
-            }
+            if (name == "seconds") seconds_ += value;
           }
-          if (shown && step->loop != "biases") tell(step->loop, text);
+          if (shown && step->loop != "biases") tell(step->loop, summary_of(*step));
         })) {}
 
   /// Stops listening, and returns the time that the steps took.

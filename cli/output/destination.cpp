@@ -1,10 +1,13 @@
 #include "destination.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+
+#include "console.hpp"
 
 namespace hibana::cli {
 
@@ -17,6 +20,10 @@ bool Destination::is_terminal() const { return !file_ && isatty(STDOUT_FILENO) !
 
 void Destination::write(std::string_view bytes) {
   if (file_) return file_->write(bytes);
+  // What goes into a pipe may well reach the terminal too, at any time.
+  if (struct stat facts{}; fstat(STDOUT_FILENO, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+    console().hold_line(true);
+  }
   std::fwrite(bytes.data(), 1, bytes.size(), stdout);
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
   if (errno == EPIPE) throw ClosedPipe();

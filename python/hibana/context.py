@@ -15,6 +15,7 @@ lazy import getpass
 
 from hibana import _launching, _native, _settings
 from hibana._native import storage
+from hibana._observing import Observing
 from hibana._paths import PathLike, on_this_machine, path_text
 from hibana._scratch import Scratch
 from hibana._sources import Sources
@@ -34,7 +35,7 @@ _LEFT_OUT = """
 _JOB_GROUP = "spark.jobGroup.id"
 
 
-class SparkContext(Sources):
+class SparkContext(Sources, Observing):
     """Starts executors, makes RDDs, and runs jobs. A process has one active context at a time."""
 
     _active_spark_context: ClassVar[SparkContext | None] = None
@@ -278,7 +279,8 @@ def application() -> _native.Application:
             return running._application
         if _implicit is None:
             # In a task, the other cores belong to other tasks.
-            conf = SparkConf(False).setMaster("local[1]") if task.current else SparkConf()
+            in_task = SparkConf(False).setMaster("local[1]").set("hibana.progress", "false")
+            conf = in_task if task.current else SparkConf()
             _implicit = _launching.start(dict(_settings.engine_settings(conf)), conf)
             atexit.register(_implicit.stop)
         return _implicit

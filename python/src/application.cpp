@@ -1,6 +1,5 @@
 #include "application.hpp"
 
-#include <fmt/format.h>
 #include <nanobind/nanobind.h>
 
 #include <chrono>
@@ -58,15 +57,22 @@ unsigned long main_thread() {
   return known;
 }
 
-/// Runs signal handlers and logs notices until the work is done. What they raise cancels it.
-void attend(const std::future<void>& done, const Visit& visit, Notices& notices) {
+/// Runs signal handlers and delivers news until the work is done. What they raise cancels it.
+void attend(const std::future<void>& done, const Visit& visit, News& news) {
+  news.console.hold_line(false);
+  const std::unique_ptr<Console, void (*)(Console*)> until_done(
+      &news.console, [](Console* console) { console->hold_line(true); });
   try {
     while (true) {
       {
         const nb::gil_scoped_release released;
         if (done.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready) return;
       }
-      notices.log();
+      if (news.any()) {
+        news.console.hold_line(true);
+        news.deliver();
+        news.console.hold_line(false);
+      }
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
     }
   } catch (...) {
@@ -79,18 +85,21 @@ void attend(const std::future<void>& done, const Visit& visit, Notices& notices)
 
 }  // namespace
 
-void Notices::add(std::string text) {
+void News::add_notice(std::string text) {
   const std::scoped_lock lock(mutex_);
   waiting_.push_back(std::move(text));
+  any_ = true;
 }
 
-void Notices::log() {
+void News::deliver() {
+  any_ = false;
   std::unique_lock lock(mutex_);
   const auto texts = std::exchange(waiting_, {});
   lock.unlock();
   for (const std::string& text : texts) {
     nb::module_::import_("logging").attr("getLogger")("hibana").attr("warning")(readable(text));
   }
+  if (subscribed_) nb::module_::import_("hibana._subscriptions").attr("deliver")();
 }
 
 Application::State::State(Settings settings, WorkerCommand worker_command)
@@ -98,17 +107,15 @@ Application::State::State(Settings settings, WorkerCommand worker_command)
   clean_up_on_signals();
   const QueueWatch heeding_ctrl_c([this] {
     const nb::gil_scoped_acquire held;
-    notices->log();
+    news->deliver();
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   });
-  context = std::make_shared<Context>(std::move(settings), [heard = notices](const Event& event) {
-    if (const auto* notice = std::get_if<event::Notice>(&event.body)) {
-      heard->add(notice->text);
-    } else if (const auto* lost = std::get_if<event::ExecutorLost>(&event.body);
-               lost && !lost->planned) {
-      heard->add(fmt::format("executor {} was lost: {}", lost->executor, lost->reason));
-    }
-  });
+  auto listener = [heard = news,
+                   show = news->console.listener(settings.progress)](const Event& event) {
+    show(event);
+    if (auto notice = notice_in(event)) heard->add_notice(*std::move(notice));
+  };
+  context = std::make_shared<Context>(std::move(settings), std::move(listener));
 }
 
 void Application::State::cancel(unsigned long thread) {
@@ -144,13 +151,13 @@ void Application::run_void(FunctionRef<void(Context&)> work) {
     attending = true;
     const std::unique_ptr<bool, void (*)(bool*)> until_done(&attending,
                                                             [](bool* flag) { *flag = false; });
-    attend(done, visit, *state_->notices);
+    attend(done, visit, *state_->news);
   } else {
     const nb::gil_scoped_release released;
     done = task.get_future();
     task();
   }
-  state_->notices->log();
+  state_->news->deliver();
   done.get();
 }
 

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <cstdio>
 #include <span>
 #include <string_view>
 
+#include "hibana/console.hpp"
 #include "hibana/context.hpp"
-#include "hibana/io/escape.hpp"
 #include "hibana/properties.hpp"
 #include "hibana/signals.hpp"
 
@@ -35,31 +34,20 @@ std::vector<std::string> take_settings(std::span<char*> arguments, Settings& set
   return rest;
 }
 
-void print_notice(const Event& happened) {
-  if (const auto* notice = std::get_if<event::Notice>(&happened.body)) {
-    std::fputs(fmt::format("notice: {}\n", escape_for_terminal(notice->text)).c_str(), stderr);
-  } else if (const auto* lost = std::get_if<event::ExecutorLost>(&happened.body);
-             lost && !lost->planned) {
-    std::fputs(fmt::format("notice: executor {} was lost: {}\n", lost->executor,
-                           escape_for_terminal(lost->reason))
-                   .c_str(),
-               stderr);
-  }
-}
-
 }  // namespace
 
 int run(int argc, char** argv, FunctionRef<void(Context&)> body) {
   serve_if_executor(argc, argv);
   clean_up_on_signals();
+  Console console;
   try {
     Settings settings = submitted_settings();
     auto arguments = take_settings(std::span(argv, argc).subspan(argc > 0 ? 1 : 0), settings);
-    Context context(std::move(settings), print_notice, std::move(arguments));
+    Context context(settings, console.listener(settings.progress), std::move(arguments));
     body(context);
     return 0;
   } catch (const std::exception& error) {
-    std::fputs(fmt::format("error: {}\n", escape_for_terminal(error.what())).c_str(), stderr);
+    console.say("error", error.what());
     return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
   }
 }

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hibana import _native
 from hibana.broadcast import Broadcast
 from hibana.context import SparkContext
 from hibana.graph._network import Arcs
@@ -57,6 +58,7 @@ def run(
             reports = blocks.map(lambda block: block.report).collect()
             before.unpersist()
             steps.append(_summary(program, vertices, len(steps), reports))
+            _publish(context, steps[-1], most, reports)
             halted = not steps[-1].awake and not steps[-1].messages
         values = blocks.flatMap(lambda block: block.values).collect()
         blocks.unpersist()
@@ -83,6 +85,15 @@ def _advance(
     return blocks.zip(inboxes).map(
         lambda pair: Step(program, layout.value, number, previous).run(*pair)
     )
+
+
+def _publish(
+    context: SparkContext, step: Superstep, most: int | None, reports: list[Report]
+) -> None:
+    values = [("active", step.active), ("messages", step.messages)]
+    work = [report.active for report in reports]
+    last = min(most - 1, 2**62) if most else 0
+    _native.publish_step(context._application, "pregel", step.number, values, last, work)
 
 
 def _totals(program: Program, reports: list[Report]) -> dict[str, Any]:

@@ -94,7 +94,7 @@ class Lineage[T]:
             names[_MOST_NAMES // 2 : -_MOST_NAMES // 2] = ["..."]
         dataset = _native.Dataset.of_program(
             self.context._application,
-            " > ".join(names) or "python",
+            " > ".join(names) or " > ".join(each.kind for each in operators[:_MOST_NAMES]),
             pickle.dumps((self.context._setting(self._number, self._partitions), parts)),
             self._partitions,
             first._inputs if first._operator else [first._dataset()],
@@ -102,6 +102,8 @@ class Lineage[T]:
             list(needs.broadcasts.values()),
             needs.accumulators or bool(needs.kept),
         )
+        if self._name:
+            dataset.set_name(self._name)
         if tallies := dataset.tallies:
             self.context._ledger.watch(tallies, needs.kept)
         return dataset

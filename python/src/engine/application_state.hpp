@@ -14,18 +14,29 @@
 #include "application.hpp"
 #include "engine/deputy.hpp"
 #include "engine/executor/worker_pool.hpp"
+#include "hibana/console.hpp"
 #include "hibana/settings.hpp"
 
 namespace hibana::python {
 
-/// Notices on their way from the engine's threads to Python's logger.
-class Notices {
+/// What the engine's threads have for Python: notices for its logger, and events for subscribers.
+/// They draw progress themselves, but only while the main thread waits for them.
+class News {
  public:
-  void add(std::string text);
+  News() { console.hold_line(true); }
+
+  void add_notice(std::string text);
+  /// Some subscription has an event.
+  void note_event() { any_ = subscribed_ = true; }
+  [[nodiscard]] bool any() const { return any_; }
   /// With the GIL.
-  void log();
+  void deliver();
+
+  Console console{{.prefix = "hibana: ", .notice_kind = ""}};
 
  private:
+  std::atomic<bool> any_ = false;
+  std::atomic<bool> subscribed_ = false;
   std::mutex mutex_;
   std::vector<std::string> waiting_;
 };
@@ -47,7 +58,7 @@ struct Application::State {
   [[nodiscard]] bool forked() const { return getpid() != process; }
 
   const pid_t process = getpid();
-  const std::shared_ptr<Notices> notices = std::make_shared<Notices>();
+  const std::shared_ptr<News> news = std::make_shared<News>();
   const std::shared_ptr<WorkerPool> workers;
   Deputy deputy;
   std::mutex mutex;  // For the rest.

@@ -5,6 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <array>
+#include <functional>
 
 #include "bindings.hpp"
 #include "engine/application_state.hpp"
@@ -12,6 +13,7 @@
 #include "engine/errors.hpp"
 #include "hibana/context.hpp"
 #include "hibana/executor_command.hpp"
+#include "hibana/faults.hpp"
 #include "hibana/properties.hpp"
 #include "hibana/resource_manager.hpp"
 
@@ -40,6 +42,15 @@ int ask(Application& self) {
   return self.run([](const Context& context) { return (context.*Count)(); });
 }
 
+void kill_executor(Application& self, int executor, std::optional<int> task,
+                   std::optional<std::int64_t> step) {
+  self.run([&](Context& context) {
+    if (task) return kill_executor_at_task(context, executor, *task);
+    if (step) return kill_executor_at_step(context, executor, *step);
+    context.kill_executor(executor);
+  });
+}
+
 void serve_executor(std::vector<std::string> worker_command) {
   set_worker_words(std::move(worker_command));
   std::string flag(executor_flag);
@@ -60,6 +71,10 @@ void bind_engine(nb::module_& module) {
       .def_prop_ro("cores", ask<&Context::cores>)
       .def_prop_ro("default_partitions", ask<&Context::default_partitions>)
       .def_prop_ro("shared_folder", [](Application& self) { return self.run(shared_folder); })
+      .def_prop_ro(
+          "executor_numbers",
+          [](Application& self) { return self.run(std::mem_fn(&Context::executor_numbers)); })
+      .def("kill_executor", kill_executor, "executor"_a, "task"_a, "step"_a)
       .def(
           "cancel", [](Application& self, unsigned long thread) { self.state().cancel(thread); },
           "thread"_a = 0, Released())
@@ -70,6 +85,7 @@ void bind_engine(nb::module_& module) {
   module.attr("VERSION") = HIBANA_VERSION;
   bind_datasets(module);
   bind_channel(module);
+  bind_events(module);
   bind_folders(module);
 }
 

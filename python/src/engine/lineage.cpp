@@ -66,9 +66,8 @@ void write_chunks(Task& task, ByteSink file) {
   for_each_element<Chunk>(task, 0, [&](const Chunk& chunk) { file(chunk.bytes); });
 }
 
-NodePointer converted(const NodePointer& parent, Stream how) {
-  return make_node(context_of(*parent), "convert", partitions_of(*parent), std::move(how),
-                   {parent});
+NodePointer converted(const NodePointer& parent, const char* name, Stream how) {
+  return make_node(context_of(*parent), name, partitions_of(*parent), std::move(how), {parent});
 }
 
 }  // namespace
@@ -80,12 +79,12 @@ NodePointer parallelize(Context& context, std::vector<std::vector<Chunk>> partit
 }
 
 NodePointer text_lines(Context& context, const std::string& path, int partitions, Tag contents) {
-  return converted(context.text_file(path, partitions).node(),
+  return converted(context.text_file(path, partitions).node(), "lines for Python",
                    Stream::bind(fn<pack_lines>, contents));
 }
 
 NodePointer whole_texts(Context& context, const std::string& path, int partitions, Tag contents) {
-  return converted(context.whole_text_files(path, partitions).node(),
+  return converted(context.whole_text_files(path, partitions).node(), "files for Python",
                    Stream::bind(fn<pack_files>, contents));
 }
 
@@ -124,7 +123,8 @@ std::int64_t count_in_chunks(const NodePointer& node) {
 }
 
 std::int64_t estimate_distinct_hashes(const NodePointer& node, double relative_error) {
-  return estimate_distinct(converted(node, Stream::bind(fn<spread_hashes>)), relative_error);
+  return estimate_distinct(converted(node, "hashes", Stream::bind(fn<spread_hashes>)),
+                           relative_error);
 }
 
 void save_chunks(const NodePointer& node, const std::string& name, const std::string& folder) {

@@ -100,6 +100,7 @@ constexpr std::array keys{
           settings.heartbeat_timeout = seconds_in(value).value_or(0);
           return settings.heartbeat_timeout >= 0.1;
         }},
+    Key{"hibana.progress", "true or false", set_switch<&Settings::progress>},
     Key{"hibana.speculation", "true or false", set_switch<&Settings::speculation>},
     Key{"hibana.dynamic.enabled", "true or false", set_switch<&Settings::dynamic_allocation>},
     Key{"hibana.dynamic.min", "a whole number from 0 to 128",

@@ -78,6 +78,7 @@ constexpr auto equivalents = std::to_array<Equivalent>({
     {"spark.kubernetes.executor.podTemplateFile", "hibana.kubernetes.executor.template"},
     {"spark.kubernetes.executor.request.cores", "hibana.kubernetes.executor.request.cores"},
     {"spark.kubernetes.executor.limit.cores", "hibana.kubernetes.executor.limit.cores"},
+    {"spark.ui.showConsoleProgress", "hibana.progress", in_lower_case},
     {"spark.speculation", "hibana.speculation", in_lower_case},
     {"spark.dynamicAllocation.enabled", "hibana.dynamic.enabled", in_lower_case},
     {"spark.dynamicAllocation.minExecutors", "hibana.dynamic.min"},

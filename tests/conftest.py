@@ -11,6 +11,7 @@ import csv
 import io
 import os
 import pty
+import re
 import resource
 import shlex
 import shutil
@@ -208,7 +209,8 @@ def data():
 
 @pytest.fixture
 def terminal(tmp_path):
-    """Runs a command with both its outputs on a terminal. Gives the status and what was shown."""
+    """Runs a command with both its outputs on a terminal. Gives the status and what is left
+    there, which progress that was erased is not."""
 
     def run(command, env=None):
         screen, device = pty.openpty()
@@ -228,6 +230,7 @@ def terminal(tmp_path):
         with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as file:  # EIO marks the end
             while chunk := file.read(1 << 16):
                 shown += chunk
+        shown = re.sub(rb"(\r[^\r\n]*\x1b\[K)*\r\x1b\[K", b"", shown)
         return process.wait(), shown.decode(errors="surrogateescape")
 
     return run

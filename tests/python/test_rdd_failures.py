@@ -9,25 +9,10 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from operator import add
-from pathlib import Path
 
 import pytest
 from hibana import CancelledError, InputError, JobError, SparkContext, TaskError
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-
-
-def is_alive(process):
-    try:
-        status = Path(f"/proc/{process}/status").read_text()
-    except OSError:
-        return False
-    return not ("(zombie)" in status and "Threads:\t1\n" in status)
+from processes import is_alive, wait_until
 
 
 def test_an_exception_arrives_with_its_traceback(sc):

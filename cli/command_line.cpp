@@ -21,6 +21,12 @@
 namespace hibana::cli {
 namespace {
 
+Argument setting_flag(const char* name, const char* setting, SharedFlags& flags, const char* help) {
+  return {.name = name, .help = help, .store = [setting, &flags](const std::string& /*none*/) {
+            flags.settings.emplace_back(setting);
+          }};
+}
+
 std::vector<Argument> shared_arguments(SharedFlags& flags) {
   return {
       option("--master", "URL", flags.master, master_help),
@@ -30,6 +36,9 @@ std::vector<Argument> shared_arguments(SharedFlags& flags) {
       option("--output", "PATH", flags.output,
              "Write the result to this .csv, .json, .xlsx or .parquet file"),
       flag("--timings", flags.timings, "End standard error with the seconds of each phase"),
+      setting_flag("--ui", "hibana.ui.enabled=true", flags, "Serve a live page of the run"),
+      setting_flag("--ui-wait", "hibana.ui.wait=true", flags,
+                   "The same, and keep it up after the run, until Ctrl-C"),
   };
 }
 
@@ -128,7 +137,11 @@ void declare(CLI::App& app, Command& command, Request& request) {
   }
   sub.callback([&command, &request, &sub, tables, plain = description.plain_output] {
     request.command = &command;
-    request.storage = use_storage_settings(settings_of(request.flags).services);
+    const Settings settings = settings_of(request.flags);
+    if (settings.name.empty()) {
+      request.flags.settings.push_back("hibana.app.name=hibana " + sub.get_name());
+    }
+    request.storage = use_storage_settings(settings.services);
     request.flags.tables = tables->settle();
     if (!request.flags.output) return;
     request.flags.format = format_of(*request.flags.output, plain);

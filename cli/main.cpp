@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/node.hpp"
+#include "hibana/serving.hpp"
 #include "hibana/signals.hpp"
 #include "invocation.hpp"
 #include "program.hpp"
@@ -23,19 +24,29 @@ struct Outcome {
   std::optional<std::string> failed_check;
 };
 
-/// Returns once the executors have stopped, so that they print nothing after the outcome.
-Outcome carry_out(const Request& request) {
+/// Returns once the executors have stopped, so that they print nothing after the outcome. It
+/// leaves the live page in `kept` if that is to outlast them.
+Outcome carry_out(const Request& request, std::shared_ptr<ServedPage>& kept) {
   Invocation invocation(request.flags);
+  if (const auto page = live_page(invocation.context())) tell("note", page->directions());
+  kept = page_to_keep(invocation.context());
   try {
     request.command->run(invocation);
     invocation.finish();
   } catch (const ClosedPipe&) {
-    if (!invocation.failed_check()) throw;  // `| head` must not pass a check.
+    // That is no failure, but `| head` must not pass a check.
+    if (!invocation.failed_check()) return {};
+  } catch (const std::exception& error) {
+    note_failure(invocation.context(), error.what());
+    throw;
+  }
+  if (const auto& check = invocation.failed_check()) {
+    note_failure(invocation.context(), "check failed: " + *check);
   }
   return {invocation.stopwatch().report(), invocation.failed_check()};
 }
 
-int run(int argc, char** argv) {
+int run(int argc, char** argv, std::shared_ptr<ServedPage>& kept) {
   try {
     if (argc > 1 && argv[1] == std::string_view("node")) become_node({argv + 2, argv + argc});
     const Commands commands = all_commands();
@@ -48,9 +59,9 @@ int run(int argc, char** argv) {
     const auto request = parse_command_line(argc, argv, commands, programs);
     if (request && request->program != nullptr) return request->program->run();
     if (request) {
-      const auto [timings, failed_check] = carry_out(*request);
+      const auto [timings, failed_check] = carry_out(*request, kept);
       if (failed_check) tell("error", "check failed: " + *failed_check);
-      if (request->flags.timings) std::fprintf(stderr, "%s\n", timings.c_str());
+      if (request->flags.timings && !timings.empty()) std::fprintf(stderr, "%s\n", timings.c_str());
       if (failed_check) return check_failed;
     }
     return done;
@@ -75,5 +86,11 @@ int main(int argc, char** argv) {
   // A closed pipe becomes a failed write, after which all is cleaned up.
   std::signal(SIGPIPE, SIG_IGN);
   hibana::clean_up_on_signals();
-  return hibana::cli::run(argc, argv);
+  std::shared_ptr<hibana::ServedPage> kept;
+  const int status = hibana::cli::run(argc, argv, kept);
+  if (kept) {
+    hibana::wait_for_signal(
+        [] { hibana::cli::tell("note", "the run is over; its page stays until Ctrl-C"); });
+  }
+  return status;
 }

@@ -28,6 +28,7 @@ std::unique_ptr<Program> submit_program();
 std::unique_ptr<Program> applications_program();
 std::unique_ptr<Program> logs_program();
 std::unique_ptr<Program> kill_program();
+std::unique_ptr<Program> history_program();
 std::unique_ptr<Program> master_program();
 std::unique_ptr<Program> worker_program();
 std::unique_ptr<Program> completion_program();
@@ -35,8 +36,9 @@ std::unique_ptr<Program> manual_program();
 
 inline Programs all_programs() {
   Programs programs;
-  for (const auto make : {shell_program, submit_program, applications_program, logs_program,
-                          kill_program, master_program, worker_program, completion_program, manual_program}) {
+  for (const auto make :
+       {shell_program, submit_program, applications_program, logs_program, kill_program,
+        history_program, master_program, worker_program, completion_program, manual_program}) {
     programs.push_back(make());
   }
   return programs;

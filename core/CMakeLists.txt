@@ -48,6 +48,9 @@ add_custom_command(
   VERBATIM)
 target_sources(hibana_core PRIVATE ${generated}/web.cpp)
 
+set_source_files_properties(src/driver/observers.cpp PROPERTIES
+                            COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
+
 # Abseil, which gRPC includes, still asks for <ciso646>.
 target_compile_options(hibana_core PRIVATE -Wno-cpp)
 

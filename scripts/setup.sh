@@ -13,7 +13,7 @@ build_packages=(
   "libboost$boost-dev" libeigen3-dev libhwy-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libsnappy-dev
   libxxhash-dev libisal-dev libexpat1-dev libzstd-dev libutf8proc-dev libxlsxwriter-dev
-  libcurl4-openssl-dev libcpp-httplib-dev node-d3 node-dagre-layout
+  libcurl4-openssl-dev node-d3 node-dagre-layout
   "libboost-graph$boost-dev" libgmock-dev libgtest-dev librapidcheck-dev
 )
 test_packages=(chromium dpkg-dev file fish git man-db zsh)

@@ -8,12 +8,25 @@
 
 #include "commands/terminal_watcher.hpp"
 #include "format_flag.hpp"
+#include "hibana/errors.hpp"
+#include "hibana/io/file_system.hpp"
+#include "hibana/serving.hpp"
 #include "hibana/standalone.hpp"
-#include "output/table.hpp"
+#include "output/printed_table.hpp"
 #include "program.hpp"
 
 namespace hibana::cli {
 namespace {
+
+/// Only a terminal gets the address, with its token. Elsewhere it is the file that holds that.
+std::string page_of(const ApplicationStatus& application, bool terminal) try {
+  const std::string file = page_file_of(application.id);
+  if (file.empty() || !terminal) return file;
+  const std::string line = read_whole_file(file);
+  return line.substr(0, line.find('\n'));
+} catch (const InputError&) {  // It has just ended.
+  return {};
+}
 
 class Applications : public Program {
  public:
@@ -27,13 +40,15 @@ class Applications : public Program {
   }
 
   int run() override {
-    Destination destination(std::nullopt);
-    const std::vector<Heading> headings{"id",  "name",      "master", "deploy_mode",
-                                        "job", "submitted", "state",  counts("exit_status")};
-    const bool terminal = destination.is_terminal();
-    RowFormat format{format_.value_or(terminal ? Format::table : Format::csv), terminal, {}};
-    for (const Heading& heading : headings) format.columns.push_back(heading.name);
-    RowWriter rows(format);
+    print_table(format_,
+                {"id", "name", "master", "deploy_mode", "job", "submitted", "state",
+                 counts("exit_status"), "page"},
+                [this](RowWriter& rows, bool terminal) { write_rows(rows, terminal); });
+    return 0;
+  }
+
+ private:
+  void write_rows(RowWriter& rows, bool terminal) const {
     const bool whole_cluster = master_ && master_->starts_with(standalone_scheme);
     for (const ApplicationStatus& one :
          whole_cluster ? list_standalone_applications(*master_) : list_applications()) {
@@ -43,14 +58,11 @@ class Applications : public Program {
       one.job.empty() ? rows.empty() : rows.text(one.job);
       rows.text(one.submitted).text(name_of(one.state));
       one.exit_status ? rows.integer(*one.exit_status) : rows.empty();
+      const std::string page = whole_cluster ? "" : page_of(one, terminal);
+      page.empty() ? rows.empty() : rows.text(page);
     }
-    const auto table = make_table(format, headings, destination);
-    table->write(rows.take());
-    table->finish();
-    return 0;
   }
 
- private:
   std::optional<std::string> master_;
   std::optional<Format> format_;
 };

@@ -3,9 +3,14 @@
 Neither runs the user's script again, so that needs no guard, and need not be a file.
 """
 
+import contextlib
+import logging
 import os
 import sys
+import threading
+import time
 from pathlib import Path
+lazy import traceback
 
 from hibana import _native
 from hibana.conf import ENVIRONMENT_PREFIX, SparkConf
@@ -43,9 +48,35 @@ def _worker_environment(conf: SparkConf) -> list[bytes]:
 
 
 def start(settings: dict[str, str], conf: SparkConf) -> _native.Application:
-    return _native.Application(
+    application = _native.Application(
         list(settings.items()),
         _python("hibana._launching", "serve_executor"),
         _worker(),
         _worker_environment(conf),
     )
+    if directions := application.page_directions():
+        if os.isatty(2):  # It then holds the token, and a logger may write to a file.
+            os.write(2, f"{directions}\n".encode())
+        else:
+            logging.getLogger("hibana").warning("%s", directions)
+    return application
+
+
+def _failure() -> str:
+    """The exception that is on its way out of the program, or that has ended it."""
+    interactive = hasattr(sys, "ps1") or sys.flags.interactive
+    error = sys.exception() or (None if interactive else getattr(sys, "last_exc", None))
+    if error is None or (isinstance(error, SystemExit) and not error.code):
+        return ""
+    return "".join(traceback.format_exception_only(error)).strip()
+
+
+def stop(application: _native.Application) -> None:
+    """With `hibana.ui.wait`, the main thread then serves the page until Ctrl-C."""
+    kept_page = application.stop(_failure().encode(errors="backslashreplace"))
+    if kept_page is not None and threading.current_thread() is threading.main_thread():
+        with contextlib.suppress(KeyboardInterrupt):
+            sys.stdout.flush()
+            logging.getLogger("hibana").warning("the run is over; its page stays until Ctrl-C")
+            while True:
+                time.sleep(0.1)  # Another thread may be the one that takes the signal.

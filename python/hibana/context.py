@@ -42,7 +42,6 @@ class SparkContext(Sources, Observing):
     _lock: ClassVar = threading.RLock()
     version: ClassVar[str] = _native.VERSION
     pythonVer: ClassVar = f"{sys.version_info.major}.{sys.version_info.minor}"
-    uiWebUrl: ClassVar[None] = None
 
     def __init__(
         self,
@@ -87,6 +86,7 @@ class SparkContext(Sources, Observing):
             )
             SparkContext._active_spark_context = self
         atexit.register(self.stop)
+        self.uiWebUrl = self._application.page_address or None
         self.defaultParallelism = self._application.default_partitions
         self.defaultMinPartitions = min(self.defaultParallelism, 2)
         self._chosen_partitions = int(settings.get("hibana.partitions", 0))
@@ -111,7 +111,7 @@ class SparkContext(Sources, Observing):
             if SparkContext._active_spark_context is self:
                 SparkContext._active_spark_context = None
         atexit.unregister(self.stop)
-        self._application.stop()
+        _launching.stop(self._application)
         self._scratch.remove()
         sys.path[:] = [entry for entry in sys.path if entry not in self._added_paths]
 
@@ -282,5 +282,5 @@ def application() -> _native.Application:
             in_task = SparkConf(False).setMaster("local[1]").set("hibana.progress", "false")
             conf = in_task if task.current else SparkConf()
             _implicit = _launching.start(dict(_settings.engine_settings(conf)), conf)
-            atexit.register(_implicit.stop)
+            atexit.register(_launching.stop, _implicit)
         return _implicit

@@ -10,7 +10,7 @@ from hibana.sql import SparkSession
 
 def open_session() -> tuple[SparkContext, SparkSession]:
     """Starts on the `KEY=VALUE` settings that are this process's arguments, or exits."""
-    conf = SparkConf().setAppName("Hibana shell")
+    conf = SparkConf().setAppName("Hibana shell").set("spark.ui.enabled", "true")
     try:
         for assignment in sys.argv[1:]:
             key, equals, value = assignment.partition("=")

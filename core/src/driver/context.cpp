@@ -50,6 +50,23 @@ Dataset<std::int64_t> Context::range(std::int64_t begin, std::int64_t end, std::
       *this, "range", partitions, detail::Stream::bind(numbers, begin, step, count)));
 }
 
+std::shared_ptr<ServedPage> live_page(const Context& context) {
+  return context.driver()->observers().page();
+}
+
+std::shared_ptr<ServedPage> page_to_keep(const Context& context) {
+  return context.settings().service("hibana.ui.wait") == "true" ? live_page(context) : nullptr;
+}
+
+std::string Context::page_address() const {
+  const auto page = live_page(*this);
+  return page ? page->address() : "";
+}
+
+void note_failure(Context& context, std::string error) {
+  context.driver()->observers().note_failure(std::move(error));
+}
+
 std::shared_ptr<void> Context::subscribe(Listener listener) {
   return driver_->events().subscribe(std::move(listener));
 }

@@ -15,6 +15,7 @@
 #include "driver/event_stream.hpp"
 #include "driver/ledgers.hpp"
 #include "driver/master.hpp"
+#include "driver/observers.hpp"
 #include "executor/counter.hpp"
 #include "hibana/settings.hpp"
 #include "io/temporary_path.hpp"
@@ -50,6 +51,7 @@ class Driver final : ClusterObserver {
   [[nodiscard]] NetworkUse network_use() const;
   Cancellations& cancellations() { return cancellations_; }
   EventStream& events() { return events_; }
+  Observers& observers() { return *observers_; }
   /// Null unless `hibana.checkpoint.dir` is set.
   ResumeStore* resume_store() { return resume_store_ ? &*resume_store_ : nullptr; }
   /// A folder that the driver and all executors see. It may be a URL.
@@ -65,6 +67,7 @@ class Driver final : ClusterObserver {
     std::optional<Failure> failure;
   };
 
+  void open(const Settings& settings);
   std::unique_ptr<Cluster> make_cluster(const Settings& settings, const Master& master);
   void await_executors(std::unique_lock<std::mutex>& lock);
   void joined(const event::ExecutorJoined& executor) override;
@@ -81,7 +84,8 @@ class Driver final : ClusterObserver {
   EventStream events_;
   Ledgers ledgers_;
   std::shared_ptr<void> first_listener_;
-  std::shared_ptr<void> storage_;  // Its settings, which the removal of temporary files needs.
+  std::shared_ptr<void> storage_;       // Its settings, which the removal of temporary files needs.
+  std::optional<Observers> observers_;  // It goes after all that may publish.
   std::unique_ptr<DriverFolder> folder_;  // Where the executors are on other hosts.
   std::function<void(std::string)> notify_;
   ExecutorConfig config_;

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include <cstdio>
 #include <span>
 #include <string_view>
 
 #include "hibana/console.hpp"
 #include "hibana/context.hpp"
 #include "hibana/properties.hpp"
+#include "hibana/serving.hpp"
 #include "hibana/signals.hpp"
 
 namespace hibana {
@@ -17,6 +19,10 @@ std::vector<std::string> take_settings(std::span<char*> arguments, Settings& set
   std::vector<std::string> rest;
   for (auto at = arguments.begin(); at != arguments.end(); ++at) {
     const std::string_view argument = *at;
+    if (argument == "--ui" || argument == "--ui-wait") {
+      settings.set(argument == "--ui" ? "hibana.ui.enabled" : "hibana.ui.wait", "true");
+      continue;
+    }
     const std::string_view flag = argument.substr(0, argument.find('='));
     if (flag != "--master" && flag != "--partitions" && flag != "--conf") {
       rest.emplace_back(argument);
@@ -34,22 +40,41 @@ std::vector<std::string> take_settings(std::span<char*> arguments, Settings& set
   return rest;
 }
 
+/// Leaves the page in `kept` if it is to outlast the context.
+void run_driver(std::span<char*> words, FunctionRef<void(Context&)> body, Console& console,
+                std::shared_ptr<ServedPage>& kept) {
+  Settings settings = submitted_settings();
+  auto arguments = take_settings(words, settings);
+  Context context(settings, console.listener(settings.progress), std::move(arguments));
+  if (const auto page = live_page(context)) console.say("notice", page->directions());
+  kept = page_to_keep(context);
+  try {
+    body(context);
+  } catch (const std::exception& error) {
+    note_failure(context, error.what());
+    throw;
+  }
+}
+
 }  // namespace
 
 int run(int argc, char** argv, FunctionRef<void(Context&)> body) {
   serve_if_executor(argc, argv);
   clean_up_on_signals();
   Console console;
+  int status = 0;
+  std::shared_ptr<ServedPage> kept;
   try {
-    Settings settings = submitted_settings();
-    auto arguments = take_settings(std::span(argv, argc).subspan(argc > 0 ? 1 : 0), settings);
-    Context context(settings, console.listener(settings.progress), std::move(arguments));
-    body(context);
-    return 0;
+    run_driver(std::span(argv, argc).subspan(argc > 0 ? 1 : 0), body, console, kept);
   } catch (const std::exception& error) {
     console.say("error", error.what());
-    return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
+    status = dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
   }
+  if (kept) {
+    std::fflush(stdout);
+    wait_for_signal([&] { console.say("notice", "the run is over; its page stays until Ctrl-C"); });
+  }
+  return status;
 }
 
 }  // namespace hibana

@@ -115,6 +115,22 @@ constexpr std::array keys{
           settings.name = value;
           return true;
         }},
+    Key{"hibana.ui.enabled", "true or false", set_switch<&Settings::ui>},
+    Key{"hibana.ui.port", "a whole number from 0 to 65535",
+        set_count<&Settings::ui_port, 65535, 0>},
+    Key{"hibana.ui.wait", "true or false",
+        [](Settings& settings, std::string_view value) {
+          settings.services["hibana.ui.wait"] = value;
+          settings.ui |= value == "true";
+          return value == "true" || value == "false";
+        }},
+    Key{"hibana.events.dir", "a folder", set_text<&Settings::events_dir>},
+    Key{"hibana.events.spark.dir", "a folder"},
+    Key{"hibana.events.spark.enabled", "true or false",
+        [](Settings& settings, std::string_view value) {
+          settings.services["hibana.events.spark.enabled"] = value;
+          return value == "true" || value == "false";
+        }},
     Key{"hibana.hdfs.ca", "a file of PEM certificates"},
     Key{"hibana.hdfs.timeout", "a time such as 30s or 5m",
         [](Settings& settings, std::string_view value) {

@@ -38,6 +38,12 @@ std::string size_limit(std::string value) {
   return none ? "1000t" : with_unit<'m'>(std::move(value));
 }
 
+/// Hadoop also takes `file:/PATH`.
+std::string with_three_slashes(std::string value) {
+  if (value.starts_with("file:/") && !value.starts_with("file://")) value.insert(5, "//");
+  return value;
+}
+
 /// Hadoop takes a list of Java classes. The others' ways of finding keys are always tried.
 std::string is_anonymous(std::string value) {
   return value.ends_with("AnonymousAWSCredentialsProvider") && !value.contains(',') ? "true"
@@ -84,6 +90,10 @@ constexpr auto equivalents = std::to_array<Equivalent>({
     {"spark.dynamicAllocation.minExecutors", "hibana.dynamic.min"},
     {"spark.dynamicAllocation.maxExecutors", "hibana.dynamic.max"},
     {"spark.dynamicAllocation.executorIdleTimeout", "hibana.dynamic.idle", with_unit<'s'>},
+    {"spark.ui.enabled", "hibana.ui.enabled", in_lower_case},
+    {"spark.ui.port", "hibana.ui.port"},
+    {"spark.eventLog.enabled", "hibana.events.spark.enabled", in_lower_case},
+    {"spark.eventLog.dir", "hibana.events.spark.dir", with_three_slashes},
     {"spark.yarn.queue", "hibana.queue"},
     {"spark.yarn.stagingDir", "hibana.yarn.staging.dir"},
     {"spark.pyspark.python", "hibana.python"},

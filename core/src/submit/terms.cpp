@@ -110,6 +110,7 @@ void Terms::set(const Property& property) {
 Terms terms_of(const Submission& submission, ApplicationWatcher& watcher) {
   Terms terms{.python = submission.program.ends_with(".py")};
   terms.set({"spark.app.name", std::filesystem::path(submission.program).filename()});
+  terms.set({"spark.ui.enabled", "true"});
   int total_cores = 0;
   Words idle;
   for (const auto& [property, place] : gather(submission) | std::views::values) {

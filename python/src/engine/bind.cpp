@@ -16,6 +16,7 @@
 #include "hibana/faults.hpp"
 #include "hibana/properties.hpp"
 #include "hibana/resource_manager.hpp"
+#include "hibana/serving.hpp"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -51,6 +52,37 @@ void kill_executor(Application& self, int executor, std::optional<int> task,
   });
 }
 
+std::string page_address(Application& self) {
+  return self.run([](const Context& context) { return context.page_address(); });
+}
+
+nb::str page_directions(Application& self) {
+  return nb::str(readable(self.run([](const Context& context) {
+    const auto page = live_page(context);
+    return page ? page->directions() : "";
+  })));
+}
+
+/// Returns what keeps the page up, if that is to outlast the run, and else None.
+nb::object stop(Application& self, const nb::bytes& error) {
+  using Kept = std::shared_ptr<ServedPage>;
+  Application::State& state = self.state();
+  if (state.forked()) return nb::none();
+  std::string text(error.c_str(), error.size());
+  Kept kept;
+  {
+    const nb::gil_scoped_release released;
+    if (const std::scoped_lock lock(state.mutex); state.context) {
+      if (!text.empty()) note_failure(*state.context, std::move(text));
+      kept = page_to_keep(*state.context);
+    }
+    state.stop();
+  }
+  state.news->deliver();  // The event log may have had something to say as it closed.
+  if (!kept) return nb::none();
+  return nb::capsule(new Kept(kept), [](void* held) noexcept { delete static_cast<Kept*>(held); });
+}
+
 void serve_executor(std::vector<std::string> worker_command) {
   set_worker_words(std::move(worker_command));
   std::string flag(executor_flag);
@@ -78,7 +110,9 @@ void bind_engine(nb::module_& module) {
       .def(
           "cancel", [](Application& self, unsigned long thread) { self.state().cancel(thread); },
           "thread"_a = 0, Released())
-      .def("stop", [](Application& self) { self.state().stop(); }, Released());
+      .def_prop_ro("page_address", page_address)
+      .def("page_directions", page_directions)
+      .def("stop", stop, "error"_a);
   module.def("serve_executor", serve_executor, "worker_command"_a, Released());
   module.def("as_setting", as_setting, "property"_a);
   module.def("submitted_properties", submitted_properties);

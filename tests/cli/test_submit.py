@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -95,7 +96,8 @@ print(sc.appName, sc.defaultParallelism, total)
     )
     sizes = "--master local-cluster --total-executor-cores 3 --executor-cores 3"
     done = run(f"submit {sizes} --py-files lib/twice.py,more.zip --files data/offset.txt job.py")
-    assert (done.stdout, done.stderr) == ("job.py 3 39\n", "")
+    assert done.stdout == "job.py 3 39\n"
+    assert re.fullmatch("the page is at .*\n", done.stderr)
 
 
 def test_a_program_may_add_a_file_that_it_was_submitted_with(run, write):
@@ -186,6 +188,7 @@ def test_a_properties_file_is_read_as_java_reads_it(run, write):
     write("job.py", SHOW_CONF)
     assert json.loads(run("submit --properties-file my.conf job.py").stdout) == {
         "spark.app.name": "job.py",
+        "spark.ui.enabled": "true",
         "spark.a": "again",
         "spark.b": "x=y # no comment",
         "spark.c": "one,two",
@@ -195,9 +198,9 @@ def test_a_properties_file_is_read_as_java_reads_it(run, write):
 
 
 def test_settings_with_no_effect_are_named_without_their_values(run, write):
-    write("spark-defaults.conf", "spark.ssl.keyPassword hush\nspark.ui.port 1\n")
+    write("spark-defaults.conf", "spark.ssl.keyPassword hush\nspark.ui.retainedJobs 1\n")
     done = run("submit --num-executors 4 true", SPARK_CONF_DIR=".")
-    assert "ignored: spark.ssl.keyPassword, spark.ui.port\n" in done.stderr
+    assert "ignored: spark.ssl.keyPassword, spark.ui.retainedJobs\n" in done.stderr
     assert "local[*] sizes its own executors" in done.stderr
     assert "hush" not in done.stderr
 

@@ -109,7 +109,7 @@ def test_spark_s_settings_map_and_the_rest_get_one_notice(script):
 
         conf = SparkConf().setMaster("local[2]").setAppName("x").setExecutorEnv("COLOUR", "red")
         conf.setAll([("spark.default.parallelism", 5), ("spark.driver.maxResultSize", "1MB")])
-        conf.setAll([("spark.ui.port", 1), ("spark.serializer", "Kryo")])
+        conf.setAll([("spark.ui.view.acls", 1), ("spark.serializer", "Kryo")])
         sc = SparkContext(conf=conf)
         print(sc.range(9).map(lambda x: os.environ["COLOUR"]).glom().map(set).collect())
         try:
@@ -120,7 +120,8 @@ def test_spark_s_settings_map_and_the_rest_get_one_notice(script):
     )
     assert done.stdout.startswith(f"{[{'red'}] * 5}\nthe result is larger than the 1 MB")
     assert done.stderr == (
-        "these settings mean nothing to Hibana and are ignored: spark.serializer, spark.ui.port\n"
+        "these settings mean nothing to Hibana and are ignored: "
+        "spark.serializer, spark.ui.view.acls\n"
     )
 
 

@@ -83,7 +83,7 @@ struct LogWriter::Shared {
       waiting_bytes = 0;
       const std::size_t lost = std::exchange(dropped, 0);
       lock.unlock();
-      if (lost > 0) note_loss(lost, batch, last);
+      if (lost > 0) note_loss(lost, batch);
       for (const Event& event : batch) append_line(lines, event);
       if (lines.empty() && silence.seconds() < longest_silence) continue;
       if (lines.empty()) append_sign_of_life(lines, age.seconds());
@@ -92,18 +92,21 @@ struct LogWriter::Shared {
     }
   }
 
-  /// A notice reaches the log as any event does, unless that is closed.
-  void note_loss(std::size_t events, std::vector<Event>& batch, bool last) {
-    const auto text = fmt::format("lacks {} events, as its storage was too slow", events);
-    tell(text);
-    if (!last || batch.empty()) return;
-    batch.insert(batch.end() - 1, {batch.back().seconds, event::Notice{"the event log " + text}});
+  /// In the log it stands where the events are missing, which is before any `ApplicationEnded`.
+  void note_loss(std::size_t events, std::vector<Event>& batch) {
+    all_dropped += events;
+    const auto text = fmt::format("the event log lacks {} events here", events);
+    const double seconds = batch.empty() ? age.seconds() : batch.back().seconds;
+    batch.insert(batch.end() - (batch.empty() ? 0 : 1), {seconds, event::Notice{text}});
   }
 
   void work() {
     std::string failure;
     try {
       write_until_closed();
+      if (all_dropped > 0) {
+        failure = fmt::format("lacks {} events, as its storage was too slow", all_dropped);
+      }
     } catch (const std::exception& error) {
       failure = fmt::format("stops short: {}", error.what());
     }
@@ -117,6 +120,7 @@ struct LogWriter::Shared {
   const Stopwatch age;
   const LogHead head = head_of_this_process();
   LogFolder folder;
+  std::size_t all_dropped = 0;
 
   std::mutex telling;  // For `notify`, which comes back to `hear`.
   Notify notify;

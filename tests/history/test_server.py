@@ -102,6 +102,15 @@ def test_a_kept_page_shows_the_error_and_then_gives_the_exit_status(serve):
     assert served.stop() == 2
 
 
+def test_python_keeps_its_page_likewise(driver):
+    served = driver("hibana.ui.wait=true")
+    served.process.stdin.close()
+    served.await_line("the run is over")
+    assert served.state() == "finished"
+    assert served.stop(signal.SIGINT) == 0
+    assert not served.file.exists()
+
+
 def test_metrics_follow_a_run_whose_executors_serve_nothing(driver):
     name = '<i>hub</i> "a\\b"\né'
     served = driver("spark.master=local-cluster[2,1,512]", f"spark.app.name={name}")

@@ -17,9 +17,10 @@ std::vector<std::string> Target::seeds() const {
 }
 
 std::span<const Target* const> targets() {
-  static constexpr std::array all{
-      &binary,  &checkpoint, &cluster_text, &frame_csv, &hadoop,        &messages, &model,
-      &network, &progress,   &route_index,  &rows,      &saved_network, &settings, &table};
+  static constexpr std::array all{&binary,        &checkpoint, &cluster_text, &event_log,
+                                  &frame_csv,     &hadoop,     &messages,     &model,
+                                  &network,       &progress,   &route_index,  &rows,
+                                  &saved_network, &settings,   &table,        &web_request};
   return all;
 }
 

@@ -28,8 +28,8 @@ struct Target {
   [[nodiscard]] std::vector<std::string> seeds() const;
 };
 
-extern const Target binary, checkpoint, cluster_text, frame_csv, hadoop, messages, model, network,
-    progress, route_index, rows, saved_network, settings, table;
+extern const Target binary, checkpoint, cluster_text, event_log, frame_csv, hadoop, messages, model,
+    network, progress, route_index, rows, saved_network, settings, table, web_request;
 
 [[nodiscard]] std::span<const Target* const> targets();
 

@@ -43,8 +43,8 @@ void run(std::string_view input) {
 }
 
 std::vector<std::string> make_seeds() {
-  return {pack(read_folder(
-      project_path("tests/history/version-1/hibana-20270110T020000Z-5ca1ab1e0001")))};
+  return {pack(
+      read_folder(project_path("tests/history/version-1/hibana-20270110T020000Z-5ca1ab1e0001")))};
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 
 #include <bit>
-#include <cmath>
 #include <boost/pfr/core.hpp>
+#include <cmath>
 #include <future>
 #include <limits>
 #include <random>
@@ -73,7 +73,8 @@ std::string bits_of(Event event) {
       bits += fmt::format(" <{}>", value);
     }
   };
-  std::visit([&](auto& one) { walk(one, leaf, [&](auto& list) { leaf(list.size()); }); }, event.body);
+  std::visit([&](auto& one) { walk(one, leaf, [&](auto& list) { leaf(list.size()); }); },
+             event.body);
   return bits;
 }
 
@@ -122,7 +123,8 @@ TEST_F(EventLog, GivesBackEveryBitOfEveryKindOfEvent) {
   std::mt19937_64 random(1);
   FlatJson room;
   for (int round = 0; round < 300; ++round) {
-    for (EventBody& body : one_of_each(std::make_index_sequence<std::variant_size_v<EventBody>>())) {
+    for (EventBody& body :
+         one_of_each(std::make_index_sequence<std::variant_size_v<EventBody>>())) {
       const auto leaf = [&](auto& value) { randomise(value, random); };
       const auto list = [&](auto& elements) { elements.resize(random() % 3); };
       std::visit([&](auto& one) { walk(one, leaf, list); }, body);
@@ -146,7 +148,8 @@ TEST_F(EventLog, CutsWhatItsReaderWouldRefuse) {
   const auto events = read_back();
   ASSERT_EQ(events.size(), 2);
   EXPECT_EQ(std::get<event::JobEnded>(events[0].body).error, std::string(65'530, '\1') + "...");
-  EXPECT_EQ(std::get<event::Notice>(events[1].body).text, "a LoopStep was too long for the event log");
+  EXPECT_EQ(std::get<event::Notice>(events[1].body).text,
+            "a LoopStep was too long for the event log");
 }
 
 TEST_F(EventLog, DropsTasksButNotJobsWhileItsStorageStalls) {

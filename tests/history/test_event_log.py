@@ -51,7 +51,10 @@ def test_settings_are_shown_without_their_secrets(run, tmp_path):
         "hibana.hadoop.ssl.client.keystore.Password": ("hush", "(hidden)"),
         "hibana.slurm.options": ("--export=ALL,MINE=hush", "(hidden)"),
         "hibana.hadoop.a": ("s3a://hush:hu/s@hush@lake/x", "s3a://(hidden)@lake/x"),
-        "hibana.hadoop.b": ("https://u:hush@h.invalid/?s=hush", "https://(hidden)@h.invalid/?(hidden)"),
+        "hibana.hadoop.b": (
+            "https://u:hush@h.invalid/?s=hush",
+            "https://(hidden)@h.invalid/?(hidden)",
+        ),
         "hibana.hadoop.c": ("https://u:hush?hush@h.invalid/", "https://(hidden)"),
         "hibana.hadoop.d": ("/data/tokens", "/data/tokens"),
         "hibana.executor.memory": ("1536m", "1536m"),
@@ -104,7 +107,10 @@ def test_sparks_folder_gets_a_log_only_if_sparks_switch_is_on(run, write, tmp_pa
 
 @pytest.mark.parametrize(
     ("ending", "state", "error"),
-    [(signal.SIGKILL, "crashed", ""), (signal.SIGTERM, "failed", "the driver was stopped by SIGTERM")],
+    [
+        (signal.SIGKILL, "crashed", ""),
+        (signal.SIGTERM, "failed", "the driver was stopped by SIGTERM"),
+    ],
 )
 def test_history_follows_a_run_until_it_is_killed(driver, serve, run, ending, state, error):
     running = driver("hibana.events.dir=logs")

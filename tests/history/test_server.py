@@ -63,7 +63,10 @@ def test_only_a_read_on_loopback_with_the_token_is_answered(page):
 def test_bad_and_silent_clients_hold_up_neither_others_nor_the_end(page):
     assert page.ask(f"/?token={page.token}", Cookie="x" * 20_000).status == 200
     assert page.ask(f"/?token={page.token}", Cookie="x" * 40_000).status == 431
-    for request, status in {b"\x16\x03\x01\r\n\r\n": b"400", b"GET /" + b"a" * 99_999: b"431"}.items():
+    for request, status in {
+        b"\x16\x03\x01\r\n\r\n": b"400",
+        b"GET /" + b"a" * 99_999: b"431",
+    }.items():
         with connect(page) as client:
             client.sendall(request)
             assert client.recv(12) == b"HTTP/1.1 " + status

@@ -15,7 +15,14 @@ from hibana._paths import PathLike, open_file, path_text, read_file
 from hibana._worker.task import Task
 from hibana.errors import InputError
 from hibana.rdd import RDD
-from hibana.rdd._lineage import MOST_PARTITIONS, Lineage, checked_count, of_dataset, of_inputs
+from hibana.rdd._lineage import (
+    MOST_PARTITIONS,
+    Lineage,
+    check_rdds,
+    checked_count,
+    of_dataset,
+    of_inputs,
+)
 
 if TYPE_CHECKING:
     from hibana.context import SparkContext
@@ -90,6 +97,7 @@ class Sources:
     def union(self, rdds: Sequence[Lineage[Any]]) -> RDD[Any]:
         if not rdds:
             return self.emptyRDD()
+        check_rdds("union", *rdds)
         shared = rdds[0].partitioner
         if any(each.partitioner != shared for each in rdds):
             shared = None

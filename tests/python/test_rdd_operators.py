@@ -52,6 +52,13 @@ def test_a_name_shows_in_the_lineage_whenever_it_was_set(sc):
     assert last.collect() == [1, 2, 3]
 
 
+def test_a_list_in_place_of_another_rdd_is_refused_with_the_cure(sc):
+    pairs = sc.parallelize([(1, 2)])
+    for name in ("join", "cogroup", "subtract", "intersection", "union", "zip", "cartesian"):
+        with pytest.raises(TypeError, match=rf"{name} takes an RDD, not list; .* sc\.parallelize"):
+            getattr(pairs, name)([(1, 3)])
+
+
 def test_an_equal_partitioner_spares_the_shuffle(sc):
     pairs = sc.range(50).keyBy(lambda x: x % 5).partitionBy(3).cache()
     joined = pairs.join(pairs.mapValues(abs).reduceByKey(add))

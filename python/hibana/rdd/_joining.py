@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from hibana._worker import spilling
 from hibana._worker.task import Whole
-from hibana.rdd._lineage import of_inputs, portable_hash
+from hibana.rdd._lineage import check_rdds, of_inputs, portable_hash
 from hibana.rdd._shuffling import Shuffling
 from hibana.rdd._sorting import Sorting
 from hibana.resultiterable import ResultIterable
@@ -18,6 +18,7 @@ def _together(
     name: str, function: Whole, sides: list[Shuffling[Any]], partitions: int | None
 ) -> RDD[Any]:
     """Shuffles only the sides that do not already lie as the result will."""
+    check_rdds(name, *sides)
     by = sides[0]._partitioner(partitions, portable_hash, *sides[1:])
     inputs = [side._partition(name, by) for side in sides]
     made = of_inputs(sides[0].context, name, function, by.numPartitions, inputs)
@@ -75,10 +76,12 @@ class Joining[T](Sorting[T]):
 
     def subtract(self, other: RDD[T], numPartitions: int | None = None) -> RDD[T]:
         """The elements that are not in `other`, with their repeats."""
+        check_rdds("subtract", other)
         return _as_keys(self).subtractByKey(_as_keys(other), numPartitions).keys()
 
     def intersection(self, other: RDD[T]) -> RDD[T]:
         """Each element that is in both, once."""
+        check_rdds("intersection", other)
         groups = _as_keys(self)._cogroup("intersection", [_as_keys(other)], None)
         return groups._then("", "filter", lambda pair: all(pair[1])).keys()
 

@@ -229,6 +229,15 @@ def of_inputs(
     return made
 
 
+def check_rdds(name: str, *others: object) -> None:
+    for other in others:
+        if not isinstance(other, Lineage):
+            raise TypeError(
+                f"{name} takes an RDD, not {type(other).__name__}; make one with sc.parallelize, "
+                "or take a DataFrame's .rdd"
+            )
+
+
 def checked_count(partitions: int) -> int:
     count = partitions.__index__() if hasattr(partitions, "__index__") else 0
     if not 1 <= count <= MOST_PARTITIONS:

@@ -9,7 +9,7 @@ from hibana._native import not_a_pair
 from hibana._worker import pairing
 from hibana._worker.task import Task
 from hibana.errors import InputError
-from hibana.rdd._lineage import Lineage, of_inputs
+from hibana.rdd._lineage import Lineage, check_rdds, of_inputs
 lazy from hibana._worker import writing
 
 if TYPE_CHECKING:
@@ -105,6 +105,7 @@ class Mapping[T](Lineage[T]):
         return self.union(other) if isinstance(other, Lineage) else NotImplemented
 
     def cartesian[U](self, other: Lineage[U]) -> RDD[tuple[T, U]]:
+        check_rdds("cartesian", other)
         partitions = self._partitions * other._partitions
         made = of_inputs(
             self.context, "cartesian", pairing.each_with_each, partitions, [self, other]
@@ -114,6 +115,7 @@ class Mapping[T](Lineage[T]):
 
     def zip[U](self, other: Lineage[U]) -> RDD[tuple[T, U]]:
         """Pairs the elements of two RDDs that have as many partitions, each as long."""
+        check_rdds("zip", other)
         if self._partitions != other._partitions:
             raise InputError(
                 f"zip needs equal numbers of partitions, not {self._partitions} and "

@@ -8,7 +8,7 @@ venv=$root/build/venv
 boost=$(grep -qs '^12\.' /etc/debian_version && echo 1.81 || true)
 
 build_packages=(
-  ccache ninja-build patchelf pkg-config
+  binutils ccache ninja-build patchelf pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc libssl-dev
   "libboost$boost-dev" libeigen3-dev libhwy-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libsnappy-dev

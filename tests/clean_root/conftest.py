@@ -66,7 +66,8 @@ class System:
         """Copies in an installation that is not Debian's, and puts its commands on the path."""
         if prefix == Path("/usr"):
             pytest.skip(f"{commands[0]} is one of this system's packages, and cannot be copied")
-        output("cp", "-a", "--parents", prefix, self.root)
+        inside = self.root / prefix.relative_to("/")
+        shutil.copytree(prefix, inside, symlinks=True, dirs_exist_ok=True)
         for command in map(Path, commands):
             if command.resolve().is_relative_to(prefix):
                 (self.root / "usr/local/bin" / command.name).unlink(missing_ok=True)

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include "files/row_reading.hpp"
+#include "hibana/ascii.hpp"
 #include "io/table/row_splitter.hpp"
 #include "io/table/written_numbers.hpp"
 #include "io/utf8.hpp"
@@ -19,8 +19,7 @@ std::string_view without_plus(std::string_view number) {
 }
 
 bool equal_in_any_case(std::string_view word, std::string_view lower) {
-  return std::ranges::equal(word, lower,
-                            [](unsigned char a, char b) { return std::tolower(a) == b; });
+  return std::ranges::equal(word, lower, {}, lower_case);
 }
 
 /// `word`, with a decimal point and no groups if its cell has a decimal comma.

@@ -1,11 +1,12 @@
 #include "formats/lines.hpp"
 
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
+#include <ranges>
 #include <vector>
 
+#include "hibana/ascii.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/io/table_reader.hpp"
 
@@ -113,8 +114,9 @@ void for_each_line(const TextSource& text, const std::function<void(const Line&)
 
 std::string name_key(std::string_view name) {
   std::string key;
-  for (const unsigned char c : name) {
-    if (std::isalnum(c) != 0 || c > 127) key += static_cast<char>(std::tolower(c));
+  for (const char c : name | std::views::transform(lower_case)) {
+    if (is_ascii_digit(c) || (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) > 127)
+      key += c;
   }
   return key;
 }

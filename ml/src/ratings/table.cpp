@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <string_view>
 #include <vector>
 
+#include "hibana/ascii.hpp"
 #include "hibana/io/table_reader.hpp"
 #include "hibana/ml/rating_table.hpp"
 
@@ -72,10 +72,8 @@ Heading heading_of_values(const TablePlan& plan) {
 }
 
 Heading heading_of_values(const std::string& label) {
-  std::string heading;
-  for (const unsigned char c : label) {
-    if (std::isalnum(c) != 0) heading += static_cast<char>(std::tolower(c));
-  }
+  std::string heading = in_lower_case(label);
+  std::erase_if(heading, [](char c) { return !is_ascii_digit(c) && (c < 'a' || c > 'z'); });
   const auto begins = [&](std::string_view name) { return heading.starts_with(name); };
   if (std::ranges::any_of(rating_names, begins)) return Heading::rating;
   return std::ranges::any_of(count_names, begins) ? Heading::count : Heading::silent;

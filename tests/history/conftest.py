@@ -7,17 +7,6 @@ from contextlib import ExitStack
 import pages
 import pytest
 
-#: A driver that runs each line of its input, and then says so.
-DRIVER = """
-import sys
-from hibana import SparkConf, SparkContext
-
-sc = SparkContext(conf=SparkConf().setAll(word.split("=", 1) for word in sys.argv[1:]))
-for line in sys.stdin:
-    exec(line)
-    print("done", file=sys.stderr)
-"""
-
 
 @pytest.fixture
 def where(build, tmp_path):
@@ -54,21 +43,9 @@ def serve(where):
 
 
 @pytest.fixture
-def driver(serve, write):
-    """Starts `DRIVER` with a page and the settings. Its `do` runs a line of Python there."""
-
-    def start(*settings):
-        always = ["spark.master=local[2]", "spark.ui.enabled=true", "spark.ui.port=0"]
-        served = serve("hibana-python", write("driver.py", DRIVER), *always, *settings)
-
-        def do(line):
-            print(line, file=served.process.stdin, flush=True)
-            served.await_line("^done$")
-
-        served.do = do
-        return served
-
-    return start
+def driver(serve):
+    """Starts `pages.DRIVER` with some settings."""
+    return lambda *settings: serve("hibana-python -c", pages.DRIVER, *settings)
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ import time
 from collections import Counter
 
 import pytest
-from pages import TIMEOUT
 
 LOGGED = "--conf hibana.events.dir=logs"
 
@@ -118,10 +117,7 @@ def test_history_follows_a_run_until_it_is_killed(driver, serve, run, ending, st
     ((name,),) = listed(run, "id")
     for jobs in (1, 2):
         running.do("sc.range(10, numSlices=4).count()")
-        deadline = time.monotonic() + TIMEOUT
-        while history.metrics(run=name)["jobs_total", "succeeded"] < jobs:
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
+        history.await_jobs(jobs, run=name)
     assert history.metrics(run=name)["tasks_total", "succeeded"] == 8
     assert listed(run, "state") == [("running",)]
     assert history.state(run=name) == "running"

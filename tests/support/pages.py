@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import subprocess
+import time
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,18 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 from prometheus_client.parser import text_string_to_metric_families
 
 TIMEOUT = 120
+
+#: A Python program with a page, whose arguments are settings. It runs each line of its input.
+DRIVER = """
+import sys
+from hibana import SparkConf, SparkContext
+
+conf = SparkConf().setMaster("local[2]").set("spark.ui.enabled", "true").set("spark.ui.port", 0)
+sc = SparkContext(conf=conf.setAll(word.split("=", 1) for word in sys.argv[1:]))
+for line in sys.stdin:
+    exec(line)
+    print("done", file=sys.stderr)
+"""
 
 
 @dataclass
@@ -59,6 +72,17 @@ class Served:
 
     def await_line(self, pattern):
         return await_line(self.process, pattern)
+
+    def do(self, line):
+        """Has `DRIVER` run a line."""
+        print(line, file=self.process.stdin, flush=True)
+        self.await_line("^done$")
+
+    def await_jobs(self, count, **query):
+        deadline = time.monotonic() + TIMEOUT
+        while self.metrics(**query)["jobs_total", "succeeded"] < count:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
     def stop(self, ending=signal.SIGTERM):
         self.process.send_signal(ending)

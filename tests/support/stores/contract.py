@@ -2,12 +2,15 @@
 
 import gzip
 import io
+import json
 import re
 import shutil
 import signal
+import subprocess
 import time
 import zipfile
 
+import pages
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -257,3 +260,35 @@ def test_submit_fetches_its_program_and_files(remote, store, tmp_path):
     store.write("more/two.txt", b"two\n")
     done = remote("submit --files @one.txt,@more @job.sh", XDG_STATE_HOME=str(tmp_path))
     assert done.stdout == "one\ntwo\n"
+
+
+def test_history_follows_an_event_log_and_keeps_it_after_a_crash(build, store, tmp_path):
+    def serve(program, *words):
+        command = [*store.inside, build / "bin" / program, *words]
+        return pages.serving(command, env=store.environment | {"TMPDIR": str(tmp_path)})
+
+    events = store.url("events")
+    with (
+        serve("hibana-python", "-c", pages.DRIVER, f"hibana.events.dir={events}") as driver,
+        serve("hibana", "history", events, "--port", "0") as history,
+    ):
+        (run,) = {name.split("/")[1] for name in store.names()}
+        for jobs, tasks in enumerate([1500, 2, 3], 1):
+            driver.do(f"sc.range(9, numSlices={tasks}).count()")
+            history.await_jobs(jobs, run=run)
+        assert history.state(run=run) == "running"
+        driver.stop(signal.SIGKILL)
+        assert history.state(run=run) == "crashed"
+        assert history.metrics(run=run)["tasks_total", "succeeded"] == 1505
+    assert f"events/{run}/events-00001.jsonl" in store.names()
+
+
+@on_threads
+def test_a_command_ends_its_event_log(remote, store):
+    remote("generate backbone --size 4 --conf hibana.events.dir=@events")
+    ((name, log),) = stored(store, "events").items()
+    assert name.endswith("/events-00000.jsonl")
+    assert json.loads(log.splitlines()[-1])["event"] == "ApplicationEnded"
+    words = [*store.inside, remote.program.path, "history", store.url("events"), "--format=json"]
+    (run,) = json.loads(subprocess.check_output(words, env=store.environment, timeout=120))
+    assert (run["name"], run["state"]) == ("hibana generate", "finished")

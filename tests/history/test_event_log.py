@@ -55,6 +55,7 @@ def test_settings_are_shown_without_their_secrets(run, tmp_path):
             "https://(hidden)@h.invalid/?(hidden)",
         ),
         "hibana.hadoop.c": ("https://u:hush?hush@h.invalid/", "https://(hidden)"),
+        "hibana.s3.endpoint": ("u:hush@127.0.0.1:9", "(hidden)@127.0.0.1:9"),
         "hibana.hadoop.d": ("/data/tokens", "/data/tokens"),
         "hibana.executor.memory": ("1536m", "1536m"),
         "hibana.heartbeat.timeout": ("2m", "120s"),

@@ -91,6 +91,15 @@ def test_a_log_with_no_end_is_running_until_it_has_long_been_silent(lines, store
     assert (states["cut"], states["zeros"], states["idle"]) == ("crashed", "crashed", "running")
 
 
+def test_a_run_that_was_only_silent_comes_back(lines, store, serve):
+    store("quiet", [lines[0].replace(b"1799546400.25", b"1000"), *lines[1:5]])
+    history = serve("hibana history logs --port 0")
+    assert [history.state(run="hibana-quiet") for _ in range(2)] == ["crashed"] * 2
+    store("quiet", [lines[0].replace(b"1799546400.25", b"1000"), *lines[1:]])
+    assert history.state(run="hibana-quiet") == "finished"
+    assert history.metrics(run="hibana-quiet")["jobs_total", "succeeded"] == 1
+
+
 def test_damage_has_its_file_and_line_and_hides_no_other_run(sample, lines, store, run, serve):
     task = b'{"event":"TaskStarted","at":1,"stage":%b}\n'
     damage = {

@@ -24,16 +24,15 @@ bool speaks_of_secrets(const std::string& text) {
 /// A password may hold any character, so all up to the last `@` goes. A query may be a signature.
 std::string masked(const std::string& key, std::string value) {
   if (speaks_of_secrets(key)) return std::string(mask);
-  if (const std::size_t scheme = value.find("://"); scheme != value.npos) {
-    const std::size_t host = scheme + 3;
+  if (const std::size_t scheme = value.find("://");
+      scheme != value.npos || key.ends_with("endpoint")) {
+    const std::size_t host = scheme != value.npos ? scheme + 3 : 0;
     const std::size_t query = value.find('?', host);
-    if (const std::size_t at = value.rfind('@'); at != value.npos && at >= host) {
-      if (query < at) return value.substr(0, host).append(mask);
-      if (query != value.npos) value.replace(query + 1, value.npos, mask);
-      value.replace(host, at - host, mask);
-    } else if (query != value.npos) {
-      value.replace(query + 1, value.npos, mask);
-    }
+    const std::size_t at = value.rfind('@');
+    const bool has_user = at != value.npos && at >= host;
+    if (has_user && query < at) return value.substr(0, host).append(mask);
+    if (query != value.npos) value.replace(query + 1, value.npos, mask);
+    if (has_user) value.replace(host, at - host, mask);
   }
   return value.contains('=') && speaks_of_secrets(value) ? std::string(mask) : value;
 }

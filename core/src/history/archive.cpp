@@ -30,8 +30,18 @@ class OpenRun {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Overview& overview() const { return overview_; }
-  /// Whether the log may yet be mended, or its driver turn out to have been only silent.
-  [[nodiscard]] bool given_up() const { return given_up_; }
+
+  /// Whether it was given up too soon: the log may have been mended, or its driver only silent.
+  [[nodiscard]] bool must_start_over() {
+    if (!given_up_) return false;
+    try {
+      bool more = false;
+      reader_.read_on([&](const Event& /*event*/) { return !(more = true); });
+      return more || driver_lives(reader_.head(), reader_.seconds());
+    } catch (const Error&) {
+      return true;
+    }
+  }
 
   /// Throws if nothing can be shown. After later damage, the page shows what came before it.
   void catch_up() {
@@ -39,7 +49,7 @@ class OpenRun {
       read_on();
       if (ended_ || driver_lives(reader_.head(), reader_.seconds())) return;
       read_on();  // It may have ended just now.
-    } catch (const InputError& damage) {
+    } catch (const DamagedLog& damage) {
       if (reader_.head().version == 0) throw;
       overview_.hear({reader_.seconds(), event::Notice{damage.what()}});
       overview_.hear({reader_.seconds(), event::ApplicationEnded{damage.what()}});
@@ -86,7 +96,7 @@ class Archive final : public Site {
   const Overview* run_named(const std::string& given) override {
     if (given.empty() && !place_.is_one_log()) return nullptr;
     const std::string name = place_.is_one_log() ? "" : given;
-    open_.remove_if([](const OpenRun& run) { return run.given_up(); });
+    open_.remove_if([&](OpenRun& run) { return run.name() == name && run.must_start_over(); });
     std::list<OpenRun> asked;  // If reading it fails, it is dropped.
     if (const auto held = std::ranges::find(open_, name, &OpenRun::name); held != open_.end()) {
       asked.splice(asked.end(), open_, held);

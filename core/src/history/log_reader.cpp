@@ -6,7 +6,6 @@
 #include <map>
 #include <utility>
 
-#include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
 #include "history/log_folder.hpp"
 
@@ -20,6 +19,20 @@ constexpr std::size_t largest_piece = std::size_t{4} << 20U;
 class NewerVersion : public InputError {
   using InputError::InputError;
 };
+
+/// A store refuses to read on in a file that has been replaced, as a running log's last segment is
+/// every few seconds.
+auto with_retries(const std::string& path, auto read) {
+  for (int left = is_remote(path) ? 4 : 0;; --left) {
+    try {
+      return read();
+    } catch (const DamagedLog&) {
+      throw;
+    } catch (const InputError&) {
+      if (left == 0) throw;
+    }
+  }
+}
 
 void read_more(const FileReader& file, std::uint64_t offset, std::size_t most, std::string& out) {
   const std::size_t before = out.size();
@@ -69,7 +82,7 @@ void LogReader::read_on(Visitor visit) {
   const std::vector<std::string> paths = segments();
   while (true) {
     const bool last = segment_ + 1 >= paths.size();
-    if (!read_segment(paths.at(segment_), last, visit)) return;
+    if (!with_retries(log_, [&] { return read_segment(paths.at(segment_), last, visit); })) return;
     if (head_.version == 0) throw InputError(paths.front() + ": the file is empty");
     if (last) return;
     ++segment_;
@@ -81,14 +94,16 @@ void LogReader::read_on(Visitor visit) {
 // A copy skips ahead. It cannot number the lines, so any damage is found again from here.
 void LogReader::read_end(Visitor visit) {
   const std::vector<std::string> paths = segments();
-  LogReader ahead(log_);
-  ahead.head_ = head_;
-  ahead.offset_ = start_of_last_line(*file_system_for(log_).open(paths.back()));
-  if (segment_ + 1 == paths.size()) ahead.offset_ = std::max(ahead.offset_, offset_);
   try {
-    ahead.read_segment(paths.back(), true, visit);
-    seconds_ = std::max(seconds_, ahead.seconds_);
-  } catch (const InputError&) {
+    with_retries(log_, [&] {
+      LogReader ahead(log_);
+      ahead.head_ = head_;
+      ahead.offset_ = start_of_last_line(*file_system_for(log_).open(paths.back()));
+      if (segment_ + 1 == paths.size()) ahead.offset_ = std::max(ahead.offset_, offset_);
+      ahead.read_segment(paths.back(), true, visit);
+      seconds_ = std::max(seconds_, ahead.seconds_);
+    });
+  } catch (const DamagedLog&) {
     read_on(visit);
   }
 }
@@ -98,13 +113,13 @@ bool LogReader::read_segment(const std::string& path, bool last, Visitor visit) 
   const std::uint64_t size = file->facts().size;
   const auto refusal = [&](std::string_view cause) {
     const bool no_log = head_.version == 0;
-    return InputError(fmt::format("{}:{}: {}; {}", path, line_, cause,
+    return DamagedLog(fmt::format("{}:{}: {}; {}", path, line_, cause,
                                   no_log ? "the file is no event log of Hibana's"
                                          : "the log is damaged, so remove or mend this line"));
   };
   std::string unread;
-  for (std::size_t piece = first_piece; offset_ + unread.size() < size;
-       piece = std::min(piece * 4, largest_piece)) {
+  for (std::size_t piece = head_.version == 0 ? first_piece : largest_piece;
+       offset_ + unread.size() < size; piece = std::min(piece * 4, largest_piece)) {
     read_more(*file, offset_ + unread.size(), piece, unread);
     const bool whole = offset_ + unread.size() == size;
     std::string_view rest = unread;
@@ -117,7 +132,7 @@ bool LogReader::read_segment(const std::string& path, bool last, Visitor visit) 
       try {
         event = take(rest.substr(0, length));
       } catch (const NewerVersion& error) {
-        throw InputError(fmt::format("{}: {}", path, error.what()));
+        throw DamagedLog(fmt::format("{}: {}", path, error.what()));
       } catch (const InputError& error) {
         if (!ended && last && head_.version != 0) return true;
         throw refusal(error.what());

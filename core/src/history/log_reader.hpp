@@ -7,12 +7,19 @@
 #include <string_view>
 #include <vector>
 
+#include "hibana/errors.hpp"
 #include "hibana/function_ref.hpp"
 #include "history/lines.hpp"
 
 namespace hibana::detail {
 
-/// Reads a log that may still be growing. Damage is an `InputError` with its file and line.
+/// A line that cannot be read. The message has its file and number.
+class DamagedLog : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Reads a log that may still be growing.
 class LogReader {
  public:
   /// Returns whether to go on.

@@ -105,6 +105,7 @@ class Network {
   [[nodiscard]] static std::optional<Network> load_built(Context& context, const std::string& path,
                                                          const NetworkOptions& options);
   void fill(AtomicFolder& folder, const NetworkOptions& options) const;
+  friend class NetworkDrawer;
   friend GraphSummary save_network(Context&, const std::string&, const std::string&,
                                    const NetworkOptions&, IfExists);
 

@@ -35,6 +35,8 @@ std::vector<Argument> shared_arguments(SharedFlags& flags) {
       format_flag(flags.format),
       option("--output", "PATH", flags.output,
              "Write the result to this .csv, .json, .xlsx or .parquet file"),
+      option("--report", "PATH", flags.report,
+             "Also write an .html page of the run and its result"),
       flag("--timings", flags.timings, "End standard error with the seconds of each phase"),
       setting_flag("--ui", "hibana.ui.enabled=true", flags, "Serve a live page of the run"),
       setting_flag("--ui-wait", "hibana.ui.wait=true", flags,
@@ -71,19 +73,19 @@ Format format_of(const std::string& path, bool plain_allowed) {
                                   : ".csv, .json, .xlsx or .parquet"));
 }
 
-void protect_inputs(const CLI::App& command, const std::string& output) {
+void protect_inputs(const CLI::App& command, const std::string& flag, const std::string& output) {
   for (const char* name : {"FILE", "GRAPH", "OLD", "NEW", "DEMANDS", "RATINGS", "PAIRS", "TEST"}) {
     if (const CLI::Option* input = command.get_option_no_throw(name)) {
-      for (const std::string& path : input->results()) refuse_to_replace(path, output);
+      for (const std::string& path : input->results()) refuse_to_replace(path, output, flag);
     }
   }
   for (const CLI::Option* input : command.get_options()) {
     if (input->get_type_name() != "FILE") continue;
     for (const std::string& path : input->results()) {
-      refuse_to_replace(path, output);
+      refuse_to_replace(path, output, flag);
       // The files of `split` do not exist yet.
       if (is_same_place(path, output)) {
-        throw InputError("--output: " + output + " is also the file of " + input->get_name() +
+        throw InputError(flag + ": " + output + " is also the file of " + input->get_name() +
                          "; choose another path");
       }
     }
@@ -91,18 +93,40 @@ void protect_inputs(const CLI::App& command, const std::string& output) {
   for (const char* name : {"MODEL", "--model"}) {
     if (const CLI::Option* model = command.get_option_no_throw(name)) {
       for (const std::string& path : model->results()) {
-        refuse_to_replace(path + "/model.json", output);
+        refuse_to_replace(path + "/model.json", output, flag);
       }
     }
   }
 }
 
 /// Their paths may have had a table's name in front, as in `demands=bad.csv`.
-void protect_rejects(const TableChoices& tables, const std::string& output) {
+void protect_rejects(const TableChoices& tables, const std::string& flag,
+                     const std::string& output) {
   for (const auto& [table, options] : tables.by_table) {
     if (options.rejects.empty() || !is_same_place(options.rejects, output)) continue;
-    throw InputError("--output: " + output + " is also the file of --skip-bad-rows; " +
+    throw InputError(flag + ": " + output + " is also the file of --skip-bad-rows; " +
                      "choose another path");
+  }
+}
+
+void check_report(const CLI::App& command, const SharedFlags& flags) {
+  const std::string& report = *flags.report;
+  const std::string name = CLI::detail::to_lower(report);
+  if (!name.ends_with(".html") && !name.ends_with(".htm")) {
+    throw InputError("--report: \"" + report + "\" is to be a web page; end it in .html");
+  }
+  protect_inputs(command, "--report", report);
+  protect_rejects(flags.tables, "--report", report);
+  for (const CLI::Option* other : command.get_options()) {
+    // A folder that is written, such as a model's, is replaced with all that it holds.
+    const bool is_folder = other->get_type_name() == "DIR";
+    if (!is_folder && other->get_name() != "--output") continue;
+    for (const std::string& path : other->results()) {
+      if (is_same_place(path, report) || is_same_place(path, parent_of(absolute_path(report)))) {
+        throw InputError("--report: " + report + " clashes with " + other->get_name() + " " + path +
+                         "; choose another path");
+      }
+    }
   }
 }
 
@@ -143,10 +167,11 @@ void declare(CLI::App& app, Command& command, Request& request) {
     }
     request.storage = use_storage_settings(settings.services);
     request.flags.tables = tables->settle();
+    if (request.flags.report) check_report(sub, request.flags);
     if (!request.flags.output) return;
     request.flags.format = format_of(*request.flags.output, plain);
-    protect_inputs(sub, *request.flags.output);
-    protect_rejects(request.flags.tables, *request.flags.output);
+    protect_inputs(sub, "--output", *request.flags.output);
+    protect_rejects(request.flags.tables, "--output", *request.flags.output);
   });
 }
 
@@ -210,6 +235,7 @@ std::optional<Request> parse_command_line(int argc, char** argv, const Commands&
   }
   try {
     app.parse(argc, argv);
+    request.flags.words.assign(argv + 1, argv + argc);
     return request;
   } catch (const CLI::CallForHelp&) {
     const std::string help = app.help();

@@ -17,8 +17,10 @@ struct SharedFlags {
   std::vector<std::string> settings;
   std::optional<Format> format;
   std::optional<std::string> output;
+  std::optional<std::string> report;
   bool timings = false;
   TableChoices tables;
+  std::vector<std::string> words;  ///< The whole line, from the command's name on.
 };
 
 class Program;

@@ -9,6 +9,7 @@
 #include "command_line.hpp"
 #include "hibana/context.hpp"
 #include "output/table.hpp"
+#include "report/report.hpp"
 #include "stopwatch.hpp"
 
 namespace hibana::cli {
@@ -33,7 +34,8 @@ void tell(std::string_view kind, std::string_view text);
 class Invocation {
  public:
   /// Refuses bad settings or an output that cannot be written before it starts any executor.
-  explicit Invocation(const SharedFlags& flags);
+  /// `report` is null without --report.
+  Invocation(const SharedFlags& flags, Report* report);
 
   Context& context() { return context_; }
   Stopwatch& stopwatch() { return stopwatch_; }
@@ -60,10 +62,17 @@ class Invocation {
   void write(RowWriter& rows);
   void write(const Dataset<Piece>& pieces);
 
+  [[nodiscard]] bool has_report() const { return report_ != nullptr; }
+  /// Calls `add` if there is a report. That is off the clock, and its failure is only a notice.
+  void illustrate(FunctionRef<void(Report&)> add);
+
   /// Ends the table, and puts an output file in its place.
   void finish();
 
  private:
+  void write(std::span<const Piece> pieces);
+
+  Report* report_;
   TableChoices tables_;
   Destination destination_;
   Format format_;

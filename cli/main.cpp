@@ -26,8 +26,8 @@ struct Outcome {
 
 /// Returns once the executors have stopped, so that they print nothing after the outcome. It
 /// leaves the live page in `kept` if that is to outlast them.
-Outcome carry_out(const Request& request, std::shared_ptr<ServedPage>& kept) {
-  Invocation invocation(request.flags);
+Outcome carry_out(const Request& request, Report* report, std::shared_ptr<ServedPage>& kept) {
+  Invocation invocation(request.flags, report);
   if (const auto page = live_page(invocation.context())) tell("note", page->directions());
   kept = page_to_keep(invocation.context());
   try {
@@ -59,8 +59,11 @@ int run(int argc, char** argv, std::shared_ptr<ServedPage>& kept) {
     const auto request = parse_command_line(argc, argv, commands, programs);
     if (request && request->program != nullptr) return request->program->run();
     if (request) {
-      const auto [timings, failed_check] = carry_out(*request, kept);
+      const auto report =
+          request->flags.report ? std::make_unique<Report>(request->flags) : nullptr;
+      const auto [timings, failed_check] = carry_out(*request, report.get(), kept);
       if (failed_check) tell("error", "check failed: " + *failed_check);
+      if (report) report->write(timings, failed_check);
       if (request->flags.timings && !timings.empty()) std::fprintf(stderr, "%s\n", timings.c_str());
       if (failed_check) return check_failed;
     }

@@ -18,6 +18,10 @@ class Stopwatch {
   /// Counts some of the current phase's time as another's, for a library call that does both.
   void reassign(double seconds, Phase to);
 
+  /// The time between these two counts for no phase.
+  void pause() { begin(current_); }
+  void resume() { since_ = Clock::now(); }
+
   /// The seconds so far, as a line of JSON.
   std::string report();
 

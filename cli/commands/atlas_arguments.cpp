@@ -53,6 +53,11 @@ void write_table(Invocation& invocation, std::vector<Heading> columns, std::size
   invocation.write(rows);
 }
 
+void draw_atlas(Invocation& invocation, const graph::Atlas& atlas,
+                FunctionRef<graph::Overlay()> overlay) {
+  invocation.illustrate([&](Report& report) { report.add(graph::draw(atlas, overlay())); });
+}
+
 void write_cost(RowWriter& rows, const graph::Atlas& atlas, graph::Cost cost) {
   if (cost == graph::unreachable) {
     rows.real(std::numeric_limits<double>::infinity());

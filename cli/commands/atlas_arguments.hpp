@@ -6,6 +6,7 @@
 #include "argument.hpp"
 #include "commands/network_arguments.hpp"
 #include "hibana/graph/atlas/load.hpp"
+#include "hibana/graph/drawing.hpp"
 #include "invocation.hpp"
 
 namespace hibana::cli {
@@ -51,6 +52,10 @@ auto read_with_notices(Invocation& invocation, auto read) {
 /// Writes a table whose row `i` is `cells(rows, i)`, without holding all its text.
 void write_table(Invocation& invocation, std::vector<Heading> columns, std::size_t count,
                  FunctionRef<void(RowWriter&, std::size_t)> cells);
+
+/// Adds the atlas to the report, if there is one, with what `overlay()` gives.
+void draw_atlas(Invocation& invocation, const graph::Atlas& atlas,
+                FunctionRef<graph::Overlay()> overlay);
 
 /// Writes a cost exactly, or `inf`.
 void write_cost(RowWriter& rows, const graph::Atlas& atlas, graph::Cost cost);

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "commands.hpp"
 #include "commands/atlas_arguments.hpp"
 #include "commands/traffic_arguments.hpp"
@@ -36,12 +38,24 @@ class BetweennessCommand : public Command {
                   [&](RowWriter& rows, std::size_t link) {
                     write_arc(rows, atlas, atlas.links[link].arc).real(values[link]);
                   });
+      draw_atlas(invocation, atlas, [&] {
+        graph::Overlay overlay{
+            .measure = "betweenness", .layers = {graph::LoadLayer{}}, .by_link = true};
+        for (const graph::AtlasArc& arc : atlas.arcs) {
+          overlay.layers[0].loads.push_back({values[arc.link], std::nan("")});
+        }
+        return overlay;
+      });
     } else {
       const auto values = graph::betweenness(invocation.context(), atlas, options_);
       write_table(invocation, {"vertex", numbers("betweenness")}, values.size(),
                   [&](RowWriter& rows, std::size_t vertex) {
                     rows.id(atlas.name(static_cast<graph::VertexId>(vertex))).real(values[vertex]);
                   });
+      draw_atlas(invocation, atlas, [&] {
+        return graph::Overlay{.measure = "betweenness",
+                              .values = {.numbers = {values.begin(), values.end()}}};
+      });
     }
   }
 

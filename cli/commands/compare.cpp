@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "commands/atlas_arguments.hpp"
 #include "commands/traffic_arguments.hpp"
+#include "hibana/graph/drawing/studies.hpp"
 #include "hibana/graph/traffic/compare.hpp"
 
 namespace hibana::cli {
@@ -45,6 +46,7 @@ class CompareCommand : public Command {
     });
     const auto change = graph::compare(invocation.context(), before, after, demands);
     traffic_.check(invocation, after, change.after);
+    invocation.illustrate([&](Report& report) { report.add(graph::draw(before, after, change)); });
 
     if (by_ == RowPer::link) return write_links(invocation, before, after, change);
     write_table(invocation,

@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "commands/partitioned_routes.hpp"
+#include "hibana/graph/routes/dense.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -21,6 +22,14 @@ void write_distances(Invocation& invocation, const graph::Atlas& atlas,
     if (with_nearest) write_vertex(distances[row].origin);
   };
   write_table(invocation, std::move(columns), distances.size(), cells);
+}
+
+graph::Overlay costs_of(const graph::Atlas& atlas, const std::vector<graph::Distance>& distances) {
+  graph::Overlay overlay{.measure = "cost"};
+  for (const graph::Distance& distance : distances) {
+    overlay.values.numbers.push_back(graph::real_cost(distance.cost, atlas.scale));
+  }
+  return overlay;
 }
 
 class DistancesCommand : public Command {
@@ -49,7 +58,12 @@ class DistancesCommand : public Command {
       origins.push_back(atlas.require(name));
     }
     const auto measure = sources_.empty() ? graph::distances_to : graph::distances_from;
-    write_distances(invocation, atlas, measure(atlas, origins, options_), origins.size() > 1);
+    const auto distances = measure(atlas, origins, options_);
+    write_distances(invocation, atlas, distances, origins.size() > 1);
+    invocation.illustrate([&](Report& report) {
+      report.add(graph::draw(invocation.context(), atlas, costs_of(atlas, distances),
+                             {origins, sources_.empty(), options_.limit}));
+    });
   }
 
  private:

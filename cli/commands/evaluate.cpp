@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "invocation.hpp"
 #include "rating_flags.hpp"
+#include "report/recommenders.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -12,19 +13,22 @@ namespace {
 class Evaluate : public Command {
  public:
   Description describe() override {
-    return {.name = "evaluate",
-            .summary = "Judge a model by ratings that it has not seen",
-            .example = "hibana evaluate films test.csv",
-            .arguments = with_rating_columns(
-                options_.columns,
+    return {
+        .name = "evaluate",
+        .summary = "Judge a model by ratings that it has not seen",
+        .example = "hibana evaluate films test.csv",
+        .arguments = with_rating_columns(
+            options_.columns,
+            titles_.for_report(
                 {positional("MODEL", folder_, "A folder that `train` made"),
                  positional("TEST", path_, "A table of user, item and, optionally, value"),
                  option("-n,--count", "N", options_.count, "The length of the lists judged (10)"),
                  option("--relevant-from", "X", options_.relevant_from,
-                        "The least relevant value (the training mean; any count)")})};
+                        "The least relevant value (the training mean; any count)")}))};
   }
 
   void run(Invocation& invocation) override {
+    titles_.check_for_report(invocation);
     const ml::Model model = ml::Model::open(folder_);
     invocation.stopwatch().begin(Phase::compute);
     options_.columns.table = invocation.reading();
@@ -50,12 +54,19 @@ class Evaluate : public Command {
     }
     rows.text("cold_rows").integer(result.cold_rows).empty();
     invocation.write(rows);
+    invocation.illustrate([&](Report& report) {
+      add_metrics(report, "Quality on the test ratings", result, options_.count,
+                  "The stored model is judged on the rows of TEST, which it should not have seen.");
+      add_curves(report, model);
+      add_sample_lists(report, model, titles_.read(invocation, model));
+    });
   }
 
  private:
   std::string folder_;
   std::string path_;
   ml::EvaluateOptions options_;
+  TitleArguments titles_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "commands/atlas_arguments.hpp"
 #include "commands/traffic_arguments.hpp"
+#include "hibana/graph/drawing/studies.hpp"
 #include "hibana/graph/remarks.hpp"
 
 namespace hibana::cli {
@@ -12,6 +13,15 @@ using graph::ArcId;
 using graph::Atlas;
 
 enum class RowPer : std::uint8_t { link, failure };
+
+void add_worst_failures(Report& report, const graph::Sweep& sweep) {
+  const auto row = [&](const graph::Failure& failure) {
+    return JsonText::list({sweep.name(failure), failure.max_utilization, failure.unrouted});
+  };
+  report.add("failures", "The worst failures",
+             JsonText::object({{"count", sweep.failures.size()},
+                               {"worst", JsonText::each(graph::worst_failures(sweep, 10), row)}}));
+}
 
 class FailuresCommand : public Command {
  public:
@@ -36,6 +46,10 @@ class FailuresCommand : public Command {
     const auto sweep = graph::sweep_failures(invocation.context(), atlas, demands, wanted);
     if (const auto remark = graph::missing_groups(atlas, wanted)) invocation.notice(*remark);
     traffic_.check(invocation, atlas, sweep);
+    invocation.illustrate([&](Report& report) {
+      report.add(graph::draw(invocation.context(), atlas, demands, sweep));
+      add_worst_failures(report, sweep);
+    });
 
     if (by_ == RowPer::failure) {
       write_table(invocation, {"failure", numbers("max_utilization"), numbers("unrouted")},

@@ -17,6 +17,23 @@ using OptionalTitles = std::optional<Broadcast<ml::Titles>>;
 /// Adds the cell of an item's title, if there are titles.
 void add_title(RowWriter& rows, const OptionalTitles& titles, const Id& item);
 
+/// The flags that name a model's items.
+class TitleArguments {
+ public:
+  std::vector<Argument> after(std::vector<Argument> others, std::string help);
+  /// The same for a command whose table has no titles.
+  std::vector<Argument> for_report(std::vector<Argument> others);
+  /// Refuses titles that such a command could not use, before it does any work.
+  void check_for_report(const Invocation& invocation) const;
+
+  [[nodiscard]] bool given() const { return path_.has_value(); }
+  [[nodiscard]] OptionalTitles read(Invocation& invocation, const ml::Model& model) const;
+
+ private:
+  std::optional<std::string> path_;
+  std::string column_;
+};
+
 class ListArguments {
  public:
   /// MODEL and -n, followed by `own`.
@@ -27,7 +44,9 @@ class ListArguments {
   [[nodiscard]] ml::Model open() const;
   [[nodiscard]] std::uint32_t count() const { return count_; }
   [[nodiscard]] ml::ItemFilter filter(Invocation& invocation, const ml::Model& model) const;
-  [[nodiscard]] OptionalTitles titles(Invocation& invocation, const ml::Model& model) const;
+  [[nodiscard]] OptionalTitles titles(Invocation& invocation, const ml::Model& model) const {
+    return titles_.read(invocation, model);
+  }
 
   /// Starts the table. Its last columns are `of_titles`, if there are titles.
   const RowFormat& table(Invocation& invocation, std::vector<Heading> columns,
@@ -38,8 +57,7 @@ class ListArguments {
   std::uint32_t count_ = 10;
   std::optional<std::string> allow_;
   std::optional<std::string> deny_;
-  std::optional<std::string> titles_;
-  std::string title_column_;
+  TitleArguments titles_;
 };
 
 }  // namespace hibana::cli

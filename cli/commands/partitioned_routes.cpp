@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "hibana/graph/drawing/network.hpp"
 #include "hibana/graph/network.hpp"
 #include "hibana/graph/network/negative_costs.hpp"
 
@@ -52,9 +53,13 @@ bool write_partitioned_distances(Invocation& invocation, RouteArguments& network
   auto loaded = load_partitioned(invocation, network);
   if (!loaded) return false;
   const auto distances = loaded->distances(source);
-  loaded.reset();
+  if (!invocation.has_report()) loaded.reset();
   invocation.write(distances.flat_map(fn<format_distances>,
                                       invocation.table({"vertex", numbers("cost"), "previous"})));
+  invocation.illustrate([&](Report& report) {
+    report.add(
+        graph::draw(*loaded, {.measure = "cost", .values = distances, .search_from = source}));
+  });
   return true;
 }
 
@@ -67,6 +72,9 @@ bool write_partitioned_route(Invocation& invocation, RouteArguments& network,
   write_cost(rows, route.cost);
   write_route(rows, route.vertices, route.links);
   invocation.write(rows);
+  invocation.illustrate([&](Report& report) {
+    report.add(graph::draw(*loaded, {.route = route, .search_from = start}));
+  });
   return true;
 }
 

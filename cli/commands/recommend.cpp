@@ -7,6 +7,7 @@
 #include "hibana/ml/batch.hpp"
 #include "list_arguments.hpp"
 #include "rating_flags.hpp"
+#include "report/recommenders.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -82,6 +83,7 @@ class Recommend : public Command {
     const OptionalTitles titles = lists_.titles(invocation, model);
     const RowFormat& format =
         lists_.table(invocation, {"user", counts("rank"), "item", numbers("score"), "basis"});
+    invocation.illustrate([](Report& report) { add_result_lists(report); });
     if (users_path_) {
       for (const Id& user : ml::read_users(model, *users_path_, invocation.reading("users"))) {
         whom_.users.push_back(user.str());

@@ -13,22 +13,32 @@ namespace {
 
 using graph::Disjoint;
 
-void write_routes(Invocation& invocation, const graph::Atlas& atlas,
+graph::DrawnRoute named(const graph::Atlas& atlas, const graph::AtlasRoute& route) {
+  graph::DrawnRoute names{.cost = atlas.decimal(route.cost).str()};
+  for (const graph::VertexId vertex : route.vertices)
+    names.vertices.emplace_back(atlas.name(vertex));
+  for (const graph::LinkId link : route.links) names.links.push_back(atlas.link_name(link));
+  return names;
+}
+
+void write_routes(Invocation& invocation, const graph::Atlas& atlas, graph::VertexId start,
                   const std::vector<graph::AtlasRoute>& routes) {
   RowWriter rows(invocation.table({numbers("cost"), counts("hops"), "path", "links"}));
   for (const graph::AtlasRoute& route : routes) {
-    std::vector<Id> vertices;
-    std::vector<std::string> links;
-    for (const graph::VertexId vertex : route.vertices) vertices.emplace_back(atlas.name(vertex));
-    for (const graph::LinkId link : route.links) links.push_back(atlas.link_name(link));
+    const graph::DrawnRoute names = named(atlas, route);
     write_cost(rows, atlas, route.cost);
-    write_route(rows, vertices, links);
+    write_route(rows, names.vertices, names.links);
   }
   if (routes.empty()) {
     write_cost(rows, atlas, graph::unreachable);
     write_route(rows, {}, {});
   }
   invocation.write(rows);
+  invocation.illustrate([&](Report& report) {
+    graph::Overlay overlay;
+    for (const graph::AtlasRoute& route : routes) overlay.routes.push_back(named(atlas, route));
+    report.add(graph::draw(invocation.context(), atlas, overlay, {.origins = {start}}));
+  });
 }
 
 class RouteCommand : public Command {
@@ -77,7 +87,7 @@ class RouteCommand : public Command {
     } else if (auto route = graph::cheapest_route(atlas, start, end)) {
       routes.push_back(std::move(*route));
     }
-    write_routes(invocation, atlas, routes);
+    write_routes(invocation, atlas, start, routes);
   }
 
  private:
@@ -95,7 +105,7 @@ class RouteCommand : public Command {
     const graph::RouteIndex index = network_.load_index(invocation, {.labels = false});
     const graph::VertexId start = index.atlas().require(start_);
     const auto route = graph::IndexQuery(index).route(start, index.atlas().require(end_));
-    write_routes(invocation, index.atlas(),
+    write_routes(invocation, index.atlas(), start,
                  route ? std::vector{*route} : std::vector<graph::AtlasRoute>{});
   }
 

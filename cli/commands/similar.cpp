@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "hibana/ml/batch.hpp"
 #include "list_arguments.hpp"
+#include "report/recommenders.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -47,6 +48,14 @@ class Matches : public Command {
     const OptionalTitles titles = lists_.titles(invocation, model);
     const RowFormat& format = lists_.table(
         invocation, {"item", counts("rank"), of_users_ ? "user" : "similar", numbers("score")});
+    invocation.illustrate([&](Report& report) {
+      std::vector<Id> first(items_.begin(), items_.end());
+      const auto shown = std::min<std::size_t>(Excerpt::most_rows, model.summary().items);
+      for (std::uint32_t row = 0; items_.empty() && row < shown; ++row) {
+        first.emplace_back(model.item(row));
+      }
+      add_result_lists(report, titles, first);
+    });
     const std::size_t count = lists_.count();
     if (items_.empty()) {
       const auto matches = of_users_ ? ml::audience(invocation.context(), model, count)

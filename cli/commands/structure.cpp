@@ -2,11 +2,13 @@
 
 #include "hibana/graph/network/structure.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "commands.hpp"
 #include "commands/network_arguments.hpp"
+#include "hibana/graph/drawing/network.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -30,10 +32,18 @@ void write_column(Invocation& invocation, const Heading& heading, const Dataset<
       column.flat_map(fn<format_column<Column>>, invocation.table({"vertex", heading})));
 }
 
-graph::Network load_links(Invocation& invocation, const NetworkArguments& network) {
-  graph::NetworkOptions reading = network.options(invocation);
+/// Writes the column that `ask(network)` gives.
+void answer(Invocation& invocation, const NetworkArguments& arguments, const Heading& heading,
+            auto ask) {
+  graph::NetworkOptions reading = arguments.options(invocation);
   reading.weight = "hops";
-  return network.load(invocation, reading);
+  std::optional network = arguments.load(invocation, reading);
+  const auto column = ask(*network);
+  if (!invocation.has_report()) network.reset();
+  write_column(invocation, heading, column);
+  invocation.illustrate([&](Report& report) {
+    report.add(graph::draw(*network, {.measure = heading.name, .values = column}));
+  });
 }
 
 class PageRankCommand : public Command {
@@ -51,8 +61,8 @@ class PageRankCommand : public Command {
 
   void run(Invocation& invocation) override {
     options_.sources.assign(sources_.begin(), sources_.end());
-    const auto ranks = load_links(invocation, network_).pagerank(options_);
-    write_column(invocation, numbers("rank"), ranks);
+    answer(invocation, network_, numbers("rank"),
+           [&](const graph::Network& network) { return network.pagerank(options_); });
   }
 
  private:
@@ -72,9 +82,9 @@ class ComponentsCommand : public Command {
   }
 
   void run(Invocation& invocation) override {
-    const graph::Network network = load_links(invocation, network_);
-    write_column(invocation, "component",
-                 strong_ ? graph::strong_components(network) : network.components());
+    answer(invocation, network_, "component", [&](const graph::Network& network) {
+      return strong_ ? graph::strong_components(network) : network.components();
+    });
   }
 
  private:
@@ -93,8 +103,8 @@ class CommunitiesCommand : public Command {
   }
 
   void run(Invocation& invocation) override {
-    write_column(invocation, "community",
-                 graph::communities(load_links(invocation, network_), options_));
+    answer(invocation, network_, "community",
+           [&](const graph::Network& network) { return graph::communities(network, options_); });
   }
 
  private:
@@ -113,11 +123,12 @@ class ClusteringCommand : public Command {
   }
 
   void run(Invocation& invocation) override {
-    const graph::Network network = load_links(invocation, network_);
     if (triangles_) {
-      write_column(invocation, counts("triangles"), graph::triangles(network));
+      answer(invocation, network_, counts("triangles"),
+             [](const graph::Network& network) { return graph::triangles(network); });
     } else {
-      write_column(invocation, numbers("coefficient"), graph::clustering(network));
+      answer(invocation, network_, numbers("coefficient"),
+             [](const graph::Network& network) { return graph::clustering(network); });
     }
   }
 

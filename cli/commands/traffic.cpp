@@ -64,6 +64,10 @@ class TrafficCommand : public Command {
             rows.real(loads.arcs[arc].utilization);
           });
     }
+    draw_atlas(invocation, atlas, [&] {
+      if (loads.arcs.empty()) loads = graph::route_demands(invocation.context(), atlas, demands);
+      return graph::Overlay{.measure = "load", .layers = {{.loads = loads.arcs}}};
+    });
   }
 
  private:

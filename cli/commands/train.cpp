@@ -36,6 +36,7 @@ class Train : public Command {
         if (const auto fit = model.fit(method)) write_fit(rows, *fit);
       }
       invocation.write(rows);
+      return ml::Tuning{model, {}};
     });
   }
 

@@ -2,7 +2,9 @@
 
 #include "hibana/console.hpp"
 #include "hibana/ml/reading.hpp"
+#include "hibana/ml/rehearse.hpp"
 #include "rating_flags.hpp"
+#include "report/recommenders.hpp"
 
 namespace hibana::cli {
 namespace {
@@ -36,6 +38,15 @@ class Steps {
   std::shared_ptr<void> subscription_;
 };
 
+std::string rehearsal_caption(bool tuned) {
+  return std::string(
+             "The stored model has seen every rating, so none can test it. These figures are of a "
+             "second fit, with its settings, to four fifths of the ratings; it is judged on the "
+             "other fifth, and not kept.") +
+         (tuned ? " The settings were chosen on these same ratings, which flatters them a little."
+                : "");
+}
+
 }  // namespace
 
 std::vector<Argument> TrainingArguments::describe(const std::vector<Argument>& own) {
@@ -63,7 +74,7 @@ std::vector<Argument> TrainingArguments::describe(const std::vector<Argument>& o
       choice("--duplicates", reading.duplicates,
              {{"last", Duplicates::last}, {"mean", Duplicates::mean}, {"sum", Duplicates::sum}},
              "What a repeated pair is worth (last for ratings, sum for counts)")});
-  return with_rating_columns(reading.columns, std::move(arguments));
+  return with_rating_columns(reading.columns, titles.for_report(std::move(arguments)));
 }
 
 void TrainingArguments::settle() {
@@ -77,19 +88,35 @@ void TrainingArguments::settle() {
 }
 
 void TrainingArguments::run(Invocation& invocation,
-                            FunctionRef<void(const ml::Ratings&)> fit) const {
+                            FunctionRef<ml::Tuning(const ml::Ratings&)> fit) const {
+  titles.check_for_report(invocation);
   Stopwatch& stopwatch = invocation.stopwatch();
   Steps arranging(invocation.context(), false);
   ml::RatingOptions asked = reading;
   asked.columns.table = invocation.reading();
-  const ml::Ratings ratings = ml::Ratings::load(invocation.context(), path, asked);
+  std::optional ratings = ml::Ratings::load(invocation.context(), path, asked);
   stopwatch.reassign(arranging.seconds(), Phase::build);
-  invocation.notice(describe_values(ratings.summary()));
+  invocation.notice(describe_values(ratings->summary()));
 
   stopwatch.begin(Phase::write);
   Steps iterations(invocation.context(), show_loss);
-  fit(ratings);
+  TrialCurves curves;
+  auto listening = invocation.context().subscribe([&](const Event& event) { curves.hear(event); });
+  const auto [model, trials] = fit(*ratings);
+  listening.reset();
   stopwatch.reassign(iterations.seconds(), Phase::compute);
+
+  if (!invocation.has_report()) return;
+  ratings.reset();
+  tell("note", "for the report, the same settings are fitted again with a fifth held out");
+  invocation.illustrate([&](Report& report) { add_curves(report, model, curves, trials); });
+  invocation.illustrate([&](Report& report) {
+    add_metrics(report, "Quality on held-out ratings",
+                ml::rehearse(invocation.context(), folder, path, asked.columns, options),
+                ml::EvaluateOptions{}.count, rehearsal_caption(!curves.curves.empty()));
+  });
+  invocation.illustrate(
+      [&](Report& report) { add_sample_lists(report, model, titles.read(invocation, model)); });
 }
 
 std::vector<Heading> fit_columns() {

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "hibana/function_ref.hpp"
-#include "hibana/ml/train.hpp"
+#include "hibana/ml/tune.hpp"
 #include "invocation.hpp"
+#include "list_arguments.hpp"
 
 namespace hibana::cli {
 
@@ -19,6 +20,7 @@ struct TrainingArguments {
   bool explicit_only = false;
   bool no_biases = false;
   bool show_loss = false;
+  TitleArguments titles;
 
   /// The shared arguments, with a command's `own` among them.
   std::vector<Argument> describe(const std::vector<Argument>& own);
@@ -26,8 +28,9 @@ struct TrainingArguments {
   /// Completes the options from the flags.
   void settle();
 
-  /// Reads the ratings and hands them to `fit`, keeping the clock and showing the losses.
-  void run(Invocation& invocation, FunctionRef<void(const ml::Ratings&)> fit) const;
+  /// Reads the ratings and hands them to `fit`, keeping the clock and showing the losses. What
+  /// `fit` gives goes into the report.
+  void run(Invocation& invocation, FunctionRef<ml::Tuning(const ml::Ratings&)> fit) const;
 };
 
 /// The headings of the cells that `write_fit` writes.

@@ -40,7 +40,7 @@ class Tune : public Command {
     options_.train = arguments_.options;
     ml::check_tuning(arguments_.folder, options_);
     arguments_.run(invocation, [&](const ml::Ratings& ratings) {
-      const ml::Tuning tuning = ml::tune(ratings, arguments_.folder, options_);
+      ml::Tuning tuning = ml::tune(ratings, arguments_.folder, options_);
       std::vector<Heading> columns = fit_columns();
       columns.insert(columns.end(), {"metric", numbers("score"), "chosen"});
       RowWriter rows(invocation.table(std::move(columns)));
@@ -49,6 +49,7 @@ class Tune : public Command {
         rows.text(ml::metric_of(fit.method)).real(float(score)).text(chosen ? "yes" : "no");
       }
       invocation.write(rows);
+      return tuning;
     });
   }
 

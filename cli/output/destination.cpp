@@ -11,8 +11,8 @@
 
 namespace hibana::cli {
 
-Destination::Destination(const std::optional<std::string>& path)
-    : name_(path.value_or("standard output")) {
+Destination::Destination(const std::optional<std::string>& path, bool outlives_reader)
+    : name_(path.value_or("standard output")), outlives_reader_(outlives_reader) {
   if (path) file_.emplace(*path);
 }
 
@@ -24,9 +24,12 @@ void Destination::write(std::string_view bytes) {
   if (struct stat facts{}; fstat(STDOUT_FILENO, &facts) != 0 || !S_ISREG(facts.st_mode)) {
     console().hold_line(true);
   }
+  if (reader_left_) return;
   std::fwrite(bytes.data(), 1, bytes.size(), stdout);
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
-  if (errno == EPIPE) throw ClosedPipe();
+  reader_left_ = errno == EPIPE;
+  if (reader_left_ && outlives_reader_) return;
+  if (reader_left_) throw ClosedPipe();
   throw std::system_error(errno, std::generic_category(), "cannot write " + name_);
 }
 

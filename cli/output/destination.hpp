@@ -15,7 +15,8 @@ struct ClosedPipe : std::exception {};
 /// Where the result goes: standard output, or a file that appears only when it is whole.
 class Destination {
  public:
-  explicit Destination(const std::optional<std::string>& path);
+  /// With `outlives_reader`, a closed pipe throws nothing, so that the command can finish.
+  explicit Destination(const std::optional<std::string>& path, bool outlives_reader = false);
 
   bool is_file() const { return file_.has_value(); }
   /// For messages.
@@ -27,6 +28,8 @@ class Destination {
  private:
   std::string name_;
   std::optional<AtomicFile> file_;
+  bool outlives_reader_;
+  bool reader_left_ = false;
 };
 
 }  // namespace hibana::cli

@@ -68,3 +68,16 @@ def open_page(browser):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def report(hibana, open_page, root, tmp_path):
+    """Runs a command with --report, where the samples are. Gives its output and the page."""
+    shutil.copytree(root / "datasets" / "samples", tmp_path, dirs_exist_ok=True)
+
+    def run(line, *words, status=0):
+        output = hibana(line, *words, "--report", "report.html", status=status)
+        assert "left out" not in output.stderr
+        return output, open_page(tmp_path / "report.html")
+
+    return run

@@ -160,6 +160,16 @@ def test_every_format_of_output_is_the_local_one(hibana, remote, store, write, t
     assert sheet_of(store.read("out.xlsx")) == sheet_of((tmp_path / "out.xlsx").read_bytes())
 
 
+def test_a_report_replaces_the_old_one_and_no_input(remote, sample, store):
+    sample("ratings.csv")
+    store.write("r.html", b"old")
+    output = remote(f"train @ratings.csv --model @m {TRAINING} --report @r.html")
+    assert "left out" not in output.stderr
+    assert b'"view":"metrics"' in store.read("r.html")
+    assert {name.partition("/")[0] for name in store.names()} == {"ratings.csv", "m", "r.html"}
+    assert "would replace the input" in remote("info @r.html --report @r.html", status=2).stderr
+
+
 def sheet_of(workbook):
     return zipfile.ZipFile(io.BytesIO(workbook)).read("xl/worksheets/sheet1.xml")
 

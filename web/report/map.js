@@ -1,0 +1,162 @@
+// A network as SVG. A view says how each dot and line looks, and this puts them in their places.
+
+/** The path of a line between two points. Parallel lines fan out, and opposite ones keep right. */
+function lineCourse(line, [x0, y0], [x1, y1], arrow) {
+  if (line.from === line.to) return {d: `M${x0},${y0}c-18,-26 18,-26 0,0`, middle: [x0, y0 - 19]};
+  const length = Math.hypot(x1 - x0, y1 - y0) || 1;
+  const [ux, uy] = [(x1 - x0) / length, (y1 - y0) / length];
+  const forward = one => one.from.index < one.to.index;
+  const lanes = line.parallels.toSorted((a, b) => forward(a) - forward(b));
+  const lane = (lanes.indexOf(line) - (lanes.length - 1) / 2) * (forward(line) ? 1 : -1);
+  const bend = lane * Math.min(length / 7, 20, 60 / lanes.length);
+  const [x, y] = [(x0 + x1) / 2 - uy * bend, (y0 + y1) / 2 + ux * bend];
+  const round = (...numbers) => numbers.map(number => number.toFixed(1));
+  let d =
+      `M${round(x0, y0)}${bend ? `Q${round(x - uy * bend, y + ux * bend)} ` : 'L'}${round(x1, y1)}`;
+  if (arrow && length > 8 * arrow) {
+    const wing = side => round(x - arrow * (ux + side * uy), y - arrow * (uy - side * ux));
+    d += `M${wing(0.8)}L${round(x, y)}L${wing(-0.8)}`;
+  }
+  return {d, middle: [x, y]};
+}
+
+/** As many of the labels as fit, each at the first of its `spots` that covers no earlier one. */
+function fitLabels(labels, taken, width, height) {
+  const overlaps = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+  return labels.flatMap(({text, spots, kind}) => {
+    const half = 3.5 * text.length + 2;
+    for (const [x, y] of spots(half)) {
+      const box = [x - half, y - 7, x + half, y + 7];
+      const outside = box[0] < 0 || box[1] < 0 || box[2] > width || box[3] > height;
+      if (outside || taken.some(other => overlaps(box, other))) continue;
+      taken.push(box);
+      return svg('text', {x, y: y + 4, class: kind}, text);
+    }
+    return [];
+  });
+}
+
+/**
+ * `update` takes {dot, line, routes}. The first two give a look: {size, colour, kind, text} and,
+ * for a label, {label, importance}. A route is {stops, lines, colour, size}.
+ */
+function networkMap(network) {
+  const {dots, lines} = network;
+  const marks = (tag, all) => all.map(() => svg(tag, {role: 'img'}));
+  const [dotMarks, lineMarks] = [marks('circle', dots), marks('path', lines)];
+  const [routeMarks, labelMarks] = ['routes', 'labels'].map(name => svg('g', {class: name}));
+  const lineGroup = svg('g', {class: 'links'}, lineMarks);
+  const dotGroup = svg('g', {class: 'dots'}, dotMarks);
+  const layers = network.whole ? [routeMarks, dotGroup] : [dotGroup, routeMarks];
+  const picture = svg('svg', {width: '100%'}, lineGroup, layers, labelMarks);
+  const zoom = d3.zoom().scaleExtent([1, 40]).on('zoom', () => {
+    view = d3.event.transform;
+    cancelAnimationFrame(pending);
+    pending = requestAnimationFrame(() => paint(true));
+  });
+  // A plain wheel or finger scrolls the page, until the map is zoomed.
+  zoom.filter(() => d3.event.type === 'wheel' ? d3.event.ctrlKey : view.k > 1 && !d3.event.button);
+  const zoomer = (text, label, factor) =>
+      el('button', {'aria-label': label, onclick: () => zoom.scaleBy(d3.select(picture), factor)},
+         text);
+  const node =
+      el('div', {class: 'map'}, picture,
+         el('div', {class: 'zoom'}, zoomer('+', 'Zoom in', 2), zoomer('−', 'Zoom out', 0.5)));
+  const tip = tooltip(node);
+  const [[left, right], [top, bottom]] = ['x', 'y'].map(axis => d3.extent(dots, dot => dot[axis]));
+  let [view, pending, looks, size] = [d3.zoomIdentity, 0];
+
+  function measure(width) {
+    const [margin, tallest] = [dots.length > 100 ? 16 : 36, dots.length > 20 ? 540 : 380];
+    const fit = (room, span) => (room - 2 * margin) / (span || 1);
+    const scale = Math.min(fit(width, right - left), fit(tallest, bottom - top));
+    const height = Math.max(240, scale * (bottom - top) + 2 * margin);
+    // A layout's distances mean nothing, so it may stretch a little to fill the room.
+    const stretch = (room, span) =>
+        network.coordinates ? scale : Math.min(1.7 * scale, fit(room, span));
+    size = {width, height, x: stretch(width, right - left), y: stretch(height, bottom - top)};
+    picture.setAttribute('height', height);
+    const corners = [[0, 0], [width, height]];
+    d3.select(picture).call(zoom.extent(corners).translateExtent(corners));
+    paint(true);
+  }
+
+  const screen = (x, y) => view.apply([
+    size.width / 2 + (x - (left + right) / 2) * size.x,
+    size.height / 2 + (y - (top + bottom) / 2) * size.y
+  ]);
+  const placeOf = dot => screen(dot.x, dot.y);
+
+  function dressMark(mark, {kind = '', colour = '', text}, attributes) {
+    for (const [name, value] of Object.entries({...attributes, class: kind, 'aria-label': text})) {
+      if (mark.getAttribute(name) !== String(value)) mark.setAttribute(name, value);
+    }
+    mark.style.color = colour;
+  }
+
+  function paintLines(grain, labels) {
+    const hasArrows = network.directed && lines.length / view.k ** 2 < 400;
+    for (const line of lines) {
+      const look = looks.line(line);
+      const thickness = Math.max(0.6, (look.size ?? 1.5) * grain);
+      const arrow = hasArrows ? 3 + thickness / 2 : 0;
+      const {d, middle} = lineCourse(line, placeOf(line.from), placeOf(line.to), arrow);
+      dressMark(lineMarks[line.index], look, {d, 'stroke-width': thickness.toFixed(2)});
+      const [x, y] = middle;
+      const spots = half => [[x, y - 13], [x, y + 13], [x + half + 6, y], [x - half - 6, y]];
+      if (look.label) labels.push({...look, text: look.label, spots, kind: 'of-link'});
+    }
+  }
+
+  function routeMark({stops, lines: own, colour, size: thickness, text}) {
+    const course = line => lineCourse(line, placeOf(line.from), placeOf(line.to)).d;
+    const d = own ? own.map(course).join('') : d3.line()(stops.map(stop => screen(...stop)));
+    return svg(
+        'path', {d, color: colour, 'stroke-width': thickness, role: 'img', 'aria-label': text});
+  }
+
+  let lineLabels = [];
+  function paint(linesToo) {
+    if (!size || !looks) return;
+    const room = Math.sqrt(size.width * size.height / dots.length) * view.k;
+    const grain = Math.max(0.22, Math.min(1.15, room / 62));
+    if (linesToo) paintLines(Math.max(grain, 0.45), lineLabels = []);
+    const [labels, taken] = [[...lineLabels], []];
+    for (const dot of dots) {
+      const look = looks.dot(dot);
+      const [x, y] = placeOf(dot);
+      const tile = network.detail === 'squares' && dot.index >= network.kept;
+      const least = look.kind?.includes('end') ? 6 : 0.8;
+      const usual = tile ? network.side * size.x * view.k * 0.09 : grain;
+      const r = Math.max(least, (look.size ?? 6) * usual);
+      const place = {cx: x.toFixed(1), cy: y.toFixed(1), r: r.toFixed(1)};
+      dressMark(dotMarks[dot.index], look, {...place, 'data-name': dot.name});
+      if (room > 45 || look.importance > 0) taken.push([x - r, y - r, x + r, y + r]);
+      if (!look.label || !(room > 45 || look.importance > 0)) continue;
+      const spots =
+          half => [[x, y - r - 9], [x, y + r + 9], [x + r + half + 2, y], [x - r - half - 2, y]];
+      labels.push({importance: 0, ...look, text: shortened(look.label, 26), spots, kind: 'of-dot'});
+    }
+    labels.sort((a, b) => b.importance - a.importance);
+    fill(labelMarks, fitLabels(labels, taken, size.width, size.height));
+    fill(routeMarks, (looks.routes ?? []).map(routeMark));
+  }
+
+  picture.onpointermove = ({target, clientX, clientY}) => {
+    const {left, top} = node.getBoundingClientRect();
+    const text = target.getAttribute('aria-label');
+    text ? tip.show(clientX - left, clientY - top + 12, text) : tip.hide();
+  };
+  picture.onpointerleave = tip.hide;
+  onResize(node, measure);
+
+  return {
+    node,
+    update(given) {
+      const linesToo = given.line !== looks?.line;
+      looks = given;
+      paint(linesToo);
+      return this;
+    },
+  };
+}

@@ -91,7 +91,7 @@ def test_a_shuffle_is_read_as_it_was_written_and_its_skew_shows(sc, reducers):
 
 
 def test_a_stage_lists_what_it_runs_and_what_it_reuses(sc):
-    pairs = sc.parallelize(range(10), 2).map(lambda x: (x % 3, x)).filter(any)
+    pairs = sc.parallelize([*range(10)], 2).map(lambda x: (x % 3, x)).filter(any)
     sums = pairs.reduceByKey(max, 3).setName("<i>sums</i>").cache()
     with sc.recordEvents() as events:
         sums.count()

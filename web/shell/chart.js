@@ -46,7 +46,8 @@ function chart(options = {}) {
     fill(
         titles, svg('text', {y: 12}, options.y),
         svg('text', {x: (left + width) / 2, y: height - 4, 'text-anchor': 'middle'}, options.x));
-    fill(marks.node(), series.map(one => seriesMarks(one, kind, x, y, gap)));
+    const look = kind === 'bars' && places.length > 128 ? 'area' : kind;
+    fill(marks.node(), series.map(one => seriesMarks(one, look, x, y, gap)));
   }
 
   function point(index) {

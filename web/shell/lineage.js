@@ -1,9 +1,7 @@
 // Stages as boxes of datasets. Dagre lays out the inside of each box, and then the boxes.
 
-const stepSize = {
-  width: 172,
-  height: 44
-};
+const stepWidth = 196;
+const lineHeight = 16;
 const stagePadding = {
   side: 14,
   top: 50,
@@ -20,11 +18,21 @@ function dagreLayout(options, nodes, edges) {
   return graph;
 }
 
+/** A long name, such as that of a chain of operators, takes up to three lines. */
+function linesOfName(name) {
+  const lines = name.match(/\S.{0,21}(?=\s|$)|\S.{0,21}/gu) ?? [''];
+  return lines.length > 3 ? [lines[0], lines[1], `… ${lines.at(-1)}`] : lines;
+}
+
+function sizeOfStep({name}) {
+  return {width: stepWidth, height: 28 + lineHeight * linesOfName(name).length};
+}
+
 function layOutStage(steps) {
   const inside = dagreLayout(
-      {ranksep: 22, nodesep: 14}, steps.map(step => [step.dataset, stepSize]),
+      {ranksep: 22, nodesep: 14}, steps.map(step => [step.dataset, sizeOfStep(step)]),
       steps.flatMap(step => step.parents.map(parent => [parent, step.dataset])));
-  const {width, height} = steps.length > 0 ? inside.graph() : stepSize;
+  const {width, height} = steps.length > 0 ? inside.graph() : {width: stepWidth, height: 0};
   return {
     inside,
     width: width + 2 * stagePadding.side,
@@ -37,9 +45,9 @@ function handOvers(stages) {
   const makers = new Map();
   return stages.flatMap(({steps}, to) => steps.flatMap(({dataset, kind, cached, reused}, index) => {
     const computed = !reused && (index === steps.length - 1 || kind === 'narrow');
-    const from = makers.get(dataset);
-    if (computed && (cached || kind !== 'narrow')) makers.set(dataset, to);
-    return computed || from === undefined ? [] : [{from, to, dataset}];
+    const earlier = makers.get(dataset) ?? [];
+    if (computed && (cached || kind !== 'narrow')) makers.set(dataset, [...earlier, to]);
+    return computed ? [] : earlier.map(from => ({from, to, dataset}));
   }));
 }
 
@@ -52,8 +60,9 @@ function drawArrow(path, [fromX, fromY], [x, y], kind = '') {
           {points: '0,0 -8,-4 -8,4', transform: `translate(${x},${y}) rotate(${turn})`}));
 }
 
-function drawStep(step, {x, y}, isRoot) {
-  const {width, height} = stepSize;
+function drawStep(step, {x, y, width, height}, isRoot) {
+  const line = (text, index) =>
+      svg('text', {y: 19 + index * lineHeight - height / 2, class: 'name'}, text);
   const stored = step.reused && (step.cached ? 'from the cache' : 'already there');
   const role = {shuffle: isRoot ? 'written' : 'read', loop: isRoot ? 'loop' : 'result'}[step.kind];
   const fact = step.cached ? stored || 'cached' : role || stored;
@@ -64,8 +73,7 @@ function drawStep(step, {x, y}, isRoot) {
       svg('title', {}, `${step.name} (dataset ${step.dataset})`),
       svg('rect',
           {x: -width / 2, y: -height / 2, width, height, rx: step.kind === 'action' ? 22 : 7}),
-      svg('text', {y: -3, class: 'name'}, shortened(step.name, 22)),
-      svg('text', {y: 13, class: 'facts'}, facts));
+      linesOfName(step.name).map(line), svg('text', {y: height / 2 - 9, class: 'facts'}, facts));
 }
 
 function drawStage(stage, {inside, width, height}, corner) {
@@ -102,10 +110,10 @@ function layOutLineage(stages, across) {
     return {x: x - box.width / 2, y: y - box.height / 2};
   });
   const port = (index, dataset, side) => {
-    const {x, y} = boxes[index].inside.node(dataset);
+    const {x, y, width, height} = boxes[index].inside.node(dataset);
     return [
-      corners[index].x + stagePadding.side + x + (across ? side * stepSize.width / 2 : 50),
-      corners[index].y + stagePadding.top + y + (across ? 0 : side * stepSize.height / 2),
+      corners[index].x + stagePadding.side + x + (across ? side * width / 2 : 50),
+      corners[index].y + stagePadding.top + y + (across ? 0 : side * height / 2),
     ];
   };
   const paths = links.map(({from, to, dataset}) => {

@@ -1,7 +1,16 @@
-function describeFailure({kind, number, stage, executor}, run) {
+/** The tasks of a stage tend to fail alike, so they share a row. */
+function groupFailures(failures) {
+  const groups =
+      Map.groupBy(failures, ({kind, stage, id}) => kind === 'task' ? `stage ${stage}` : id);
+  return [...groups.values()].map(
+      group => ({...group[0], count: group.length, text: group.map(({text}) => text).join('\n')}));
+}
+
+function describeFailure({kind, number, stage, executor, count}, run) {
   if (kind === 'executor') return `Executor ${number} was lost`;
   if (kind === 'job') return [jobLink(number, run), ' failed'];
-  return `Stage ${stage}, partition ${number}, on executor ${executor}`;
+  if (count > 1) return `${countOf(count, 'task')} of stage ${stage}`;
+  return `A task of stage ${stage}, on executor ${executor}`;
 }
 
 function recomputedPartitions({recomputedPartitions: named, recomputed}) {
@@ -54,11 +63,11 @@ defineRunView('failures', 'Failures', root => {
     const {lostExecutors, failedJobs, tasks} = run.totals;
     totals.update([
       tile('Executors lost', lostExecutors, 'bad'),
-      tile('Tasks failed or lost', tasks.failed, 'bad'),
+      tile('Tasks failed or called off', tasks.failed, 'bad'),
       tile('Jobs failed', failedJobs, 'bad'),
       tile('Partitions recomputed', tasks.recomputed, 'warn'),
     ]);
-    failures.update(run.failures);
+    failures.update(groupFailures(run.failures));
     recomputed.update(run.datasets.filter(dataset => dataset.recomputed > 0));
     notices.update(run.notices);
     droppedFailures.update(droppedRemark(run, 'failures'));

@@ -41,6 +41,10 @@ function loopCharts(loop, curves) {
     return {made, title, node: card(title, caption, made.node)};
   });
   const time = chart({x, kind: 'bars', format: formatSeconds});
+  const timeCard = card(
+      'Computing and waiting',
+      'A step ends only when all partitions have heard from each other. These are one thread’s times.',
+      time.node);
   const work = chart({x: 'Partition', kind: 'bars', format: formatCount});
   const workCard = card(
       'Work by partition',
@@ -48,11 +52,7 @@ function loopCharts(loop, curves) {
   return {
     nodes: [
       ...values.map(value => value.node),
-      card(
-          'Computing and waiting',
-          'A step ends when all partitions have heard from each other. This is the time of ' +
-              'one thread.',
-          time.node),
+      timeCard,
       workCard,
     ],
     update(loop, curves) {
@@ -62,6 +62,7 @@ function loopCharts(loop, curves) {
         {name: 'Computing', points: loop.computing.points},
         {name: 'Waiting', points: loop.waiting.points},
       ]);
+      timeCard.hidden = loop.computing.total + loop.waiting.total === 0;
       workCard.hidden = loop.work.length === 0;
       work.update([
         {name: 'Active vertices', points: loop.work.map((sum, index) => [index * loop.width, sum])}
@@ -89,7 +90,7 @@ function loopTiles(loop, curves, stage, run) {
     stage &&
         {label: 'Took', value: formatSeconds(lengthOf(stage, run)), note: stageState(stage, run)},
     ...curves.slice(0, 2).map(value),
-    {
+    computing.total > 0 && {
       label: 'Waiting',
       value: formatShare(waiting.total / (waiting.total + computing.total)),
       note: 'of the time'
@@ -98,6 +99,14 @@ function loopTiles(loop, curves, stage, run) {
         {label: 'Sent', value: formatBytes(stage.tasks.sent), note: 'between executors'},
     stage?.checkpoints > 0 && {label: 'Checkpoints', value: formatCount(stage.checkpoints)},
   ];
+}
+
+/** The one that is running, or else the one of several steps that took longest. */
+function mainLoop({loops, stage}) {
+  const seconds = ({computing, waiting, step, firstStep}) =>
+      step > firstStep ? computing.total + waiting.total : -1;
+  return loops.findLast(loop => stage.get(loop.stage)?.end === null) ??
+      loops.toSorted((a, b) => seconds(a) - seconds(b)).at(-1);
 }
 
 defineRunView('loops', 'Loops', root => {
@@ -113,8 +122,7 @@ defineRunView('loops', 'Loops', root => {
   root.append(choice.node, none, totals.node, cards, thinned.node);
 
   return (run, id) => {
-    const loop = run.loops.find(loop => loop.id === id) ??
-        run.loops.findLast(loop => loop.step > loop.firstStep) ?? run.loops.at(-1);
+    const loop = run.loops.find(loop => loop.id === id) ?? mainLoop(run);
     choice.update(
         run.loops.toReversed().map(({id, name, stage}) => [id, `${name} (stage ${stage})`]),
         loop?.id);

@@ -67,7 +67,8 @@ defineRunView('shuffles', 'Shuffles', root => {
   return (latest, id) => {
     run = latest;
     const stages = run.stages.filter(({tasks}) => tasks.read + tasks.written > 0).reverse();
-    chosen = run.stage.get(id) ?? stages[d3.scan(stages, (a, b) => b.tasks.read - a.tasks.read)];
+    const largest = stage => d3.max(stage.peaks, peak => peak[1]) ?? 0;
+    chosen = run.stage.get(id) ?? stages[d3.scan(stages, (a, b) => largest(b) - largest(a))];
     const offered = chosen && !stages.includes(chosen) ? [chosen, ...stages] : stages;
     choice.update(offered.map(stage => [stage.id, `${stage.id}: ${stage.name}`]), chosen?.id);
     list.update(stages);

@@ -23,12 +23,8 @@ struct Account {
 };
 
 void fold(Account& account, const Event& event);
-void fold_loop_step(Account& account, const event::LoopStep& step);
 
 /// `now` is in seconds into the run.
 std::string to_json(const Account& account, const std::string& revision, double now);
-
-/// A length of time from an event, made fit to add up and to draw.
-inline double sane(double seconds) { return seconds > 0 ? std::min(seconds, 1e10) : 0; }
 
 }  // namespace hibana::detail::overview

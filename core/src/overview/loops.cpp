@@ -2,7 +2,7 @@
 #include <cmath>
 #include <ranges>
 
-#include "overview/account.hpp"
+#include "overview/folder.hpp"
 
 namespace hibana::detail::overview {
 namespace {
@@ -32,8 +32,8 @@ void extend(Curve& curve, StepMean point) {
 
 }  // namespace
 
-void fold_loop_step(Account& account, const event::LoopStep& step) {
-  ++account.totals.loop_steps;
+void Folder::operator()(const event::LoopStep& step) {
+  ++totals.loop_steps;
   if (step.values.empty()) return;  // It only marks a moment.
   LoopRow& loop = loop_of(account, step);
   const auto at = static_cast<double>(step.step);

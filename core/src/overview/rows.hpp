@@ -63,7 +63,7 @@ struct DatasetRow {
   std::int64_t recomputed = 0;
   std::vector<int> recomputed_partitions;  ///< The first few.
 
-  [[nodiscard]] bool open() const { return recomputed > 0 || reuses > 0; }
+  [[nodiscard]] bool open() const { return recomputed > 0; }
 };
 
 struct MemoryPeak {

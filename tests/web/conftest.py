@@ -7,12 +7,17 @@
 A test fails if its page reports an error, or asks for anything from another address.
 """
 
+import os
 import shutil
+import textwrap
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pages
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from harness.chromium import chromium
+from playwright.sync_api import expect
 
 TIMEOUT_MS = 120_000
 expect.set_options(timeout=TIMEOUT_MS)
@@ -20,16 +25,10 @@ expect.set_options(timeout=TIMEOUT_MS)
 
 @pytest.fixture(scope="session")
 def browser():
-    program = shutil.which("chromium")
-    if not program:
+    if not shutil.which("chromium"):
         pytest.skip("chromium is not on PATH")
-    no_names = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=program, args=["--disable-gpu", "--disable-quic", no_names]
-        )
+    with chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
@@ -81,3 +80,37 @@ def report(hibana, open_page, root, tmp_path):
         return output, open_page(tmp_path / "report.html")
 
     return run
+
+
+@pytest.fixture
+def serve(build, tmp_path):
+    """Starts a built program that serves a page, in the test's folder."""
+    where = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(tmp_path)}}
+    with ExitStack() as stack:
+        yield lambda name, *words: stack.enter_context(
+            pages.serving([build / "bin" / name, *words], **where)
+        )
+
+
+@pytest.fixture
+def drive(serve, tmp_path):
+    """Starts a Python driver that logs to `events`. It has `run(code)`, and `hold(tasks)`, which
+    begins a job whose tasks last until the file `go` exists."""
+
+    def start(master, name="lesson"):
+        settings = [f"spark.master={master}", f"spark.app.name={name}", "hibana.events.dir=events"]
+        driver = serve("hibana-python", "-c", pages.DRIVER, *settings)
+        driver.run = lambda code: driver.do(f"exec({textwrap.dedent(code)!r})")
+        driver.run(f"""
+            import os, time
+            def wait(_):
+                while not os.path.exists({str(tmp_path / "go")!r}):
+                    time.sleep(0.01)
+        """)
+        driver.hold = lambda tasks: print(
+            f"sc.range(0, {tasks}, 1, {tasks}).foreach(wait)", file=driver.process.stdin, flush=True
+        )
+        return driver
+
+    yield start
+    (tmp_path / "go").touch()

@@ -42,7 +42,11 @@ def test_names_stay_text_in_the_rows_of_any_format(report, hibana, star, flags):
 def test_a_failed_check_is_reported_with_names_as_text(report, tmp_path):
     hub, script, comment = HOSTILE[:3]
     with (tmp_path / "g.csv").open("w") as file:
-        rows = [[script, hub, comment, 1, 10], [hub, hub, "x", 1, 10], [comment, "x", comment, 1, 5]]
+        rows = [
+            [script, hub, comment, 1, 10],
+            [hub, hub, "x", 1, 10],
+            [comment, "x", comment, 1, 5],
+        ]
         csv.writer(file).writerows([["name", "from", "to", "cost", "capacity"], *rows])
     (tmp_path / "d.csv").write_text(f"from,to,volume\n{hub},{comment},8\n")
     output, page = report("failures g.csv d.csv --undirected --max-utilization 1", status=3)

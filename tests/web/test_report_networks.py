@@ -154,7 +154,9 @@ def test_the_dots_of_a_large_social_graph_add_up(report, hibana):
     assert 200 < len(dots) < 260
     sizes = (re.search(r"and ([\d,]+) more", name) for name in dots)
     counts = [1 + int(found[1].replace(",", "")) if found else 1 for found in sizes]
-    assert sum(n * rank for n, [rank] in zip(counts, dots.values(), strict=True)) == pytest.approx(1)
+    assert sum(n * rank for n, [rank] in zip(counts, dots.values(), strict=True)) == pytest.approx(
+        1
+    )
 
 
 @on_threads

@@ -42,8 +42,12 @@ def check(page, arcs, origins, limit=math.inf):
         assert frame["work"] == [f"{work[p]} fell" for p in range(len(frame["work"]))]
         if fresh:
             sent = [[(a, b) for a, b, _ in arcs if a in fell] for fell in joined]
-            crossing = sum(len({(owners[a], b) for a, b in s if owners[a] != owners[b]}) for s in sent)
-            assert re.search(f"; {sum(map(len, sent))} messages? sent, and {crossing} crossed", frame["sentence"])
+            crossing = sum(
+                len({(owners[a], b) for a, b in s if owners[a] != owners[b]}) for s in sent
+            )
+            assert re.search(
+                f"; {sum(map(len, sent))} messages? sent, and {crossing} crossed", frame["sentence"]
+            )
     return owners
 
 
@@ -60,7 +64,9 @@ def test_frames_are_the_supersteps_on_the_commands_partitions(report, arcs):
     output, page = report("distances g.csv --directed --from v0 --partitions 3")
     assert set(check(page, arcs, ["v0"]).values()) == {0, 1, 2}
     expect(page.locator(".search .caption")).to_contain_text("own 3 partitions")
-    last = {text.split(":")[0]: text.partition("cost ")[2] for text in labels(page, ".search circle")}
+    last = {
+        text.split(":")[0]: text.partition("cost ")[2] for text in labels(page, ".search circle")
+    }
     assert last == {row["vertex"]: row["cost"].replace("inf", "") for row in output.rows}
 
 

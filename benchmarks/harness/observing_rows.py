@@ -28,6 +28,10 @@ from .worker import Worker
 
 TASKS = 100_000
 MOST_COST = 0.02
+UNTIL_DRAWN = """async () => {
+  while (!document.querySelector('.timeline .bars')) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+}"""
 
 type Work = Callable[[Worker], float]
 
@@ -116,8 +120,7 @@ def open_timeline(browser: Browser, address: str, tasks: int) -> float:
     with browser.new_page() as page:
         start = time.perf_counter()
         page.goto(f"{address}#timeline")
-        page.wait_for_function("document.querySelector('.timeline .bars')")
-        page.evaluate("new Promise(requestAnimationFrame)")
+        page.evaluate(UNTIL_DRAWN)
         seconds = time.perf_counter() - start
         page.get_by_role("link", name="Jobs").click()
         shown = page.locator(".tile", has_text="Tasks done").locator("dd").first.inner_text()

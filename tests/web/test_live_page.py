@@ -103,7 +103,7 @@ def test_a_failed_job_is_shown_and_names_stay_text_in_every_view(drive, open_pag
         if name in ("Jobs", "Memory", "Failures", "Settings", "Lineage"):
             expect(shown).to_contain_text(MARKUP)
         expect(page.locator("i")).to_have_count(0)
-        page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
+        expect(page.locator("html")).to_have_js_property("scrollWidth", 360)
 
 
 def test_an_update_keeps_the_readers_place(drive, open_page):

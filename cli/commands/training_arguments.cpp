@@ -38,14 +38,11 @@ class Steps {
   std::shared_ptr<void> subscription_;
 };
 
-std::string rehearsal_caption(bool tuned) {
-  return std::string(
-             "The stored model has seen every rating, so none can test it. These figures are of a "
-             "second fit, with its settings, to four fifths of the ratings; it is judged on the "
-             "other fifth, and not kept.") +
-         (tuned ? " The settings were chosen on these same ratings, which flatters them a little."
-                : "");
-}
+constexpr auto rehearsal_caption =
+    "The stored model has seen every rating, so none can test it. These figures are of a second "
+    "fit, with its settings, to four fifths of the ratings; it is judged on the other fifth, and "
+    "not kept. Any settings that trials chose had sight of that fifth, which flatters them a "
+    "little.";
 
 }  // namespace
 
@@ -113,7 +110,7 @@ void TrainingArguments::run(Invocation& invocation,
   invocation.illustrate([&](Report& report) {
     add_metrics(report, "Quality on held-out ratings",
                 ml::rehearse(invocation.context(), folder, path, asked.columns, options),
-                ml::EvaluateOptions{}.count, rehearsal_caption(!curves.curves.empty()));
+                ml::EvaluateOptions{}.count, rehearsal_caption);
   });
   invocation.illustrate(
       [&](Report& report) { add_sample_lists(report, model, titles.read(invocation, model)); });

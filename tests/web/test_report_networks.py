@@ -15,7 +15,9 @@ def figures(page, selector):
     """The numbers that each mark gives after its name."""
     found = {}
     for text in labels(page, selector):
-        name, *rest = re.split(r"[:,] (?:mean )?(?:load|utilization|cost|rank|betweenness) ", text)
+        name, *rest = re.split(
+            r"[:,] (?:highest )?(?:load|utilization|cost|rank|betweenness) ", text
+        )
         found[name] = list(map(float, rest))
     return found
 
@@ -63,9 +65,13 @@ def test_each_component_has_one_colour(report, write):
     write("g.csv", "from,to\na,b\nb,c\nx,y\nz,z\n")
     output, page = report("components g.csv --undirected")
     expected = [f"{row['vertex']}: component {row['component']}" for row in output.rows]
-    assert labels(page, ".answer circle") == expected
+    assert sorted(labels(page, ".answer circle")) == expected
     colours = page.locator(".answer circle").evaluate_all("all => all.map(dot => dot.style.color)")
-    assert len(set(colours)) == len(set(zip(colours, output.column("component"), strict=True))) == 3
+    assert (
+        len(set(colours))
+        == len(set(zip(colours[::-1], output.column("component"), strict=True)))
+        == 3
+    )
 
 
 def test_links_show_their_loads(report):
@@ -146,17 +152,15 @@ def test_a_large_map_is_summarised_and_its_route_shows(report, write, tmp_path, 
     assert at["1"][1] > at["22500"][1]
 
 
-def test_the_dots_of_a_large_social_graph_add_up(report, hibana):
+def test_each_dot_of_a_large_social_graph_shows_its_highest_rank(report, hibana):
     hibana("generate social --size 8000 --output g.csv")
     output, page = report("pagerank g.csv --directed --partitions 3")
     assert vertices_in(page) == len(output.rows)
-    dots = figures(page, ".answer circle")
+    dots = {name.split()[0]: rank for name, [rank] in figures(page, ".answer circle").items()}
     assert 200 < len(dots) < 260
-    sizes = (re.search(r"and ([\d,]+) more", name) for name in dots)
-    counts = [1 + int(found[1].replace(",", "")) if found else 1 for found in sizes]
-    assert sum(n * rank for n, [rank] in zip(counts, dots.values(), strict=True)) == pytest.approx(
-        1
-    )
+    ranks = {row["vertex"]: float(row["rank"]) for row in output.rows}
+    assert dots.items() < ranks.items()
+    assert max(ranks, key=ranks.get) in dots
 
 
 @on_threads

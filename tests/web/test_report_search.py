@@ -73,7 +73,7 @@ def test_frames_are_the_supersteps_on_the_commands_partitions(report, arcs):
 def test_a_search_heeds_direction_closures_and_a_limit(report, arcs):
     _, page = report("distances g.csv --directed --to v9 --to v40 --without v5 --limit 22")
     check(page, [(b, a, cost) for a, b, cost in arcs if "v5" not in (a, b)], ["v9", "v40"], 22)
-    expect(page.locator(".search .caption")).to_contain_text("searched in one process")
+    expect(page.locator(".search .caption")).to_contain_text("found in one process")
 
 
 @on_threads

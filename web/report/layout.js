@@ -45,7 +45,7 @@ function springsOf(lines) {
 function layOutFreely(dots, lines) {
   unfold(dots, 30);
   const pull = dots.length > 100 ? 0.008 : 0.03;
-  const pullOf = dot => dot.neighbours.length > 0 ? pull : 0.15;
+  const pullOf = dot => dot.neighbours.length > 0 ? pull : 0.4;
   const ticks = dots.length > 300 ? 120 : 300;
   d3.forceSimulation(dots)
       .stop()
@@ -92,6 +92,12 @@ function layOutNetwork(drawing) {
     }
     return line;
   });
+  const way = ({from, to}) => from.index < to.index ? 1 : -1;
+  for (const lanes of parallels.values()) {
+    lanes.toSorted((a, b) => way(a) - way(b)).forEach((line, place) => {
+      line.lane = (place - (lanes.length - 1) / 2) * way(line);
+    });
+  }
   if (dots.length > 0) (drawing.coordinates ? layOutTheRest : layOutFreely)(dots, lines);
   return {...drawing, dots, lines, parallels, whole: drawing.detail === 'whole'};
 }

@@ -2,13 +2,11 @@
 
 /** The path of a line between two points. Parallel lines fan out, and opposite ones keep right. */
 function lineCourse(line, [x0, y0], [x1, y1], arrow) {
-  if (line.from === line.to) return {d: `M${x0},${y0}c-18,-26 18,-26 0,0`, middle: [x0, y0 - 19]};
+  if (line.from === line.to)
+    return {d: `M${x0},${y0}c-18,-26 18,-26 0,0`, middle: [x0, y0 - 19], outwards: [0, -1]};
   const length = Math.hypot(x1 - x0, y1 - y0) || 1;
   const [ux, uy] = [(x1 - x0) / length, (y1 - y0) / length];
-  const forward = one => one.from.index < one.to.index;
-  const lanes = line.parallels.toSorted((a, b) => forward(a) - forward(b));
-  const lane = (lanes.indexOf(line) - (lanes.length - 1) / 2) * (forward(line) ? 1 : -1);
-  const bend = lane * Math.min(length / 7, 20, 60 / lanes.length);
+  const bend = line.lane * Math.min(length / 9, 18, 60 / line.parallels.length);
   const [x, y] = [(x0 + x1) / 2 - uy * bend, (y0 + y1) / 2 + ux * bend];
   const round = (...numbers) => numbers.map(number => number.toFixed(1));
   let d =
@@ -17,7 +15,8 @@ function lineCourse(line, [x0, y0], [x1, y1], arrow) {
     const wing = side => round(x - arrow * (ux + side * uy), y - arrow * (uy - side * ux));
     d += `M${wing(0.8)}L${round(x, y)}L${wing(-0.8)}`;
   }
-  return {d, middle: [x, y]};
+  const side = Math.sign(line.lane) || (ux > 0 ? -1 : 1);
+  return {d, middle: [x, y], outwards: [-uy * side, ux * side]};
 }
 
 /** As many of the labels as fit, each at the first of its `spots` that covers no earlier one. */
@@ -46,7 +45,7 @@ function networkMap(network) {
   const [dotMarks, lineMarks] = [marks('circle', dots), marks('path', lines)];
   const [routeMarks, labelMarks] = ['routes', 'labels'].map(name => svg('g', {class: name}));
   const lineGroup = svg('g', {class: 'links'}, lineMarks);
-  const dotGroup = svg('g', {class: 'dots'}, dotMarks);
+  const dotGroup = svg('g', {class: 'dots'}, dotMarks.toReversed());  // The kept ones on top.
   const layers = network.whole ? [routeMarks, dotGroup] : [dotGroup, routeMarks];
   const picture = svg('svg', {width: '100%'}, lineGroup, layers, labelMarks);
   const zoom = d3.zoom().scaleExtent([1, 40]).on('zoom', () => {
@@ -67,7 +66,8 @@ function networkMap(network) {
   let [view, pending, looks, size] = [d3.zoomIdentity, 0];
 
   function measure(width) {
-    const [margin, tallest] = [dots.length > 100 ? 16 : 36, dots.length > 20 ? 540 : 380];
+    const margin = dots.length > 100 ? 16 : 36;
+    const tallest = dots.length <= 20 ? 380 : Math.max(540, Math.min(0.6 * width, 720));
     const fit = (room, span) => (room - 2 * margin) / (span || 1);
     const scale = Math.min(fit(width, right - left), fit(tallest, bottom - top));
     const height = Math.max(240, scale * (bottom - top) + 2 * margin);
@@ -75,6 +75,7 @@ function networkMap(network) {
     const stretch = (room, span) =>
         network.coordinates ? scale : Math.min(1.7 * scale, fit(room, span));
     size = {width, height, x: stretch(width, right - left), y: stretch(height, bottom - top)};
+    size.area = ((right - left) * size.x + 2 * margin) * ((bottom - top) * size.y + 2 * margin);
     picture.setAttribute('height', height);
     const corners = [[0, 0], [width, height]];
     d3.select(picture).call(zoom.extent(corners).translateExtent(corners));
@@ -100,10 +101,14 @@ function networkMap(network) {
       const look = looks.line(line);
       const thickness = Math.max(0.6, (look.size ?? 1.5) * grain);
       const arrow = hasArrows ? 3 + thickness / 2 : 0;
-      const {d, middle} = lineCourse(line, placeOf(line.from), placeOf(line.to), arrow);
+      const {d, middle: [x, y], outwards: [dx, dy]} =
+          lineCourse(line, placeOf(line.from), placeOf(line.to), arrow);
       dressMark(lineMarks[line.index], look, {d, 'stroke-width': thickness.toFixed(2)});
-      const [x, y] = middle;
-      const spots = half => [[x, y - 13], [x, y + 13], [x + half + 6, y], [x - half - 6, y]];
+      const gap = 3 + (arrow || thickness / 2);
+      const spots = half =>
+          (line.lane ? [1] : [
+            1, -1
+          ]).map(side => [x + side * dx * (half + gap), y + side * dy * (7 + gap)]);
       if (look.label) labels.push({...look, text: look.label, spots, kind: 'of-link'});
     }
   }
@@ -118,8 +123,8 @@ function networkMap(network) {
   let lineLabels = [];
   function paint(linesToo) {
     if (!size || !looks) return;
-    const room = Math.sqrt(size.width * size.height / dots.length) * view.k;
-    const grain = Math.max(0.22, Math.min(1.15, room / 62));
+    const room = Math.sqrt(size.area / dots.length) * view.k;
+    const grain = Math.max(0.22, Math.min(1.15, Math.sqrt(room / 100)));
     if (linesToo) paintLines(Math.max(grain, 0.45), lineLabels = []);
     const [labels, taken] = [[...lineLabels], []];
     for (const dot of dots) {
@@ -127,7 +132,7 @@ function networkMap(network) {
       const [x, y] = placeOf(dot);
       const tile = network.detail === 'squares' && dot.index >= network.kept;
       const least = look.kind?.includes('end') ? 6 : 0.8;
-      const usual = tile ? network.side * size.x * view.k * 0.09 : grain;
+      const usual = tile ? network.side * size.x * view.k * 0.08 : grain;
       const r = Math.max(least, (look.size ?? 6) * usual);
       const place = {cx: x.toFixed(1), cy: y.toFixed(1), r: r.toFixed(1)};
       dressMark(dotMarks[dot.index], look, {...place, 'data-name': dot.name});

@@ -20,7 +20,7 @@ function networkCaption({vertices, links, dots, lines, detail, coordinates, laye
     summary && measure &&
         (layers.length > 0 ? 'A bundle shows its busiest link.' :
              named         ? `A dot shows the ${measure} of its best-linked vertex.` :
-                             `A dot shows the mean ${measure} of its vertices.`),
+                             `A dot shows the highest ${measure} among its vertices.`),
   ].filter(Boolean)
       .join(' ');
 }
@@ -31,11 +31,12 @@ function routeLook({dots, parallels, coordinates}, route, index, count) {
   const lineOf = (name, hop) => {
     const [from, to] = [stops[hop], stops[hop + 1]];
     const pair = `${Math.min(from.index, to.index)} ${Math.max(from.index, to.index)}`;
-    const named = parallels.get(pair).filter(line => line.name === name);
+    const named = parallels.get(pair)?.filter(line => line.name === name) ?? [];
     return named.find(line => line.from === from) ?? named[0];
   };
   const placeOf = ([dot, at]) => coordinates && at ? at : [dots[dot].x, dots[dot].y];
-  const lines = route.links?.map(lineOf);
+  const found = route.links?.map(lineOf);
+  const lines = found?.every(Boolean) && found;
   const text = `${count > 1 ? `Route ${index + 1}` : 'Route'}: cost ${route.cost}, ${
       countOf(route.hops, 'hop')}`;
   return {
@@ -44,7 +45,7 @@ function routeLook({dots, parallels, coordinates}, route, index, count) {
     stops: route.stops.map(placeOf),
     colour: index === 0 ? 'var(--accent)' : colourOf([0, 2, 3, 4, 5, 6, 7][index - 1]),
     // Each lies under those before it and is wider, so shared links show them all.
-    size: (dots.length > 100 ? 3 : 4) + index * Math.min(5, 16 / count),
+    size: (dots.length > 100 ? 3 : 4) + index * Math.min(3.5, 14 / count),
     summary: text,
     text: lines ? `${text}, by ${lines.map(line => line.name).join(' > ')}` : text,
   };
@@ -81,15 +82,16 @@ function answerCard(network, title) {
     const kinds = [look.kind, ends.has(one) && 'end', closed.has(one.index) && 'down'];
     const isMarked =
         ends.has(one) || closed.has(one.index) || (onRoute.has(one) && onRoute.size < 20);
-    const isBare = network.detail === 'squares' && !look.colour && one.count > 1;
-    const bulk = network.detail === 'clusters' ? 0.7 + 1.3 * Math.sqrt(one.count / largest) : 1;
+    const isBare = network.detail === 'squares' && !look.colour && one.index >= network.kept;
+    const bulk = network.detail === 'clusters' ? 0.55 + 0.9 * Math.sqrt(one.count / largest) : 1;
     return {
       ...look,
       size: isBare ? 1 : size * bulk,
       colour: look.colour ?? (onRoute.has(one) && (network.whole || isMarked) ? 'var(--ink)' : ''),
       kind: kinds.filter(Boolean).join(' '),
       text: [dotName(one), detail, closed.has(one.index) && 'closed'].filter(Boolean).join(': '),
-      label: one.count === 1 && (figure ? `${shortened(one.name, 16)} · ${figure}` : one.name),
+      label: (one.count === 1 || look.importance > 0) &&
+          (figure ? `${shortened(one.name, 16)} · ${figure}` : one.name),
       importance: ends.has(one) ? 3 :
           isMarked              ? 2 :
                                   look.importance ?? 0,
@@ -125,5 +127,5 @@ defineSection('network', (root, drawing) => {
   const title = routeCount > 0 ? (routeCount > 1 ? 'The routes' : 'The route') :
       measure ? `${capitalised(measure)} of each ${layers.length > 0 ? 'link' : 'vertex'}` :
                 'The network';
-  root.append(abreast(answerCard(network, title), network.search && searchCard(network)));
+  root.append(abreast(answerCard(network, title), network.search && searchCards(network)));
 });

@@ -49,8 +49,8 @@ defineSection('curves', (root, {users, items, ratings, fits}) => {
 });
 
 function metricBars(metrics, heading, baseline) {
+  const most = d3.max(metrics, ([, ...figures]) => d3.max(figures));
   const pair = ([name, value, base]) => {
-    const most = Math.max(value, base);
     return el(
         'div', {class: 'metric', 'data-name': name},
         barRow(name, value / most, 'var(--c0)', formatNumber(value)),
@@ -64,7 +64,7 @@ function metricBars(metrics, heading, baseline) {
 }
 
 defineSection('metrics', (root, {caption, rows, coldRows, errors, ranking}, title) => {
-  const counts = `${countOf(rows, 'row')} in all, ${formatCount(coldRows)} of them with a user ` +
+  const counts = `Of ${countOf(rows, 'test row')}, ${formatCount(coldRows)} had a user ` +
       'or item that the fit has not seen.';
   root.append(card(
       title, `${caption} ${counts}`,

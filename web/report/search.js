@@ -3,11 +3,11 @@
 function searchCaption({search, whole}) {
   const {sizes, samePartitions, stride, finished, supersteps, backward} = search;
   const where = samePartitions ?
-      `on the command’s own ${countOf(sizes.length, 'partition')}. The command’s search takes ` +
-          'near vertices first and has no supersteps.' :
-      `on ${countOf(sizes.length, 'partition')} made for it. The command searched in one process.`;
+      `on the command’s own ${countOf(sizes.length, 'partition')}. The command’s search, which ` +
+          'takes near vertices first, has none.' :
+      `on ${countOf(sizes.length, 'partition')} made for it. The answer was found in one process.`;
   return [
-    `For this page, the search was run again as Bellman-Ford in Pregel’s supersteps, ${where}`,
+    `For this page, the search ran again as Bellman-Ford in Pregel’s supersteps, ${where}`,
     backward && 'It follows links backwards.',
     !whole && 'A dot has the colour of the partition with most of its vertices.',
     sizes.length > 8 && 'Colours repeat after eight partitions.',
@@ -77,7 +77,7 @@ function player(count, show) {
   return {node: el('div', {class: 'player'}, button, slider), open: at => show(slider.value = at)};
 }
 
-function searchCard(network) {
+function searchCards(network) {
   const {search, whole} = network;
   const {frames, owners} = search;
   const map = networkMap(network);
@@ -125,9 +125,9 @@ function searchCard(network) {
       el('div', {class: 'legend'}, entry('fresh', 'its cost fell'),
          entry('reached', 'reached before'), entry('unreached', 'not yet'),
          network.lines.some(crosses) && keyEntry('', 'between partitions', true));
-  const made = card(
-      'The search, superstep by superstep', searchCaption(network), map.node, legend, controls.node,
-      sentence.node, bars.node);
-  made.classList.add('search');
-  return made;
+  return el(
+      'div', {class: 'search'},
+      card('The search, superstep by superstep', searchCaption(network), map.node, legend),
+      el('section', {class: 'card replay'},
+         abreast(el('div', {}, controls.node, sentence.node), bars.node)));
 }

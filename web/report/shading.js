@@ -50,13 +50,13 @@ function shadeByNumber({dots, measure, detail}) {
   const [low, high] = d3.extent(valued, dot => dot.value);
   const isCost = measure === 'cost';
   const share = value => ((value - low) / (high - low) || 0) ** (isCost ? 1 : 0.5);
-  const named = foremost(isCost ? [] : valued.filter(dot => dot.count === 1), 10, dot => dot.value);
+  const named = foremost(isCost ? [] : valued, 10, dot => dot.value);
   function look(dot) {
     if (dot.value === null) return {kind: 'hollow', detail: 'not reached'};
     return {
       colour: valueRamp(share(dot.value)),
       size: isCost || detail === 'squares' ? 8 : 5 + 9 * share(dot.value),
-      detail: `${dot.count > 1 ? 'mean ' : ''}${measure} ${dot.value}`,
+      detail: `${dot.count > 1 ? 'highest ' : ''}${measure} ${dot.value}`,
       importance: named.get(dot) ?? 0,
       figure: formatNumber(dot.value),
     };

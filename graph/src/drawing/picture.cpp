@@ -68,11 +68,9 @@ class PictureWriter {
   }
 
   [[nodiscard]] JsonText dot(const Dot& dot) const {
-    const double mean = dot.value / dot.valued;
-    const JsonText number = dot.count == 1 ? JsonText(mean) : JsonText(static_cast<float>(mean));
     return JsonText::list({dot.name, dot.count,
                            point(dot.place.x / dot.placed, dot.place.y / dot.placed),
-                           dot.label.empty() ? number : JsonText(dot.label)});
+                           dot.label.empty() ? JsonText(dot.value) : JsonText(dot.label)});
   }
 
   [[nodiscard]] JsonText line(std::size_t index) const {

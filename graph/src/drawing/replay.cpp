@@ -208,6 +208,7 @@ Replay record_search(const Dataset<AnyShard>& shards, const Dataset<Array<DotId>
     all.sizes.append_range(part.sizes);
   };
   resident_loop(shards.context(), shards.partitions(), fn<search_part>, shards, dots, question)
+      .set_name("replayed search")
       .for_each_partition(add);
   return all;
 }

@@ -8,29 +8,28 @@
 namespace hibana::graph::drawing {
 
 Dot& Dot::operator+=(const Dot& other) {
-  if (std::tie(other.degree, vertex) > std::tie(degree, other.vertex)) {
-    std::tie(vertex, degree, name, label) =
-        std::tie(other.vertex, other.degree, other.name, other.label);
+  if (std::tie(other.standing, vertex) > std::tie(standing, other.vertex)) {
+    std::tie(vertex, standing, name, value, label) =
+        std::tie(other.vertex, other.standing, other.name, other.value, other.label);
   }
   count += other.count;
   place = {place.x + other.place.x, place.y + other.place.y};
   placed += other.placed;
-  value += other.value;
-  valued += other.valued;
   return *this;
 }
 
 Dot dot_for(VertexId vertex, IdView name, std::uint32_t degree, Position position,
             const VertexValues& values, std::size_t row) {
-  Dot dot{.count = 1, .vertex = vertex, .degree = degree, .name = name.str()};
+  Dot dot{.count = 1, .vertex = vertex, .name = name.str()};
   if (std::isfinite(position.x + position.y)) {
     dot.place = position;
     dot.placed = 1;
   }
   if (!values.names.empty()) dot.label = values.names[row].str();
-  if (!values.numbers.empty() && std::isfinite(values.numbers[row])) {
-    dot.value = values.numbers[row];
-    dot.valued = 1;
+  if (values.numbers.empty()) {
+    dot.standing = degree;
+  } else if (std::isfinite(values.numbers[row])) {
+    dot.standing = dot.value = values.numbers[row];
   }
   return dot;
 }

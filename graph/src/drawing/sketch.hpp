@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -16,16 +17,15 @@ namespace hibana::graph::drawing {
 
 struct Dot {
   std::uint32_t count = 0;
-  /// Its vertex with the most links gives it a name and a label.
+  /// One vertex gives it its name and value: that of the highest value, or else of the most links.
   VertexId vertex = no_vertex;
-  std::uint32_t degree = 0;
+  double standing = -std::numeric_limits<double>::infinity();
   std::string name = {};
+  double value = std::numeric_limits<double>::quiet_NaN();
   std::string label = {};
-  /// The sums of the known positions and of the finite values, and how many each has.
+  /// The sum of the known positions, and how many they are.
   Position place = {0, 0};
   std::uint32_t placed = 0;
-  double value = 0;
-  std::uint32_t valued = 0;
 
   Dot& operator+=(const Dot& other);
 };

@@ -157,7 +157,8 @@ Dataset<std::pair<Summary, Array<DotId>>> summarise(const Dataset<AnyShard>& sha
                                                     const Dataset<VertexValues>& values,
                                                     SummaryRequest request) {
   return resident_loop(shards.context(), shards.partitions(), fn<summarise_part>, shards, values,
-                       std::move(request));
+                       std::move(request))
+      .set_name("drawing");
 }
 
 }  // namespace hibana::graph::drawing

@@ -8,5 +8,6 @@ void bind_engine(nanobind::module_& module);
 void bind_frames(nanobind::module_ module);
 void bind_graph(nanobind::module_ module);
 void bind_ml(nanobind::module_ module);
+void bind_pages(nanobind::module_& module);
 
 }  // namespace hibana::python

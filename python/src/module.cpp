@@ -5,6 +5,7 @@
 NB_MODULE(_native, module) {
   hibana::python::bind_engine(module);
   hibana::python::bind_columns(module);
+  hibana::python::bind_pages(module);
   hibana::python::bind_frames(module.def_submodule("frames"));
   hibana::python::bind_storage(module.def_submodule("storage"));
   hibana::python::bind_graph(module.def_submodule("graph"));

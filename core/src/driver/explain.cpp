@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "driver/lineage.hpp"
+#include "hibana/plan/lineage_steps.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -46,6 +47,21 @@ std::string remarks_on(const Step& step) {
 }
 
 }  // namespace
+
+std::vector<event::LineageStep> lineage_steps(const Node& node) {
+  using enum event::LineageStep::Kind;
+  std::vector<event::LineageStep> steps;
+  for (const auto& [id, line] : lines_of(node)) {
+    const Step& step = *line.step;
+    steps.push_back({.dataset = id,
+                     .name = step.name,
+                     .kind = step.narrow() ? narrow : (step.loop() ? loop : shuffle),
+                     .partitions = step.partitions,
+                     .parents = step.parents,
+                     .cached = step.caching.has_value()});
+  }
+  return steps;
+}
 
 std::string explain(const Node& node) {
   auto lines = lines_of(node);

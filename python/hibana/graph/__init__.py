@@ -7,6 +7,7 @@ Route(cost=0.3, vertices=['a', 'b', 'c'], links=[1, 2])
 """
 
 from hibana.graph._building import from_edges, from_networkx, from_scipy, read
+from hibana.graph._drawing import Drawing
 from hibana.graph._files import File, info
 from hibana.graph._graph import Graph
 from hibana.graph._pregel import PregelResult, Superstep
@@ -19,6 +20,7 @@ __all__ = [
     "Aggregator",
     "Comparison",
     "Distances",
+    "Drawing",
     "Failures",
     "File",
     "Graph",

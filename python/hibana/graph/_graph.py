@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from hibana._paths import path_text
 from hibana._wording import worded
 from hibana.context import application
 from hibana.errors import InputError
-from hibana.graph import _pregel
+from hibana.graph import _drawing, _pregel
 from hibana.graph._files import Path
 from hibana.graph._forms import ChangedOrigin, Forms
 from hibana.graph._names import Kind, Spelling, Vertices
@@ -155,6 +156,21 @@ class Graph(Studies):
         return _pregel.run(
             program, self.vertices, self._arcs, most, count(partitions, "partitions")
         )
+
+    @worded
+    def draw(self, answer: Any = None, *, search_from: Hashable | None = None) -> _drawing.Drawing:
+        first = self._forms.first
+        if search_from is not None and first:
+            first.require_direction()
+        if answer is not None or not first or first.negative_costs or self._is_small:
+            return super().draw(answer, search_from=search_from)
+        start = None if search_from is None else self._vertices.given.text(search_from)
+        json = self._forms.partitioned().draw(start)
+        return _drawing.of_json(json, self.num_vertices, search=start is not None)
+
+    @cached_property
+    def _is_small(self) -> bool:
+        return _native.graph.is_drawn_whole(self.num_vertices, self.num_links)
 
     def _column(self, name: str, values: NDArray[Any]) -> VertexValues[Any]:
         return VertexValues(vertex=self._vertices.array, **{name: values})

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hibana import _columns, _native
+from hibana import _columns, _native, _notebook
 from hibana._wording import tell, worded
-from hibana.errors import InputError
-from hibana.graph import _tables
+from hibana.errors import HibanaError, InputError
+from hibana.graph import _drawing, _tables
 from hibana.graph._files import as_file
 from hibana.graph._names import Kind, Vertices
 from hibana.graph._results import Table
@@ -103,6 +103,33 @@ class Network:
         if len(costs) != whole.link_count:
             raise InputError(f"there are {len(costs)} costs for {whole.link_count} links")
         return self._changed(whole.with_every_cost(_columns.numbers(costs, "cost")))
+
+    @worded
+    def draw(self, answer: Any = None, *, search_from: Hashable | None = None) -> _drawing.Drawing:
+        """A picture of it, summarised if it is large.
+
+        `answer` is one of its own: routes, values for the vertices, `Traffic` or `Failures`.
+        `search_from` adds a search from that vertex, superstep by superstep.
+        """
+        return _drawing.drawn(self, answer, search_from)
+
+    @cached_property
+    def _is_small(self) -> bool:
+        links = self._whole().link_count  # It spares a large index the list of its vertices.
+        fits = _native.graph.is_drawn_whole
+        return fits(0, links) and fits(len(self.vertices), links)
+
+    def _picture(self, answer: Any = None) -> str:
+        """It runs no job. It is empty if the network's file has changed or gone."""
+        try:
+            return self.draw(answer)._repr_html_()
+        except HibanaError:
+            return ""
+
+    def _repr_html_(self) -> str:
+        picture = self._picture() if self._is_small else ""
+        hint = "" if self._is_small else ". It is large, so only draw() summarises it."
+        return picture or _notebook.paragraph(repr(self)[1:-1] + hint)
 
     def _with_cost_rows(self, given: _tables.Given) -> _native.graph.Whole:
         whole, spelling = self._whole(), self._vertices.given

@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
+lazy from textwrap import shorten
 
 import numpy as np
 from numpy.typing import NDArray
+
+from hibana.graph._showing import OnNetwork
+lazy from hibana import _notebook
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,6 +66,9 @@ class Columns:
         aligned = [[cell.ljust(max(map(len, column))) for cell in column] for column in cells]
         lines = ["  ".join(row).rstrip() for row in zip(*aligned, strict=True)]
         return "\n".join(lines + [f"... {len(self):,} rows in all"] * (len(self) > _SHOWN))
+
+    def _repr_html_(self) -> str:
+        return _notebook.columns(self.columns, len(self))
 
 
 def _filled(column: np.ma.MaskedArray[Any, Any]) -> NDArray[Any]:
@@ -125,7 +132,7 @@ class Distances(VertexValues[float]):
 
 
 @dataclass(frozen=True)
-class Route:
+class Route(OnNetwork):
     cost: float
     vertices: list[Any]
     #: Each one's name, or else its position among the links from 1.
@@ -134,6 +141,11 @@ class Route:
     @property
     def hops(self) -> int:
         return len(self.links)
+
+    def _repr_html_(self) -> str:
+        path, links = (" > ".join(map(str, steps)) for steps in (self.vertices, self.links))
+        row = self.cost, self.hops, *(shorten(steps, 1000) for steps in (path, links))
+        return self._picture() + _notebook.table(["cost", "hops", "path", "links"], [row])
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,3 +163,10 @@ class Matrix:
         import pandas as pd
 
         return pd.DataFrame(self.cost, self.source, self.target)
+
+    def _repr_html_(self) -> str:
+        sources, targets = self.source[:_SHOWN].tolist(), self.target[:_SHOWN].tolist()
+        costs = self.cost[:_SHOWN, :_SHOWN].tolist()
+        rows = ([source, *row] for source, row in zip(sources, costs, strict=True))
+        size = f"{len(self.source):,} sources by {len(self.target):,} targets"
+        return _notebook.table(["", *targets], rows, size)

@@ -149,7 +149,9 @@ class Routes(Network):
 
     def _route(self, cost: float, vertices: Any, links: Any) -> Route:
         names = _columns.id_array(links, self._link_kind)
-        return Route(cost, self._vertices.spelling.array(vertices).tolist(), names.tolist())
+        return Route(cost, self._vertices.spelling.array(vertices).tolist(), names.tolist())._on(
+            self
+        )
 
     def _list(self, vertices: VertexList, source: str) -> NDArray[np.uint32]:
         if vertices is None:

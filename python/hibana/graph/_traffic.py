@@ -1,7 +1,7 @@
 """Demands routed over equal-cost paths: loads, failures, and two networks compared."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -16,13 +16,15 @@ from hibana.graph._names import NOWHERE, optional
 from hibana.graph._network import several
 from hibana.graph._results import Table
 from hibana.graph._routes import Routes, count, one_of
+from hibana.graph._showing import OnNetwork
+lazy from hibana import _notebook
 
 native = _native.graph
 type Demands = tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]
 
 
 @dataclass(frozen=True)
-class Traffic:
+class Traffic(OnNetwork):
     #: `link`, `source`, `target`, `load`, `capacity` and `utilization`, for each direction.
     by_link: Table
     #: `source`, `target`, `volume` and `cost`.
@@ -32,14 +34,20 @@ class Traffic:
     #: What breaks `max_utilization`, if that was given and anything does.
     breach: str | None
 
+    def _repr_html_(self) -> str:
+        return self._picture() + _tables_html(self)
+
 
 @dataclass(frozen=True)
-class Failures:
+class Failures(OnNetwork):
     #: `link`, `source`, `target`, `load`, `worst_load`, `worst_utilization` and `worst_failure`.
     by_link: Table
     #: `failure`, `max_utilization` and `unrouted`.
     by_failure: Table
     breach: str | None
+
+    def _repr_html_(self) -> str:
+        return self._picture() + _tables_html(self)
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,9 @@ class Comparison:
     by_link: Table
     #: Of the new network.
     breach: str | None
+
+    def _repr_html_(self) -> str:
+        return _tables_html(self)
 
 
 class Studies(Routes):
@@ -72,7 +83,7 @@ class Studies(Routes):
         loads = {"load": study["load"], "capacity": capacity, "utilization": study["utilization"]}
         by_demand = Table(**self._demand_columns(rows), cost=study["cost"])
         by_link = Table(**self._arc_columns(), **loads)
-        return Traffic(by_link, by_demand, study["unrouted"], study["breach"])
+        return Traffic(by_link, by_demand, study["unrouted"], study["breach"])._on(self)
 
     @worded
     def demands_through(self, demands: Any, link: str | int) -> Table:
@@ -106,7 +117,7 @@ class Studies(Routes):
         by_failure = Table(
             failure=names, max_utilization=study["max_utilization"], unrouted=study["stranded"]
         )
-        return Failures(by_link, by_failure, study["breach"])
+        return Failures(by_link, by_failure, study["breach"])._on(self)
 
     @worded
     def compare(
@@ -162,6 +173,17 @@ class Studies(Routes):
             "target": vertices[ends[rows]],
             "volume": volumes[rows],
         }
+
+
+def _tables_html(study: Traffic | Failures | Comparison) -> str:
+    parts = {field.name: getattr(study, field.name) for field in fields(study)}
+    return "".join(
+        _notebook.paragraph(name) + part._repr_html_()
+        if isinstance(part, Table)
+        else _notebook.paragraph(f"{name}: {part}")
+        for name, part in parts.items()
+        if isinstance(part, Table) or part
+    )
 
 
 def _told(study: dict[str, Any]) -> dict[str, Any]:

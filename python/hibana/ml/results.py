@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hibana import _native
+from hibana import _native, _notebook
 from hibana.ml._options import Method
 
 
@@ -81,6 +81,11 @@ class Evaluation:
     map: Metric | None = None
     coverage: Metric | None = None
 
+    def _repr_html_(self) -> str:
+        rows = ((name, *metric) for name, metric in vars(self).items() if type(metric) is Metric)
+        footer = f"{self.rows:,} rows, {self.cold_rows:,} of them cold"
+        return _notebook.table(["metric", "value", "baseline"], rows, footer)
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -120,6 +125,9 @@ class _Lists:
     def __repr__(self) -> str:
         columns = "".join(f"\n  {name}: {column}" for name, column in self.to_dict().items())
         return f"{type(self).__name__} with {len(self)} rows{columns}"
+
+    def _repr_html_(self) -> str:
+        return _notebook.columns(self.to_dict(), len(self))
 
     @property
     def lengths(self) -> NDArray[np.int64]:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from hibana import _native, _pickling
 from hibana._worker.task import WHOLE, Operator, Whole
-from hibana.errors import InputError, JobError, PicklingError
+from hibana.errors import HibanaError, InputError, JobError, PicklingError
 from hibana.storagelevel import StorageLevel
 lazy from hibana import rdd
+lazy from hibana.rdd import _picture
 
 if TYPE_CHECKING:
     from hibana.context import SparkContext
@@ -142,6 +143,12 @@ class Lineage[T]:
 
     def __repr__(self) -> str:
         return f"<{self._name or 'RDD'}[{self._number}] partitions={self._partitions}>"
+
+    def _repr_html_(self) -> str | None:
+        try:
+            return _picture.html_of(self)
+        except HibanaError:  # Its context has stopped.
+            return None
 
     def __reduce__(self) -> NoReturn:
         raise PicklingError("only the driver can use an RDD; join with it, or broadcast its data")

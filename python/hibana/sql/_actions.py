@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import pyarrow as pa
 
+from hibana import _notebook
 from hibana.sql import _display
 from hibana.sql._compute import kinds
 from hibana.sql._compute.objects import to_rows
@@ -15,6 +16,7 @@ from hibana.sql._plans import batches
 from hibana.sql._plans.plan import Plan
 from hibana.sql._row import Row
 from hibana.sql._scope import Attribute
+from hibana.sql.conf import EAGER
 from hibana.sql.types import StructField, StructType
 
 if TYPE_CHECKING:
@@ -143,14 +145,25 @@ class Actions:
         return unique.to_pandas(maps_as_pydicts="lossy").set_axis(self.columns, axis="columns")
 
     def show(self, n: int = 20, truncate: bool | int = True, vertical: bool = False) -> None:
-        n, rules = max(n, 0), self._plan.scope().rules
+        n, most = max(n, 0), 20 if truncate is True else int(truncate)
+        print(_display.table(self.columns, self._shown_rows(n + 1), n, most, vertical))
+
+    def _repr_html_(self) -> str:
+        """As in Spark, it runs a job only if `spark.sql.repl.eagerEval.enabled` is true."""
+        eager = self.sparkSession.conf._eager_display()
+        if eager is None:
+            hint = f"A DataFrame is lazy. For its rows call show(), or set {EAGER}.enabled to true."
+            return _notebook.table(["column", "type"], self.dtypes, hint)
+        n, most = eager
+        rows = self._shown_rows(n + 1)
+        cells = ([_display.cut(cell, most) for cell in row] for row in rows[:n])
+        return _notebook.table(self.columns, cells, _display.more(n) * (len(rows) > n))
+
+    def _shown_rows(self, count: int) -> list[Sequence[str]]:
+        rules = self._plan.scope().rules
         rows: list[Sequence[str]] = []
-        for batch in self._plan.head(self._plan.keys, n + 1):
+        for batch in self._plan.head(self._plan.keys, count):
             texts = (to_text(batch.column(a.key), rules, shown=True) for a in self._plan.attributes)
             columns = [text.fill_null("NULL").to_pylist() for text in texts]
             rows += zip(*columns, strict=True) if columns else [()] * len(batch)
-        print(
-            _display.table(
-                self.columns, rows, n, 20 if truncate is True else int(truncate), vertical
-            )
-        )
+        return rows

@@ -22,7 +22,7 @@ def _padded(text: str, width: int, right: bool = False) -> str:
     return blanks + text if right else text + blanks
 
 
-def _cut(text: str, most: int) -> str:
+def cut(text: str, most: int) -> str:
     if not 0 < most < len(text):
         return text
     return text[:most] if most < 4 else text[: most - 3] + "..."
@@ -33,13 +33,15 @@ def table(
 ) -> str:
     """`rows` has one more than `limit` if there are more."""
     header = list(map(harmless, names))
-    body = [[_cut(harmless(cell), truncate) for cell in row] for row in rows[:limit]]
+    body = [[cut(harmless(cell), truncate) for cell in row] for row in rows[:limit]]
     text = _records(header, body) if vertical else _grid(header, body, truncate > 0)
     if vertical and not body:
         return "(0 rows)"
-    if len(rows) > limit:
-        return f"{text}only showing top {limit} row{'s' * (limit != 1)}"
-    return text
+    return text + more(limit) * (len(rows) > limit)
+
+
+def more(limit: int) -> str:
+    return f"only showing top {limit} row{'s' * (limit != 1)}"
 
 
 def _grid(header: list[str], body: list[list[str]], right: bool) -> str:

@@ -12,6 +12,8 @@ from hibana.sql._unsupported import NamesTheAbsent, unsupported
 
 _ANSI, _ZONE = "spark.sql.ansi.enabled", "spark.sql.session.timeZone"
 _SHUFFLE, _BROADCAST = "spark.sql.shuffle.partitions", "spark.sql.autoBroadcastJoinThreshold"
+EAGER = "spark.sql.repl.eagerEval"
+_SHOWS, _ROWS, _WIDTH = (f"{EAGER}.{name}" for name in ("enabled", "maxNumRows", "truncate"))
 # Other values of these would change results, so they are refused rather than ignored.
 _FIXED = {
     "spark.sql.caseSensitive": "false",
@@ -35,6 +37,7 @@ class RuntimeConfig(NamesTheAbsent):
     def __init__(self, given: dict[str, str]) -> None:
         self._defaults = {_ANSI: "true", _ZONE: _machine_zone(), _BROADCAST: "10m", **_FIXED}
         self._defaults[_SHUFFLE] = "auto"
+        self._defaults |= {_SHOWS: "false", _ROWS: "20", _WIDTH: "20"}
         self._values: dict[str, str] = {}
         for key, value in given.items():
             self.set(key, value)
@@ -44,6 +47,7 @@ class RuntimeConfig(NamesTheAbsent):
         if _FIXED.get(key, text).lower() != text.lower():
             raise unsupported(f"{key}={text}")
         shapes = {_ANSI: "true|false", _SHUFFLE: r"[1-9]\d*|auto", _BROADCAST: r"-?\d+[kmg]?b?"}
+        shapes |= {_SHOWS: "true|false", _ROWS: r"\d+", _WIDTH: r"\d+"}
         if not re.fullmatch(shapes.get(key, "(?s:.*)"), text.lower()) or (
             key == _ZONE and not _is_zone(text)
         ):
@@ -69,6 +73,11 @@ class RuntimeConfig(NamesTheAbsent):
 
     def _rules(self) -> Rules:
         return Rules(self._text(_ANSI).lower() == "true", self._text(_ZONE))
+
+    def _eager_display(self) -> tuple[int, int] | None:
+        """How many rows a notebook shows, and how much of each cell, if it shows any."""
+        shows = self._text(_SHOWS).lower() == "true"
+        return (int(self._text(_ROWS)), int(self._text(_WIDTH))) if shows else None
 
     def _shuffle_partitions(self) -> int:
         """0 leaves it to the size of the data."""

@@ -14,6 +14,7 @@
 #include "hibana/operators/actions.hpp"
 #include "hibana/operators/checkpoint.hpp"
 #include "hibana/operators/combining.hpp"
+#include "hibana/plan/lineage_steps.hpp"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -37,6 +38,23 @@ struct Handle {
   }
   Handle then(auto make) const { return {engine, run(make), {}}; }
 };
+
+/// In the form that the page's view of a lineage takes.
+nb::list lineage_of(Handle& self) {
+  constexpr std::array kinds{"narrow", "shuffle", "loop", "action"};
+  nb::list steps;
+  for (const event::LineageStep& step : self.run([&] { return lineage_steps(*self.node); })) {
+    nb::dict fields;
+    fields["dataset"] = step.dataset;
+    fields["name"] = step.name;
+    fields["kind"] = kinds.at(std::to_underlying(step.kind));
+    fields["partitions"] = step.partitions;
+    fields["parents"] = step.parents;
+    fields["cached"] = step.cached;
+    steps.append(fields);
+  }
+  return steps;
+}
 
 /// Outlives its step, without keeping it.
 struct TallyReader {
@@ -156,6 +174,7 @@ void bind_methods(nb::class_<Handle>& dataset) {
           "set_name",
           [](Handle& self, Name name) { self.run([&] { set_name(*self.node, name); }); }, "name"_a)
       .def("explain", [](Handle& self) { return self.run([&] { return explain(*self.node); }); })
+      .def("lineage", lineage_of)
       .def("collect", collect, "name"_a, "partitions"_a)
       .def("count",
            [](Handle& self) { return self.run([&] { return count_in_chunks(self.node); }); })

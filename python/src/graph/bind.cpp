@@ -11,6 +11,7 @@ void bind_graph(nanobind::module_ module) {
   bind_routes(module);
   bind_matrix(module);
   bind_traffic(module);
+  bind_drawing(module);
 }
 
 }  // namespace hibana::python

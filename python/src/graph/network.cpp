@@ -6,6 +6,7 @@
 #include <nanobind/stl/shared_ptr.h>
 
 #include "graph/whole.hpp"
+#include "hibana/graph/drawing/network.hpp"
 #include "hibana/graph/gather.hpp"
 #include "hibana/graph/network/negative_costs.hpp"
 #include "hibana/graph/network/structure.hpp"
@@ -156,6 +157,13 @@ NumpyArray<double> pagerank(const Partitioned& self, double damping, std::option
 void bind_questions(nb::class_<Partitioned>& type) {
   type.def("vertices", &vertices)
       .def("distances", &distances, "source"_a)
+      .def(
+          "draw",
+          [](const Partitioned& self, const std::optional<std::string>& search_from) {
+            return self.ask(
+                [&](const Network& all) { return draw(all, {.search_from = search_from}).json; });
+          },
+          "search_from"_a.none())
       .def("route", &route, "start"_a, "end"_a)
       .def(
           "breadth_first",

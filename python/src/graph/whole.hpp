@@ -102,5 +102,6 @@ void bind_whole(nb::module_& module);
 void bind_routes(nb::module_& module);
 void bind_matrix(nb::module_& module);
 void bind_traffic(nb::module_& module);
+void bind_drawing(nb::module_& module);
 
 }  // namespace hibana::python

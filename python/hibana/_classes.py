@@ -5,10 +5,13 @@ instance. An element would thus put back the methods, globals and attributes of 
 made. So here the driver's own classes, and those that came with a task's code, are left alone.
 """
 
+import sys
+import types
 import weakref
 from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAliasType
+lazy import annotationlib
 
 import cloudpickle
 
@@ -24,11 +27,34 @@ def _fill(fill: Callable[[type, Any], object], from_code: bool, kind: type, stat
         up_to_date.add(kind)
 
 
+def _is_importable(alias: TypeAliasType) -> bool:
+    module = sys.modules.get(alias.__module__ or "")
+    return alias.__module__ != "__main__" and getattr(module, alias.__name__, None) is alias
+
+
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     holds_code: ClassVar = False
+    _aliases: frozenset[TypeAliasType] = frozenset()
+
+    def _reduce_alias(self, alias: TypeAliasType) -> Any:
+        """cloudpickle would send a script's `type` statement by a name that no worker has."""
+        if alias in self._aliases:  # It is being pickled, so it refers to itself.
+            return str, (alias.__name__,)
+        self._aliases |= {alias}
+        make = partial(TypeAliasType, type_params=alias.__type_params__)
+        return make, (alias.__name__, alias.__value__)
 
     def reducer_override(self, value: Any) -> Any:
-        reduced = super().reducer_override(value)
+        if type(value) is TypeAliasType and not _is_importable(value):
+            return self._reduce_alias(value)
+        try:
+            reduced = super().reducer_override(value)
+        except NameError:  # cloudpickle evaluates annotations, which may name what is absent.
+            if type(value) is not types.FunctionType:
+                raise
+            as_text = annotationlib.Format.STRING
+            value.__annotations__ = annotationlib.get_annotations(value, format=as_text)
+            reduced = super().reducer_override(value)
         if not (isinstance(value, type) and isinstance(reduced, tuple) and len(reduced) == 6):
             return reduced
         if on_driver := task.current is None:

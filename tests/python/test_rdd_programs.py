@@ -175,6 +175,35 @@ def test_elements_do_not_put_back_an_earlier_state_of_their_class(script, master
     assert done.stdout == "102 [102, 102]\n"
 
 
+def test_a_script_may_be_annotated_with_its_own_aliases_and_with_absent_names(script):
+    done = script(
+        """
+        from dataclasses import dataclass
+        from typing import TYPE_CHECKING
+        from hibana import SparkContext
+        if TYPE_CHECKING:
+            from decimal import Decimal
+
+        type Pair[T] = tuple[T, T]
+        type Tree = int | list[Tree]
+
+        @dataclass
+        class Box:
+            tree: Tree
+
+        def pack[T](pair: Pair[T]) -> Box:
+            return Box(list(pair))
+
+        def unpack(box: Box) -> Decimal:
+            return sum(box.tree), Pair.__name__
+
+        boxes = SparkContext("local[1]").parallelize([(1, 2)]).map(pack).cache()
+        print(boxes.collect(), boxes.map(unpack).collect())
+        """
+    )
+    assert done.stdout == "[Box(tree=[1, 2])] [(3, 'Pair')]\n"
+
+
 def test_a_traceback_shows_lines_that_only_the_driver_has(script, master):
     done = script(
         """

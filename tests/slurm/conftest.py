@@ -6,9 +6,9 @@ After each test, no job, process or staged file may be left.
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
 
 import pytest
+from clusters.fixtures import cluster, own_cluster, shared_cluster  # noqa: F401
 from clusters.hosts import Hosts
 
 CONFIGURATION = """
@@ -69,38 +69,21 @@ class Slurm(Hosts):
         return super().leftovers() or self.jobs()
 
 
-@contextmanager
-def running_cluster(folder, build):
+@pytest.fixture(scope="session")
+def kind_of_cluster():
     if not os.environ.get("HIBANA_TEST_SLURM"):
         pytest.skip("scripts/test-slurm installs Slurm and runs these")
     for program in ("slurmctld", "slurmd", "munged"):
         if not shutil.which(program):
             pytest.skip(f"{program} is not on the PATH")
-    with Slurm(folder, build) as cluster:
-        cluster.boot()
-        yield cluster
-
-
-@pytest.fixture(scope="session")
-def shared_cluster(tmp_path_factory, build):
-    with running_cluster(tmp_path_factory.mktemp("slurm"), build) as cluster:
-        yield cluster
+    return Slurm
 
 
 @pytest.fixture
-def slurm(shared_cluster, tmp_path):
-    with shared_cluster.one_test(tmp_path) as cluster:
-        yield cluster
+def slurm(request):
+    return request.getfixturevalue("cluster")
 
 
 @pytest.fixture
-def cluster(slurm):
-    return slurm
-
-
-@pytest.fixture
-def own_slurm(tmp_path_factory, build, tmp_path):
-    """A cluster that the test may break."""
-    folder = tmp_path_factory.mktemp("slurm")
-    with running_cluster(folder, build) as cluster, cluster.one_test(tmp_path):
-        yield cluster
+def own_slurm(request):
+    return request.getfixturevalue("own_cluster")

@@ -6,9 +6,10 @@ After each test, no executor, driver or folder may be left.
 
 import csv
 import os
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import pytest
+from clusters.fixtures import cluster, own_cluster, shared_cluster  # noqa: F401
 from clusters.hosts import Hosts
 
 
@@ -24,7 +25,7 @@ class Classroom(Hosts):
         self.environment["HIBANA_SECRET_FILE"] = str(self.secret)
         self.daemons = {}
 
-    def start_all(self):
+    def boot(self):
         self.start_master()
         self.wait_to_hear(self.master, "listening")
         self.daemons[self.standby] = self.serve(
@@ -68,33 +69,11 @@ class Classroom(Hosts):
         ]
 
 
-@contextmanager
-def running_cluster(folder, build):
+@pytest.fixture(scope="session")
+def kind_of_cluster():
     if not os.environ.get("HIBANA_TEST_STANDALONE"):
         pytest.skip("scripts/test-standalone runs these")
-    with Classroom(folder, build) as cluster:
-        cluster.start_all()
-        yield cluster
-
-
-@pytest.fixture(scope="session")
-def shared_cluster(tmp_path_factory, build):
-    with running_cluster(tmp_path_factory.mktemp("hosts"), build) as cluster:
-        yield cluster
-
-
-@pytest.fixture
-def cluster(shared_cluster, tmp_path):
-    with shared_cluster.one_test(tmp_path):
-        yield shared_cluster
-
-
-@pytest.fixture
-def own_cluster(tmp_path_factory, build, tmp_path):
-    """One that the test may break."""
-    folder = tmp_path_factory.mktemp("hosts")
-    with running_cluster(folder, build) as cluster, cluster.one_test(tmp_path):
-        yield cluster
+    return Classroom
 
 
 STEPPED = """
@@ -120,7 +99,7 @@ print("right")
 class Stepped:
     """An application that shuffles, waits to be let go, and then reads that shuffle again."""
 
-    def __init__(self, cluster, name, flags="", url=Classroom.url):
+    def __init__(self, cluster, name, flags="", url=Classroom.url):  # noqa: F811
         self.cluster, self.name = cluster, name
         (cluster.home / f"{name}.py").write_text(STEPPED)
         line = f"hibana submit --master {url} --name {name} {flags} {name}.py"

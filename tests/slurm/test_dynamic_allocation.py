@@ -1,6 +1,7 @@
 """Each executor is a job of its own."""
 
 import signal
+from ast import literal_eval
 
 import pytest
 
@@ -52,3 +53,52 @@ def test_slurm_gets_back_what_idle_executors_held(slurm, grown, write):
 def test_a_killed_driver_leaves_no_job_running_or_waiting(slurm, grown):
     slurm.signal(grown, signal.SIGKILL)
     slurm.wait_until(lambda: not slurm.jobs())
+
+
+def submit_to_cluster(slurm, write):
+    """The driver takes one node's memory, and each executor another's."""
+    write("job.py", JOB.replace("sc = SparkContext()", 'sc = SparkContext()\nwait_for("begin")'))
+    settings = ["enabled=true", "min=1", "max=5", "idle=1s"]
+    dynamic = " ".join(f"-c hibana.dynamic.{one}" for one in settings)
+    flags = "--master slurm --deploy-mode cluster --executor-memory 2g"
+    submit = slurm.start(f"hibana submit {flags} {dynamic} job.py")
+    slurm.wait_until(lambda: slurm.jobs("%T %C %m") == ["RUNNING 1 2G"] * 2)
+    write("begin", "")
+    slurm.wait_until(lambda: len(list(slurm.home.glob("task*"))) == 2)
+    slurm.wait_until(lambda: sorted(slurm.jobs()) == ["PENDING"] * 3 + ["RUNNING"] * 3)
+    return submit
+
+
+def drivers(slurm, field):
+    (line,) = [line for line in slurm.jobs(f"%j {field}") if line.startswith("job.py ")]
+    return line.split()[1]
+
+
+def test_a_driver_on_the_cluster_starts_small_grows_and_shrinks(slurm, write):
+    submit = submit_to_cluster(slurm, write)
+    write("go", "")
+    assert len(literal_eval(submit.stdout.readline())) == 2
+    slurm.wait_until(lambda: slurm.jobs() == ["RUNNING"] * 2)
+    write("again", "")
+    done = slurm.finish(submit)
+    assert (done.stdout, "lost" in done.stderr) == ("4950\n", False)
+
+
+def test_a_cancelled_driver_on_the_cluster_takes_its_executors_jobs_with_it(slurm, write):
+    submit = submit_to_cluster(slurm, write)
+    slurm("scancel", drivers(slurm, "%i"))
+    slurm.wait_until(lambda: not slurm.jobs() and submit.poll() is not None)
+
+
+def test_executors_jobs_end_when_the_drivers_node_dies(own_slurm, write):
+    submit = submit_to_cluster(own_slurm, write)
+    own_slurm.wait_until(lambda: own_slurm("squeue --steps -o %j").stdout.count("guard") == 2)
+    own_slurm.crash(drivers(own_slurm, "%N"))
+    assert "app-1 was lost" in own_slurm.finish(submit, status=1).stderr
+    own_slurm.wait_until(lambda: not own_slurm.jobs())
+
+
+def test_a_start_that_cannot_fit_beside_the_driver_is_refused(slurm):
+    flags = "--master slurm --deploy-mode cluster --executor-memory 2g -c hibana.dynamic.min=3"
+    said = slurm(f"hibana submit {flags} -c hibana.dynamic.enabled=true word_count", status=2)
+    assert "beside the driver, has room for 2" in said.stderr

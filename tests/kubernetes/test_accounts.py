@@ -75,6 +75,14 @@ def test_a_plugin_is_run_again_when_its_token_is_refused(cluster, kubeconfig, to
     assert json.loads((cluster.home / "asked").read_text())["spec"]["cluster"]["server"] == SERVER
 
 
+def test_a_token_is_taken_from_beside_the_file_that_names_it(cluster, kubeconfig, token, write):
+    write("elsewhere/config", json.dumps({"users": [{"name": "you", "user": {"token": "x"}}]}))
+    write("elsewhere/token", "for-another-server")
+    write("kube/token", token)
+    own = kubeconfig({"tokenFile": "token"})["KUBECONFIG"]
+    cluster.submit(JOB, KUBECONFIG=f"elsewhere/config:{own}")
+
+
 def test_a_token_may_rotate_while_the_driver_runs(cluster, kubeconfig):
     def new_token(secret):
         cluster.api("POST", "/api/v1/namespaces/lab/secrets", {"metadata": {"name": secret}})

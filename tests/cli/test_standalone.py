@@ -149,4 +149,5 @@ def test_a_false_master_is_told_nothing(cluster, tmp_path):
         caller = cluster.start(f"{SMALL_JOB} --master hibana://127.0.0.1:{server.getsockname()[1]}")
         with server.accept()[0] as plain, pytest.raises((ssl.SSLError, ConnectionError)):
             tls.wrap_socket(plain, server_side=True)
-        assert "is not that of 127.0.0.1" in cluster.finish(caller, status=2).stderr
+        (said,) = cluster.finish(caller, status=2).stderr.splitlines()
+        assert "is not that of 127.0.0.1" in said

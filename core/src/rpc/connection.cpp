@@ -1,10 +1,13 @@
 #include "rpc/connection.hpp"
 
+#include <grpc/support/log.h>
 #include <grpcpp/grpcpp.h>
 #include <wire.grpc.pb.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
+#include <mutex>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -36,13 +39,22 @@ std::vector<std::pair<const char*, int>> keepalive_of(const Access& access) {
           {GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0}};
 }
 
+/// gRPC would print a line for each failed handshake, of which the caller's error tells anyway.
+void quieten_grpc() {
+  static std::once_flag once;
+  if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
+  std::call_once(once, gpr_set_log_function, [](gpr_log_func_args* /*line*/) {});
+}
+
 std::shared_ptr<grpc::ChannelCredentials> caller_credentials(const Access& access) {
   if (!access.encrypted()) return grpc::InsecureChannelCredentials();
+  quieten_grpc();
   return grpc::SslCredentials({.pem_root_certs = access.certificate});
 }
 
 std::shared_ptr<grpc::ServerCredentials> server_credentials(const Access& access) {
   if (!access.encrypted()) return grpc::InsecureServerCredentials();
+  quieten_grpc();
   grpc::SslServerCredentialsOptions options;
   options.pem_key_cert_pairs.push_back({access.private_key, access.certificate});
   return grpc::SslServerCredentials(options);

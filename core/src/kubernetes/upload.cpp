@@ -11,6 +11,7 @@
 #include "hibana/io/file_system.hpp"
 #include "hibana/io/paths.hpp"
 #include "kubernetes/json.hpp"
+#include "storage/pieces.hpp"
 #include "storage/schemes.hpp"
 #include "text/base64.hpp"
 
@@ -19,7 +20,7 @@ namespace {
 
 constexpr int tag_size = 16;
 
-unsigned char* raw(std::string& bytes) { return reinterpret_cast<unsigned char*>(bytes.data()); }
+unsigned char* raw(std::span<char> bytes) { return reinterpret_cast<unsigned char*>(bytes.data()); }
 
 /// AES-256-GCM. With no `tag` it encrypts, and fills that in. With one it decrypts, and checks.
 void transform(const std::string& from, const std::string& to, const std::string& key,
@@ -39,18 +40,17 @@ void transform(const std::string& from, const std::string& to, const std::string
 
   const auto input = file_system_for(from).open(from);
   const auto output = file_system_for(to).create(to);
-  std::string piece(4 << 20, '\0');
   int made = 0;
-  std::uint64_t done = 0;
-  while (const auto size = input->read_at(done, piece)) {
-    done += size;
-    require(EVP_CipherUpdate(cipher.get(), raw(piece), &made, raw(piece), static_cast<int>(size)));
-    output->write({piece.data(), size});
-  }
+  for_each_piece(*input, [&](std::span<char> piece) {
+    const int size = static_cast<int>(piece.size());
+    require(EVP_CipherUpdate(cipher.get(), raw(piece), &made, raw(piece), size));
+    output->write({piece.data(), piece.size()});
+  });
   tag.resize(tag_size);
   if (!encrypting)
     require(EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_SET_TAG, tag_size, raw(tag)));
-  require(EVP_CipherFinal_ex(cipher.get(), raw(piece), &made));
+  std::array<char, EVP_MAX_BLOCK_LENGTH> unused{};  // GCM holds nothing back.
+  require(EVP_CipherFinal_ex(cipher.get(), raw(unused), &made));
   if (encrypting)
     require(EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_GET_TAG, tag_size, raw(tag)));
   output->close();

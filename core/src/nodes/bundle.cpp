@@ -13,6 +13,7 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/file_system.hpp"
 #include "nodes/run_script.hpp"
+#include "storage/pieces.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -108,16 +109,13 @@ std::string Bundle::digest() const {
   }
   const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> sum(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   if (!sum || EVP_DigestInit(sum.get(), EVP_sha256()) != 1) throw JobError("SHA-256 is missing");
-  std::string piece(1 << 18, '\0');
   for (const std::string& name : names) {
     const auto file = file_system_for(folder_).open(folder_ + '/' + name);
     const std::string head = fmt::format("{} {} {}", name.size(), name, file->facts().size);
     EVP_DigestUpdate(sum.get(), head.c_str(), head.size() + 1);
-    std::uint64_t done = 0;
-    while (const auto size = file->read_at(done, piece)) {
-      done += size;
-      EVP_DigestUpdate(sum.get(), piece.data(), size);
-    }
+    for_each_piece(*file, [&](std::span<char> piece) {
+      EVP_DigestUpdate(sum.get(), piece.data(), piece.size());
+    });
   }
   std::array<unsigned char, 32> bytes{};
   EVP_DigestFinal(sum.get(), bytes.data(), nullptr);

@@ -11,6 +11,7 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
 #include "storage/local.hpp"
+#include "storage/pieces.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -125,15 +126,7 @@ void FileClient::download(const FileFacts& from, const std::string& to) {
   }
   if (const auto had = disk.look(to); had && had->size == from.size) return;
   const std::string unfinished = join_path(parent_of(to), ".hibana-download");
-  const auto file = disk.create(unfinished);
-  const Download source(*this, from);
-  std::string piece(std::min(from.size, most_bytes_in_a_call), '\0');
-  std::uint64_t done = 0;
-  while (const auto size = source.read_at(done, piece)) {
-    done += size;
-    file->write({piece.data(), size});
-  }
-  file->close();
+  pour(Download(*this, from), *disk.create(unfinished));
   if (chmod(unfinished.c_str(), S_IRWXU) != 0 || std::rename(unfinished.c_str(), to.c_str()) != 0) {
     throw JobError(cannot_write(to, errno));
   }

@@ -9,25 +9,9 @@
 #include "hibana/io/paths.hpp"
 #include "storage/hidden.hpp"
 #include "storage/object_commit.hpp"
+#include "storage/pieces.hpp"
 
 namespace hibana {
-namespace {
-
-void pour(const FileReader& from, FileWriter& to) {
-  constexpr std::uint64_t piece_bytes = std::uint64_t{8} << 20U;
-  const std::uint64_t size = from.facts().size;
-  std::vector<char> room(std::min(size, piece_bytes));
-  for (std::uint64_t done = 0; done < size; done += piece_bytes) {
-    const auto piece = std::span(room).first(std::min(size - done, piece_bytes));
-    if (from.read_at(done, piece) != piece.size()) {
-      throw InputError(from.facts().path + ": the file shrank while it was being read");
-    }
-    to.write({piece.data(), piece.size()});
-  }
-  to.close();
-}
-
-}  // namespace
 
 void FileSystem::replace(const std::string& from, const std::string& to) {
   if (rename(from, to)) return;
@@ -44,7 +28,7 @@ void FileSystem::replace(const std::string& from, const std::string& to) {
 
 void FileSystem::copy(const std::string& from, const std::string& to) {
   const auto source = open(from);
-  pour(*source, *create(to));
+  detail::pour(*source, *create(to));
 }
 
 std::string FileSystem::canonical(const std::string& path) {
@@ -91,8 +75,8 @@ std::vector<FileFacts> entries_of(const std::string& folder) {
       entries = storage.list(place);
     }
     if (entries.empty() && listed != folder) {
-      throw InputError(folder + ": a job died as it put this in place, and its copy in " + listed +
-                       " is gone; remove the folder, and write it again");
+      throw InputError(folder + ": a job died or was overtaken as it put this in place, and its " +
+                       "copy in " + listed + " is gone; remove the folder, and write it again");
     }
     std::erase_if(entries, is_records);
   }
@@ -122,7 +106,7 @@ void copy_whole_file(const std::string& from, const std::string& to) {
   FileSystem& target = file_system_for(to);
   if (&source == &target) return source.copy(from, to);
   const auto file = source.open(from);
-  pour(*file, *target.create(to));
+  detail::pour(*file, *target.create(to));
 }
 
 void try_to_remove(const std::string& path) noexcept try {

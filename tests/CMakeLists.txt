@@ -16,6 +16,11 @@ endif()
 
 add_custom_target(test_programs)
 
+# What pytest runs to reach the calls for files that no example makes.
+add_executable(convert_pairs support/stores/convert_pairs.cpp)
+target_link_libraries(convert_pairs PRIVATE hibana::core)
+target_compile_options(convert_pairs PRIVATE -O0)
+
 # A program that tests part of a library, and also sees that library's private headers.
 function(hibana_tests name library)
   add_executable(${name}_tests ${ARGN})

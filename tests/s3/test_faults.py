@@ -9,6 +9,7 @@ import pytest
 from stores import OnStore, on_disk, stored
 
 on_threads = pytest.mark.parametrize("master", ["threads"], indirect=True)
+AT_ONCE = "--conf hibana.s3.takeover=0s"
 LINKS = "from,to,cost\na,b,{}\n"
 
 
@@ -122,7 +123,7 @@ def test_a_writer_killed_at_any_step_leaves_the_old_output_or_the_new(
 
     def save(cost):
         write("g.csv", LINKS.format(cost))
-        return "save g.csv --directed --partitions 1 --overwrite --output @saved"
+        return f"save g.csv --directed --partitions 1 --overwrite --output @saved {AT_ONCE}"
 
     def cost_there():
         return int(remote("distances @saved --from a").column("cost")[1])
@@ -184,3 +185,51 @@ def test_of_two_jobs_with_one_output_only_the_first_counts(counting, server, pro
     assert "already exists" in counting("@second.txt @counts --partitions 2", status=2).stderr
     assert stored(store, "counts") == {"_SUCCESS": b"", "part-00000": b"first\t10\n"}
     assert len(store.names()) == 4
+
+
+@pytest.fixture
+def exports(hibana, write, tmp_path):
+    """The files that two models give. Only the first has those of an explicit fit."""
+    write("r.csv", "user,item,rating\na,x,1\nb,y,5\na,y,3\n")
+    for model, flags in [("one", "--seed 1"), ("two", "--seed 2 --implicit")]:
+        hibana(f"train r.csv --model {model} --rank 2 --iterations 1 --lambda 1 {flags}")
+        hibana(f"export {model} --output {model}-files")
+    return on_disk(tmp_path / "one-files"), on_disk(tmp_path / "two-files")
+
+
+@on_threads
+def test_a_second_overwrite_waits_for_the_first(remote, exports, proxy, start, store):
+    remote("export two --output @out")
+    second = []
+
+    def hold_the_first_copy(request):
+        if "x-amz-copy-source" in request.headers and not second:
+            direct = f"--conf hibana.s3.endpoint=http://127.0.0.1:{proxy.upstream}"
+            line = f"export two --overwrite --output @out --conf hibana.s3.takeover=100s {direct}"
+            second.append(start(remote.command(line)))
+            second[0].wait_until(lambda: sum("_hibana_commit" in n for n in store.names()) == 2)
+
+    proxy.fault = hold_the_first_copy
+    remote("export one --overwrite --output @out")
+    assert second[0].driver.wait(120) == 0
+    assert stored(store, "out") == exports[1]
+    assert len(store.names()) == len(exports[1])
+
+
+@on_threads
+@pytest.mark.parametrize("method", ["PUT", "DELETE"])
+def test_a_job_that_was_taken_for_dead_leaves_no_mixture_that_reads_as_whole(
+    remote, counting, exports, proxy, server, store, method
+):
+    """One of its requests is held up until the other job has ended."""
+    remote("export two --output @out")
+
+    def overtake(request):
+        if request.method == method and "/out/" in request.path and ".csv" in request.path:
+            proxy.fault = lambda request: None
+            remote(f"export two --overwrite --output @out {AT_ONCE}", **server.variables)
+
+    proxy.fault = overtake
+    assert "another job" in remote("export one --overwrite --output @out", status=1).stderr
+    assert "was overtaken" in counting("@out @none", status=2).stderr
+    assert all(name.startswith("out/") for name in store.names())

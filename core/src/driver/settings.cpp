@@ -166,6 +166,7 @@ constexpr std::array keys{
     Key{"hibana.s3.tls", "true or false"},
     Key{"hibana.s3.attempts", "a whole number from 1 to 1000"},
     Key{"hibana.s3.timeout", "whole seconds, such as 60s"},
+    Key{"hibana.s3.takeover", "whole seconds, such as 10s"},
     Key{"hibana.yarn.staging.dir", "a folder on HDFS"},
     Key{"hibana.yarn.jar", "the path of a jar"},
     Key{"hibana.yarn.java.home", "a folder on the nodes"},

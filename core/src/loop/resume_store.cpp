@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -44,35 +45,28 @@ bool is_committed(const FileFacts& checkpoint) {
   return !base_name(checkpoint.path).starts_with('.');
 }
 
-/// Unless the run is known to have `ended`, a checkpoint that is being written keeps it too.
-void remove_if_bare(const std::string& run, bool ended) try {
+/// The run must have ended.
+void remove_if_bare(const std::string& run) try {
   for (const FileFacts& loop : entries_of(run)) {
-    if (!loop.folder) continue;
-    for (const FileFacts& checkpoint : entries_of(loop.path)) {
-      if (!ended || is_committed(checkpoint)) return;
-    }
+    if (loop.folder && std::ranges::any_of(entries_of(loop.path), is_committed)) return;
   }
   try_to_remove(run);
 } catch (const Error&) {
   return;  // What cannot be listed may hold checkpoints.
 }
 
-/// Returns whether there was any.
-bool move_checkpoints(const std::string& theirs, const std::string& ours) try {
+void move_checkpoints(const std::string& theirs, const std::string& ours) try {
   FileSystem& storage = file_system_for(ours);
-  bool found = false;
   for (const FileFacts& checkpoint : checkpoint_entries(theirs)) {
     if (!is_committed(checkpoint)) continue;
-    found = true;
     storage.make_folder(ours);
     // It stays if two dead drivers had each made this one.
     if (!storage.rename(checkpoint.path, join_path(ours, base_name(checkpoint.path)))) {
       try_to_remove(checkpoint.path);
     }
   }
-  return found;
 } catch (const Error&) {
-  return false;  // The loop starts afresh.
+  return;  // The loop starts afresh.
 }
 
 }  // namespace
@@ -108,7 +102,7 @@ ResumeStore::ResumeStore(const std::string& directory, const ExecutorConfig& con
 ResumeStore::~ResumeStore() {
   if (lock_ >= 0) close(lock_);  // First, because NFS cannot remove a file that is open.
   if (std::uncaught_exceptions() > exceptions_) {
-    remove_if_bare(own_, true);
+    remove_if_bare(own_);
   } else {
     try_to_remove(own_);
   }
@@ -130,15 +124,15 @@ void ResumeStore::inherit(const std::string& loop_name) {
     const std::string& run = entry.path;
     if (!base_name(run).starts_with(run_prefix) || base_name(run) == base_name(own_)) continue;
     const auto take = [&] {
-      return !loop_name.empty() &&
-             move_checkpoints(join_path(run, loop_name), join_path(own_, loop_name));
+      if (!loop_name.empty())
+        move_checkpoints(join_path(run, loop_name), join_path(own_, loop_name));
     };
     if (is_url(run)) {
-      if (take()) remove_if_bare(run, false);
+      take();  // The folder stays, since its driver may be about to write in it.
     } else if (const int lock = is_of_this_user(run) ? try_lock(run) : -1; lock >= 0) {
       take();
       close(lock);
-      remove_if_bare(run, true);
+      remove_if_bare(run);
     }
   }
 }

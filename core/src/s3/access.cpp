@@ -29,15 +29,15 @@ bool switch_of(const StorageSettings& settings, std::string_view name, bool othe
   return text == "true";
 }
 
-/// From 1 to 1000, and followed by `unit`.
+/// From `least` to 1000, and followed by `unit`.
 int number_of(const StorageSettings& settings, std::string_view name, std::string_view unit,
-              int otherwise) {
+              int otherwise, int least = 1) {
   const std::string text = text_of(settings, name);
   if (text.empty()) return otherwise;
-  int number = 0;
+  int number = -1;
   const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-  if (end != unit || number < 1 || number > 1000) {
-    refuse(name, fmt::format("1{0} to 1000{0}", unit), text);
+  if (end != unit || number < least || number > 1000) {
+    refuse(name, fmt::format("{1}{0} to 1000{0}", unit, least), text);
   }
   return number;
 }
@@ -85,7 +85,12 @@ void capture_s3(StorageSettings& settings) {
   take("session.token", {"AWS_SESSION_TOKEN"});
 }
 
+int s3_takeover_seconds(const StorageSettings& settings) {
+  return number_of(settings, "takeover", "s", 10, 0);
+}
+
 S3Access s3_access(const StorageSettings& settings) {
+  s3_takeover_seconds(settings);  // A bad value must not wait for a commit to show.
   S3Access access{.tls = switch_of(settings, "tls", true),
                   .path_style = switch_of(settings, "path.style", true),
                   .region = text_of(settings, "region"),

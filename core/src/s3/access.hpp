@@ -10,5 +10,7 @@ void capture_s3(StorageSettings& settings);
 
 /// A value of the wrong form is an `InputError`.
 S3Access s3_access(const StorageSettings& settings);
+/// How long a commit waits for an earlier one that makes no progress.
+int s3_takeover_seconds(const StorageSettings& settings);
 
 }  // namespace hibana::detail

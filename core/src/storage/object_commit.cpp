@@ -4,11 +4,16 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
+#include "cluster/rest.hpp"
 #include "hibana/errors.hpp"
 #include "hibana/io/paths.hpp"
+#include "hibana/stopwatch.hpp"
+#include "s3/access.hpp"
 #include "storage/hidden.hpp"
 #include "storage/in_parallel.hpp"
+#include "storage/schemes.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -50,9 +55,8 @@ class Commit {
       : storage_(file_system_for(target)), staging_(staging), target_(target) {}
 
   bool run(IfExists if_exists) {
-    std::vector<FileFacts> old;
     try {
-      if (!claim(if_exists, old)) {
+      if (!claim(if_exists)) {
         give_up();
         return false;
       }
@@ -61,9 +65,12 @@ class Commit {
       throw;
     }
     try {
-      clear(old);
-      copy_folder(storage_, staging_, target_);
-      if (!std::ranges::contains(records_of(target_), record_)) throw overtaken();
+      // One that turns up meanwhile is a warning from a job that was taken for dead.
+      for (bool again = true; again; again = !earlier_records().empty()) {
+        take_over();
+        clear();
+        copy_folder(storage_, staging_, target_);
+      }
     } catch (const Error& error) {
       fail(error);
     }
@@ -76,25 +83,57 @@ class Commit {
     return join_path(join_path(target_, commit_records), record);
   }
 
-  /// Writes the record, and finds what was there before it.
-  bool claim(IfExists if_exists, std::vector<FileFacts>& old) {
+  [[nodiscard]] std::string record_of(int generation) const {
+    return fmt::format("{:0{}}{}", generation, generation_digits, base_name(staging_));
+  }
+
+  /// But for the records.
+  [[nodiscard]] std::vector<FileFacts> contents() const {
+    std::vector<FileFacts> all = storage_.list(target_);
+    std::erase_if(all, [](const auto& entry) { return base_name(entry.path) == commit_records; });
+    return all;
+  }
+
+  /// Throws if this job's own is gone.
+  [[nodiscard]] std::vector<std::string> earlier_records() const {
+    auto records = records_of(target_);
+    const auto own = std::ranges::find(records, record_);
+    if (own == records.end()) throw overtaken();
+    records.erase(own, records.end());
+    return records;
+  }
+
+  /// Writes the record.
+  bool claim(IfExists if_exists) {
     existed_ = storage_.look(target_).has_value();
     if (existed_ && if_exists == IfExists::refuse) return false;
     int generation = 0;
     if (const auto earlier = records_of(target_); !earlier.empty()) {
       std::from_chars(earlier.back().data(), earlier.back().data() + generation_digits, generation);
     }
-    record_ = fmt::format("{:0{}}{}", generation + 1, generation_digits, base_name(staging_));
+    record_ = record_of(generation + 1);
     write_whole_file(path_of(record_), "");
-    old = storage_.list(target_);
-    std::erase_if(old, [](const auto& entry) { return base_name(entry.path) == commit_records; });
-    others_ = records_of(target_);
-    const bool leads = !others_.empty() && others_.back() == record_;
-    std::erase(others_, record_);
-    first_ = old.empty() && others_.empty();
+    const auto records = records_of(target_);
+    first_ = records == std::vector{record_} && contents().empty();
     if (!first_ && if_exists == IfExists::refuse) return false;
-    if (!leads) throw overtaken();
+    if (records.empty() || records.back() != record_) throw overtaken();
     return true;
+  }
+
+  /// Lets earlier commits end, for as long as they make progress.
+  void take_over() {
+    std::vector<std::string> seen;
+    for (Stopwatch unchanged; !earlier_records().empty(); rest({}, 0.25)) {
+      std::vector<std::string> files;
+      add_files(storage_, target_, "", files);
+      if (std::exchange(seen, files) != files) unchanged = {};
+      if (unchanged.seconds() < s3_takeover_seconds(storage_for_executors())) continue;
+      for (const std::string& record : earlier_records()) {
+        storage_.remove(path_of(record));
+        storage_.remove(staging_of(target_, record));
+      }
+      return;
+    }
   }
 
   /// The hidden folder has to stay if the record does. Readers are then led to it, as before.
@@ -114,11 +153,10 @@ class Commit {
   } catch (...) {  // The caller has its own error to report.
   }
 
-  void clear(std::vector<FileFacts> old) {
-    for (const std::string& record : others_) {
-      storage_.remove(path_of(record));
-      storage_.remove(staging_of(target_, record));
-    }
+  void clear() {
+    std::vector<FileFacts> old = contents();
+    std::ignore = earlier_records();  // Or the files may be a later job's.
+    began_ = true;
     const auto mark = std::ranges::find(old, success_mark,
                                         [](const auto& entry) { return base_name(entry.path); });
     if (mark != old.end()) {
@@ -132,16 +170,24 @@ class Commit {
     return JobError(target_ + ": cannot write: another job is replacing it too");
   }
 
+  /// This job was taken for dead, so what it has since removed or copied may be amid another's
+  /// output. The lowest record there can be has that job start again, or else stops its readers.
+  void warn() {
+    storage_.remove(staging_);
+    write_whole_file(path_of(record_of(0)), "");
+    storage_.remove(join_path(target_, success_mark));
+  }
+
   /// With no old output at stake, all is undone if the store still lets it be.
   [[noreturn]] void fail(const Error& error) {
     bool undone = false;
+    bool lost = false;
     try {
       const auto records = records_of(target_);
-      undone = !std::ranges::contains(records, record_);  // By the job that took over.
+      undone = lost = !std::ranges::contains(records, record_);
+      if (lost && began_) warn();
       if (!undone && first_ && records.size() == 1) {
-        for (const FileFacts& entry : storage_.list(target_)) {
-          if (base_name(entry.path) != commit_records) storage_.remove(entry.path);
-        }
+        for (const FileFacts& entry : contents()) storage_.remove(entry.path);
         storage_.remove(target_);
         undone = true;
       }
@@ -149,7 +195,7 @@ class Commit {
     }
     if (undone) {
       try_to_remove(staging_);
-      throw JobError(error.what());
+      throw lost ? overtaken() : JobError(error.what());
     }
     throw JobError(fmt::format("{}; the new output is whole in {}, which Hibana reads for {}",
                                error.what(), staging_, target_));
@@ -159,9 +205,9 @@ class Commit {
   const std::string& staging_;
   const std::string& target_;
   std::string record_;
-  std::vector<std::string> others_;
   bool existed_ = false;
   bool first_ = false;  // Nothing else was there once the record was written.
+  bool began_ = false;  // To change what the target holds.
 };
 
 }  // namespace

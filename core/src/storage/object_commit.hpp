@@ -7,7 +7,9 @@
 //
 // From then on `entries_of` and `settled_folder` lead readers to the hidden folder. The old files
 // are removed, the new ones copied, `_SUCCESS` last, and then that record and the hidden folder go.
-// The next writer's record has a higher generation, so it takes over from one that died.
+// The next writer's record has a higher generation. It waits for this one to go, and takes over if
+// nothing changes for long. No request can be called back, so a writer that then proves to be alive
+// leaves a record of generation 0, which leads nowhere.
 
 #include <optional>
 #include <string>

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import itertools
 import json
 import re
 import shutil
@@ -213,6 +214,23 @@ def test_a_refusal_leaves_the_store_as_it_was(remote, store, line, message):
     assert {name: store.read(name) for name in store.names()} == before
 
 
+def test_a_dataset_passes_through_each_format_and_a_checkpoint(program, build, store, tmp_path):
+    convert = program(build / "bin" / "convert_pairs")
+    pairs = [{"from": f'{n},\\\\"é"\n', "to": str(n)} for n in range(3000)]
+    lines = "".join(json.dumps(pair) + "\n" for pair in pairs)
+    store.write("0", lines.encode())
+    (tmp_path / "0").write_text(lines)
+    formats = ["json", "csv", "parquet", "binary", "json"]
+    for step, (old, new) in enumerate(itertools.pairwise(formats)):
+        line = f"{old} @{step} {new} @{step + 1} --partitions 3 --conf hibana.checkpoint.dir=@kept"
+        OnStore(convert, store)(line)
+        convert(line.replace("@", ""), "--master", "local[2]")
+        assert stored(store, str(step + 1)) == on_disk(tmp_path / str(step + 1))
+    last = b"".join(part for _, part in sorted(stored(store, "4").items()))
+    assert list(map(json.loads, last.splitlines())) == pairs
+    assert {name.split("/")[0] for name in store.names()} == set("01234")
+
+
 def test_a_job_that_fails_leaves_nothing(word_count, store):
     store.write("text/0", b"word " * 100)
     store.write("text/1.gz", gzip.compress(b"other words\n" * 100000)[:-20])
@@ -220,13 +238,17 @@ def test_a_job_that_fails_leaves_nothing(word_count, store):
     assert store.names() == ["text/0", "text/1.gz"]
 
 
-def kill_once_there(running, store, pattern):
+def wait_until_there(running, store, pattern):
     """The pattern is for the store's names, one on each line."""
     deadline = time.monotonic() + 120
     while not re.search(pattern, "\n".join(store.names()), re.M):
         assert running.driver.poll() is None
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def kill_once_there(running, store, pattern):
+    wait_until_there(running, store, pattern)
     running.stop(signal.SIGKILL)
 
 
@@ -239,6 +261,27 @@ def test_a_loop_goes_on_from_a_checkpoint_of_a_killed_driver(hibana, remote, sta
     assert "resuming a loop from checkpoint" in resumed.stderr
     assert resumed.stdout == hibana("pagerank g.csv --iterations 1000").stdout
     assert not [name for name in store.names() if "/." not in name]
+
+
+@on_threads
+def test_two_drivers_on_one_checkpoint_folder_both_give_the_answer(
+    hibana, remote, start, store, tmp_path
+):
+    hibana("generate road --size 40000 --output g.csv")
+    question = "pagerank g.csv --iterations 1000"
+    ranking = f"{question} --conf hibana.checkpoint.dir=@kept --conf hibana.checkpoint.interval=1ms"
+    first = start(remote.command(f"{ranking} --output first.csv"))
+    wait_until_there(first, store, r"^(kept/.*/\d+-\d+)/0\n\1/1$")
+    first.driver.send_signal(signal.SIGSTOP)
+    its_own = store.names()[0].split("/")[1]
+    second = start(remote.command(f"{ranking} --output second.csv"))
+    wait_until_there(second, store, f"^kept/(?!{its_own})")
+    first.driver.send_signal(signal.SIGCONT)
+    expected = hibana(question).stdout
+    for running, name in [(first, "first.csv"), (second, "second.csv")]:
+        assert running.driver.wait(120) == 0
+        assert (tmp_path / name).read_text() == expected
+    assert store.names() == []
 
 
 @on_threads

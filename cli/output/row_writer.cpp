@@ -7,7 +7,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "hibana/io/backslashes.hpp"
 #include "hibana/io/escape.hpp"
 
 namespace hibana::cli {
@@ -22,9 +21,11 @@ std::string prefix_of(Format format, bool first, const std::string& column) {
   return format == Format::csv ? "," : format == Format::table ? "\t" : " ";
 }
 
+bool may_start_rule(char c) { return c == '-' || c == '+' || c == ':' || c == ';' || c == '|'; }
+
 /// Whether every format writes the text as it is. Most ids are such.
 bool is_simple(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) {
+  return !text.empty() && !may_start_rule(text.front()) && std::ranges::all_of(text, [](char c) {
     return c > '%' && c < '\x7f' && c != ',' && c != '\\';
   });
 }
@@ -124,10 +125,6 @@ void RowWriter::grow(std::size_t needed) {
 
 void RowWriter::close_piece() {
   open_.resize(std::exchange(used_, 0));
-  if (format_ == Format::csv) {
-    if (const auto marked = marked_as_standard({open_.data(), open_.size()}))
-      open_.assign_range(*marked);
-  }
   closed_.push_back(std::exchange(open_, {}));
 }
 

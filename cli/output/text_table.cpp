@@ -12,7 +12,12 @@ void TextTable::write_header() {
   if (format_.format != Format::csv) return;
   RowWriter header(format_);
   for (const std::string& name : format_.columns) header.text(name);
-  for (const Piece& piece : header.take()) destination_.write({piece.data(), piece.size()});
+  for (const Piece& piece : header.take()) write_rows({piece.data(), piece.size()});
+}
+
+void TextTable::write_rows(std::string_view rows) {
+  if (format_.format == Format::csv) return csv_.write(rows);
+  destination_.write(format_.format == Format::table ? aligner_.add(rows) : rows);
 }
 
 void TextTable::write(std::span<const Piece> pieces) {
@@ -22,7 +27,7 @@ void TextTable::write(std::span<const Piece> pieces) {
       write_header();
       if (format_.format == Format::json) rows.remove_prefix(1);  // the comma before a row
     }
-    destination_.write(format_.format == Format::table ? aligner_.add(rows) : rows);
+    write_rows(rows);
   }
 }
 
@@ -30,6 +35,7 @@ std::vector<std::string> TextTable::finish() {
   if (!started_) write_header();
   if (format_.format == Format::json) destination_.write("\n]\n");
   if (format_.format == Format::table) destination_.write(aligner_.flush());
+  csv_.finish();
   return {};
 }
 

@@ -5,6 +5,7 @@
 
 #include "aligner.hpp"
 #include "destination.hpp"
+#include "hibana/io/standard_csv.hpp"
 #include "table.hpp"
 
 namespace hibana::cli {
@@ -20,10 +21,12 @@ class TextTable final : public Table {
 
  private:
   void write_header();
+  void write_rows(std::string_view rows);
 
   RowFormat format_;
   Destination& destination_;
   Aligner aligner_;
+  StandardCsv csv_{[this](std::string_view rows) { destination_.write(rows); }};
   bool started_ = false;
 };
 

@@ -120,6 +120,24 @@ def test_two_backslashes_in_quotes_need_a_sign_of_their_writer(spark):
 
 
 @on_threads
+@pytest.mark.parametrize("seed", range(8))
+def test_a_renamed_part_reads_back_here_and_elsewhere(spark, seed):
+    chance = random.Random(seed)
+    pieces = ["\\\\", ",", "x", "\n", *(['"', "\\", " "] if seed % 2 else [])]
+    texts = ["," + "".join(chance.choices(pieces, k=3)) for _ in range(10)]
+    rows = [("\ufeff", r"a,\\b"), *zip(texts[::2], texts[1::2], strict=True)]
+    header = seed < 4
+    if not header:
+        rows += [(" padded", ","), ("y", "z")]
+    spark.createDataFrame(rows, ["a", "b"]).coalesce(1).write.csv("ours", header=header)
+    (part,) = Path("ours").glob("*.csv")
+    part.rename("renamed.csv")
+    assert spark.read.csv("renamed.csv", header=header).collect() == rows
+    with Path("renamed.csv").open(newline="") as file:
+        assert list(map(tuple, csv.reader(file)))[header:] == rows
+
+
+@on_threads
 def test_a_field_may_end_with_a_quote_that_a_backslash_escapes(spark):
     text = b'a,b\n"12\\"",x\ny,",z"\n"13\\"",x\ny,"z"\ny,"14\\""\n'
     rows = [('12"', "x"), ("y", ",z"), ('13"', "x"), ("y", "z"), ("y", '14"')]

@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -6,9 +7,26 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/digits.hpp"
 #include "hibana/io/escape.hpp"
+#include "hibana/io/standard_csv.hpp"
 #include "io/utf8.hpp"
 
 namespace hibana::detail {
+namespace {
+
+/// Returns what is held back, which is as a rule the row that starts at `last`.
+std::string pass_on(std::string_view rows, std::size_t last, const RowFormat& format,
+                    ByteSink sink) {
+  if (format.json) {
+    sink(rows);
+    return {};
+  }
+  StandardCsv csv(sink, std::string(1, format.separator));
+  csv.write(rows.substr(0, last));
+  csv.write(rows.substr(last));
+  return csv.take_held();
+}
+
+}  // namespace
 
 RowFormat csv_format(const std::string& folder, Columns columns, const CsvOptions& options) {
   check_columns(columns);
@@ -115,12 +133,15 @@ void CellWriter::end_row() {
   check_length();
   buffer_ += '\n';
   column_ = 0;
+  // What is held back is looked at again only when it has doubled.
+  if (buffer_.size() >= worth_writing && std::bit_floor(buffer_.size()) > row_start_) {
+    buffer_.replace(0, buffer_.size(), pass_on(buffer_, row_start_, format_, sink_));
+  }
   row_start_ = buffer_.size();
-  if (buffer_.size() >= worth_writing) flush();
 }
 
 void CellWriter::flush() {
-  sink_(buffer_);
+  sink_(pass_on(buffer_, 0, format_, sink_));
   buffer_.clear();
   row_start_ = 0;
 }

@@ -33,10 +33,7 @@ std::string_view BackslashPairs::in_standard_form(const Quoting& quoting, std::s
     }
     copied = text.data() + text.size();
   }
-  respelled_.append(copied, row.data() + row.size()) += '\n';
-  if (auto marked = marked_as_standard(respelled_, quoting.separator)) respelled_.swap(*marked);
-  respelled_.pop_back();
-  return respelled_;
+  return respelled_.append(copied, row.data() + row.size());
 }
 
 }  // namespace hibana

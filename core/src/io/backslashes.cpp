@@ -99,27 +99,4 @@ void plan_escapes(TextFile& file, std::optional<bool> stated, std::string_view s
   }
 }
 
-std::optional<std::string> marked_as_standard(std::string_view rows, std::string_view separator) {
-  if (!rows.contains(R"(\\)")) return std::nullopt;
-  const auto is_in_doubt = [](const WrittenField& field) {
-    return field.quoted && has_two_readings(field.text);
-  };
-  const auto can_be_mark = [&](const WrittenField& field) {
-    return needs_no_quotes(field.text, separator) && !field.text.contains('\\') &&
-           !field.text.starts_with(byte_order_mark);
-  };
-  const Quoting standard{std::string(separator)};
-  std::string marked;
-  const char* copied = rows.data();
-  for (RowCursor cursor(rows, standard); !cursor.done();) {
-    const auto fields = written_fields(cursor.next(), separator, false);
-    const auto mark = std::ranges::find_if(fields, can_be_mark);
-    if (mark == fields.end() || mark->quoted || std::ranges::none_of(fields, is_in_doubt)) continue;
-    marked.append(copied, mark->text.data()).append(1, '"').append(mark->text).append(1, '"');
-    copied = mark->text.data() + mark->text.size();
-  }
-  if (marked.empty()) return std::nullopt;
-  return std::move(marked.append(copied, rows.data() + rows.size()));
-}
-
 }  // namespace hibana

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hibana/io/text_source.hpp"
+#include "io/table/non_rows.hpp"
 #include "io/utf8.hpp"
 
 namespace hibana {
@@ -56,11 +57,11 @@ std::string escape_for_csv(std::string_view text, char separator) {
   const auto is_syntax = [&](char c) {
     return c == separator || c == ',' || c == '"' || c == '\r' || c == '\n' || c == '\t';
   };
-  // Readers trim bare fields, skip comment lines and byte-order marks, and take an empty field for
-  // a missing value.
+  // Readers trim bare fields, skip comments, rules and byte-order marks, and take an empty field
+  // for a missing value.
   const bool bare = !text.empty() && !std::string_view(" #%").contains(text.front()) &&
                     text.back() != ' ' && !text.starts_with("\xEF\xBB\xBF") &&
-                    std::ranges::none_of(text, is_syntax);
+                    std::ranges::none_of(text, is_syntax) && !is_frame(text);
   if (bare) return std::string(text);
   std::string out = "\"";
   for (const char byte : text) out.append(byte == '"' ? 2 : 1, byte);

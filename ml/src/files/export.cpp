@@ -7,11 +7,11 @@
 #include <boost/locale/encoding_utf.hpp>
 
 #include "hibana/io/atomic_output.hpp"
-#include "hibana/io/backslashes.hpp"
 #include "hibana/io/escape.hpp"
 #include "hibana/io/file_system.hpp"
 #include "hibana/io/parquet_writer.hpp"
 #include "hibana/io/paths.hpp"
+#include "hibana/io/standard_csv.hpp"
 #include "model/stored_model.hpp"
 #include "ratings/sparse_rows.hpp"
 
@@ -134,9 +134,6 @@ std::vector<std::string> encode_part(int part, int parts, const Model& model, co
       append_bytes(out, id);
     }
   }
-  if (sheet.format == ExportFormat::csv) {
-    if (auto marked = marked_as_standard(out)) out = std::move(*marked);
-  }
   return pieces;
 }
 
@@ -148,14 +145,19 @@ void write_sheet(Context& context, const Model& model, const Sheet& sheet, Outpu
       longest_id = std::max(longest_id, characters_of(ids[row]).size());
     }
   }
-  file.write(header_of(model, sheet, longest_id));
+  StandardCsv csv([&](std::string_view rows) { file.write(rows); });
+  const auto write = [&](std::string_view bytes) {
+    sheet.format == ExportFormat::csv ? csv.write(bytes) : file.write(bytes);
+  };
+  write(header_of(model, sheet, longest_id));
   constexpr std::size_t cells_a_part = 1 << 18;
   const std::size_t cells = sheet.part ? detail::columns_of(sheet.factors(model).fit) : longest_id;
   const auto parts = static_cast<int>(1 + (ids.size() * cells / cells_a_part));
   context.generate(parts, fn<encode_part>, parts, model, sheet, longest_id)
       .for_each_partition([&](const std::vector<std::string>& pieces) {
-        for (const std::string& piece : pieces) file.write(piece);
+        for (const std::string& piece : pieces) write(piece);
       });
+  csv.finish();
 }
 
 /// The factors are one list, as in the `userFactors` and `itemFactors` of Spark's model.

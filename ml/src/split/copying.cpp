@@ -7,6 +7,7 @@
 #include "hibana/io/number_keeper.hpp"
 #include "hibana/io/parquet_divider.hpp"
 #include "hibana/io/paths.hpp"
+#include "hibana/io/standard_csv.hpp"
 #include "hibana/io/table_rows.hpp"
 #include "ratings/table.hpp"
 
@@ -45,7 +46,11 @@ Top top_of(const TablePlan& plan) {
 class Side {
  public:
   Side(const std::string& path, const Top& top, const TablePlan& plan)
-      : file_(path), buffer_(top.text), line_end_(top.line_end) {
+      : file_(path),
+        csv_([this](std::string_view rows) { file_.write(rows); }, plan.dialect.separator),
+        line_end_(top.line_end) {
+    // Only a header's quotes are free to change, and not a title's.
+    plan.headings.empty() ? file_.write(top.text) : csv_.write(top.text);
     if (const auto field = plan.columns[value_column].field) {
       values_.emplace(plan, *field);
     }
@@ -66,14 +71,19 @@ class Side {
   void count(std::uint64_t rows) { rows_ += rows; }
   void flush() {
     if (values_) values_->seal(buffer_);
-    file_.write(buffer_);
+    csv_.write(buffer_);
     buffer_.clear();
+  }
+  void finish() {
+    flush();
+    csv_.finish();
   }
   void commit() { file_.commit(); }
   [[nodiscard]] std::uint64_t rows() const { return rows_; }
 
  private:
   AtomicFile file_;
+  StandardCsv csv_;
   std::string buffer_;
   std::string_view line_end_;
   std::optional<NumberKeeper> values_;
@@ -134,7 +144,7 @@ SplitCounts copy_rows(const TablePlan& plan, const Dataset<Array<Fate>>& decided
       throw InputError(plan.source.name + ": this split leaves no row for " + name +
                        "; choose another");
     }
-    side->flush();
+    side->finish();
   }
   // An old test file beside the new training file would leak, if the process died in between.
   if (is_file(test)) file_system_for(test).remove(canonical_path(test));

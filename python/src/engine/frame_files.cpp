@@ -13,6 +13,7 @@
 #include "hibana/io/backslashes.hpp"
 #include "hibana/io/escape.hpp"
 #include "hibana/io/paths.hpp"
+#include "hibana/io/standard_csv.hpp"
 #include "hibana/io/text_source.hpp"
 #include "hibana/serial/hash.hpp"
 
@@ -63,6 +64,16 @@ std::tuple<bool, std::optional<std::uint64_t>> inspect_escapes(const std::string
   return {file.backslash_escapes.value_or(false), std::nullopt};
 }
 
+/// A `StandardCsv` that gives back what it would pass on.
+struct CsvFile {
+  explicit CsvFile(const std::string& separator)
+      : csv([this](std::string_view rows) { ready.append(nb::bytes(rows.data(), rows.size())); },
+            separator) {}
+
+  nb::list ready;
+  StandardCsv csv;
+};
+
 void bind_files(nb::module_& module) {
   module.def(
       "list_files", [](const std::string& path) { return list_files(path); }, "path"_a,
@@ -73,6 +84,19 @@ void bind_files(nb::module_& module) {
   module.def(
       "escape_for_terminal", [](const std::string& text) { return escape_for_terminal(text); },
       "text"_a);
+  nb::class_<CsvFile>(module, "StandardCsv")
+      .def(nb::init<const std::string&>(), "separator"_a)
+      .def(
+          "write",
+          [](CsvFile& self, const Vector<const std::uint8_t>& rows) {
+            self.csv.write(text_of(rows));
+            return nb::typed<nb::list, nb::bytes>(std::exchange(self.ready, {}));
+          },
+          "rows"_a)
+      .def("take_held", [](CsvFile& self) {
+        const std::string held = self.csv.take_held();
+        return nb::bytes(held.data(), held.size());
+      });
   nb::class_<StagedFolder>(module, "AtomicFolder")
       .def(nb::init<const std::string&, bool>(), "path"_a, "replace"_a, ReleaseGil())
       .def_ro("staging", &StagedFolder::staging)

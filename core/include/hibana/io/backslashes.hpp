@@ -29,9 +29,4 @@ struct BackslashEvidence {
 void plan_escapes(TextFile& file, std::optional<bool> stated, std::string_view separator,
                   std::uint64_t longest_line = longest_text_line);
 
-/// Whole rows of standard CSV, where each that could pass for Spark's has one more field in quotes,
-/// which Spark would not have put there. Nothing if no row is such.
-[[nodiscard]] std::optional<std::string> marked_as_standard(std::string_view rows,
-                                                            std::string_view separator = ",");
-
 }  // namespace hibana

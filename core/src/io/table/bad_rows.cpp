@@ -8,6 +8,7 @@
 #include "hibana/io/atomic_output.hpp"
 #include "hibana/io/file_system.hpp"
 #include "hibana/io/paths.hpp"
+#include "hibana/io/standard_csv.hpp"
 #include "io/input_file.hpp"
 #include "io/table/cell_values.hpp"
 #include "io/utf8.hpp"
@@ -71,7 +72,9 @@ void set_bad_rows_aside(TablePlan& plan, const TableReading& reading) {
   refuse_to_replace_input(plan);
   refuse_to_replace_other_data(plan.rejects);
   AtomicFile list(plan.rejects);
-  std::string text(rejects_header);
+  list.write(rejects_header);
+  StandardCsv rows([&](std::string_view bytes) { list.write(bytes); });
+  std::string text;
   std::vector<std::vector<Stretch>> skipped(plan.source.files.size());
   std::uint64_t count = 0;
   find_bad_rows(plan, reading, [&](const BadTableRow& row) {
@@ -86,9 +89,10 @@ void set_bad_rows_aside(TablePlan& plan, const TableReading& reading) {
     append_quoted(text, row.cause);
     append_quoted(text += ',', row.text);
     text += '\n';
-    if (text.size() >= std::size_t{1} << 16) list.write(std::exchange(text, {}));
+    if (text.size() >= std::size_t{1} << 16) rows.write(std::exchange(text, {}));
   });
-  list.write(text);
+  rows.write(text);
+  rows.finish();
   list.commit();
   reset_encoders(reading);
   for (std::size_t file = 0; file < skipped.size(); ++file) {

@@ -1,14 +1,16 @@
 """Writing batches as one file of each format."""
 
 from collections.abc import Buffer, Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
+from hibana._native import frames
 from hibana._paths import arrow_sink
 from hibana.errors import AnalysisException
 from hibana.sql._compute import kinds
@@ -20,6 +22,7 @@ from hibana.sql._files.options import Options
 from hibana.sql._plans.batches import slices
 
 type Write = Callable[[pa.RecordBatch], object]
+type Output = Callable[[Buffer], object]
 type Spell = Callable[[pa.RecordBatch], Buffer]
 """Gives the lines of a batch."""
 
@@ -34,15 +37,33 @@ def _ended(lines: pa.Array) -> Buffer:
     return bytes_of(joined(lines, "\n"))
 
 
-def _lines(name: str, options: Options, spell: Spell, header: bytes = b"") -> Format:
+@contextmanager
+def _as_standard(separator: str, write: Output) -> Iterator[Output]:
+    """Keeps a file of CSV from passing for Spark's."""
+    csv = frames.StandardCsv(separator)
+    yield lambda rows: [write(piece) for piece in csv.write(np.frombuffer(rows, np.uint8))]
+    write(csv.take_held())
+
+
+def _lines(
+    name: str,
+    options: Options,
+    spell: Spell,
+    header: bytes = b"",
+    through: Callable[[Output], AbstractContextManager[Output]] = nullcontext,
+) -> Format:
     gzip = options.choice("compression", "none", "uncompressed", "gzip") == "gzip"
     options.choice("encoding", "utf-8", "utf8")
 
     @contextmanager
     def open_(path: str) -> Iterator[Write]:
-        with arrow_sink(path) as sink, pa.output_stream(sink, "gzip" if gzip else None) as stream:
-            stream.write(header)
-            yield lambda batch: [stream.write(spell(part)) for part in slices(batch)]
+        with (
+            arrow_sink(path) as sink,
+            pa.output_stream(sink, "gzip" if gzip else None) as stream,
+            through(stream.write) as write,
+        ):
+            write(header)
+            yield lambda batch: [write(spell(part)) for part in slices(batch)]
 
     return Format(f".{name}{'.gz' * gzip}", open_)
 
@@ -63,6 +84,7 @@ def csv_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
         kinds.TIMESTAMP: options.text("timestampFormat"),
     }
     special = f"{separator}{quote}\r\n".encode()
+    signs = special + b'"\xef'  # The last begins a byte-order mark.
 
     def text_of(values: pa.Array) -> pa.Array:
         pattern = patterns.get(values.type)
@@ -70,14 +92,14 @@ def csv_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
 
     def quoted(texts: pa.Array) -> pa.Array:
         marks = "".join(f"\\x{byte:02x}" for byte in special)
-        needy = True if always else pc.match_substring_regex(texts, f"^$|[{marks}]")
+        needy = True if always else pc.match_substring_regex(texts, f"^$|^\ufeff|[{marks}]")
         inner = texts if escape == quote else pc.replace_substring(texts, escape, escape * 2)
         inner = pc.replace_substring(inner, quote, escape + quote)
         return pc.if_else(needy, joined(quote, inner, quote), texts)
 
     def spell(columns: Sequence[pa.Array]) -> Buffer:
         texts = list(map(text_of, columns))
-        odd = [always or holds_any(x, special + b'"') or pc.equal(x, "").true_count for x in texts]
+        odd = [always or holds_any(x, signs) or pc.equal(x, "").true_count for x in texts]
         if any(odd) or '"' in null:
             fields = (quoted(x) if needy else x for x, needy in zip(texts, odd, strict=True))
             return _ended(
@@ -93,7 +115,9 @@ def csv_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:
         return memoryview(sink.getvalue())
 
     header = bytes(spell([pa.array([name]) for name in schema.names])) * options.flag("header")
-    return _lines("csv", options, lambda batch: spell(batch.columns), header)
+    is_standard = quote == escape == '"' and not always
+    through = partial(_as_standard, separator) if is_standard else nullcontext
+    return _lines("csv", options, lambda batch: spell(batch.columns), header, through)
 
 
 def json_format(schema: pa.Schema, options: Options, rules: Rules) -> Format:

@@ -20,6 +20,10 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("datasets/*.md"), *ROOT.glob("docs/**/*.md")])
 
 
+def name_of(page):
+    return str(page.relative_to(ROOT).with_suffix("")).removeprefix("docs/")
+
+
 def blocks(page):
     return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.M | re.S)
 
@@ -81,7 +85,7 @@ def test_whole_programs_are_files_of_examples(page):
         assert program in sources
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if any(commands(p))], ids=lambda p: p.stem)
+@pytest.mark.parametrize("page", [p for p in PAGES if any(commands(p))], ids=name_of)
 def test_commands_show_what_the_page_says(page, build, terminal, checkout):
     env = {**os.environ, "PATH": f"{build / 'bin'}:{os.environ['PATH']}"}
     env["XDG_STATE_HOME"] = str(checkout / "state")

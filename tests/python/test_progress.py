@@ -46,10 +46,10 @@ def screen(tmp_path, python_path):
 
 
 def test_the_command_shows_iterations_with_their_rate_and_loss(screen, build, root):
-    training = "--model m --implicit --rank 4 --lambda 1 --iterations 1000000 --master local[1]"
+    training = "--model m --implicit --rank 4 --lambda 1 --iterations 100000 --master local[1]"
     ratings = root / "datasets/samples/ratings.csv"
     shown = screen(build / "bin/hibana", "train", ratings, *training.split())
-    shown.wait_for(r"\r\[[#.]{10}\] implicit ALS: iteration \d+ of 1000000, [\d.]+/s.*\x1b\[K")
+    shown.wait_for(r"\r\[[#.]{10}\] implicit ALS: iteration \d+ of 100000, [\d.]+/s.*\x1b\[K")
 
 
 SCRIPT = """

@@ -126,8 +126,7 @@ Progress::Status Progress::of_tasks(const Stage& stage, double now) {
   // Some of a loop's partitions may have nothing to read, and so never say that they have done.
   const bool more_to_read = done > 0 && done < stage.partitions && now - stage.read_at < 0.5;
   if (stage.loop && !amid_files && !more_to_read) {
-    const std::string place = stage.step ? stage.step->loop + ", " : "";
-    return {.text = fmt::format("{}: {}{} so far", stage.name, place, time_text(seconds))};
+    return {.text = fmt::format("{}: {} so far", stage.name, time_text(seconds))};
   }
 
   std::string text = stage.name + ": ";

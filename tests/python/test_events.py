@@ -6,8 +6,9 @@ import socket
 import threading
 from collections import Counter
 
+import pandas as pd
 import pytest
-from hibana import InputError, SparkContext, StorageLevel, graph
+from hibana import InputError, SparkContext, StorageLevel, graph, ml
 from hibana.events import (
     ExecutorJoined,
     ExecutorLost,
@@ -246,3 +247,30 @@ def test_threads_have_no_process_to_kill(own):
     for when in ({}, {"atTask": 1}, {"atStep": 1}):
         with pytest.raises(InputError, match="local-cluster"):
             sc.killExecutor(0, **when)
+
+
+def test_pagerank_outlives_a_kill_at_a_superstep(own):
+    sc = own()
+    links = graph.from_edges([(v, v * v % 31) for v in range(31)], directed=True, partitions=2)
+    calm = links.pagerank(iterations=20)
+    sc.killExecutor(1, atStep=7)
+    with sc.recordEvents() as events:
+        assert dict(links.pagerank(iterations=20)) == dict(calm)
+    assert [lost.executor for lost in events.of(ExecutorLost)] == [1]
+    steps = [step for step in events.of(LoopStep) if step.loop == "pregel"]
+    assert max(step.step for step in steps if step.stage == steps[0].stage) in (7, 8)
+    assert steps[-1].step == 20
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_training_tells_of_its_file_and_of_each_iteration(sc, tmp_path, kind):
+    rows = range(3000)
+    table = pd.DataFrame({"user": [row % 101 for row in rows], "item": [row % 53 for row in rows]})
+    path = tmp_path / f"r.{kind}"
+    getattr(table, f"to_{kind}")(path, index=False)
+    with sc.recordEvents() as events:
+        ml.fit(path, rank=2, iterations=3)
+    assert bytes_read(events) == path.stat().st_size
+    steps = [step for step in events.of(LoopStep) if step.loop == "implicit ALS"]
+    assert [(step.step, step.last_step) for step in steps] == [(1, 3), (2, 3), (3, 3)]
+    assert steps[0].values["loss"] > steps[-1].values["loss"]

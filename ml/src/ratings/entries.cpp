@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "hibana/io/table_reader.hpp"
+#include "hibana/io/team_input.hpp"
 #include "parallel/team.hpp"
 #include "ratings/table.hpp"
 
@@ -76,11 +77,14 @@ Entries read_entries(const Peer& peer, const TablePlan& plan) {
   // both are cut at fractions of the same bytes.
   const std::size_t team = peer.threads();
   std::vector<Entries> parts(team);
+  TeamInput input;
   for_each_share(peer.threads(), team, 1, [&](Share share) {
     Entries& part = parts[share.begin];
-    read_table(plan, (peer.index() * team) + share.begin, peer.count() * team,
-               {.encoders = {&part.users, &part.items}},
-               [&](const TableBatch& batch) { append(part.runs, batch); });
+    input.count([&] {
+      read_table(plan, (peer.index() * team) + share.begin, peer.count() * team,
+                 {.encoders = {&part.users, &part.items}},
+                 [&](const TableBatch& batch) { append(part.runs, batch); });
+    });
   });
 
   Entries all = std::move(parts.front());

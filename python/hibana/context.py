@@ -1,7 +1,6 @@
 """The driver of an application."""
 
 import atexit
-import os
 import sys
 import threading
 import time
@@ -10,13 +9,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
-lazy import filecmp
 lazy import getpass
 
 from hibana import _launching, _native, _settings
+from hibana._added_files import AddedFiles
 from hibana._native import storage
 from hibana._observing import Observing
-from hibana._paths import PathLike, on_this_machine, path_text
+from hibana._paths import PathLike, path_text
 from hibana._scratch import Scratch
 from hibana._sources import Sources
 from hibana._worker import task
@@ -35,7 +34,7 @@ _LEFT_OUT = """
 _JOB_GROUP = "spark.jobGroup.id"
 
 
-class SparkContext(Sources, Observing):
+class SparkContext(Sources, AddedFiles, Observing):
     """Starts executors, makes RDDs, and runs jobs. A process has one active context at a time."""
 
     _active_spark_context: ClassVar[SparkContext | None] = None
@@ -154,37 +153,6 @@ class SparkContext(Sources, Observing):
             raise TypeError(f"an accumulator of {type(value).__name__} needs an AccumulatorParam")
         return Accumulator(self._ledger, value, AddingAccumulatorParam[Any](0))
 
-    def addFile(self, path: PathLike, recursive: bool = False) -> None:
-        """Gives tasks a copy of the file as it is now. `SparkFiles.get` finds it."""
-        name = _whole_path(path)
-        if not (facts := storage.look(name)):
-            raise InputError(f"{path}: no such file or folder")
-        if facts.folder and not recursive:
-            raise InputError(f"{path} is a folder; pass recursive=True")
-        url = name if storage.is_remote(name) else Path(name).as_uri()
-        if url not in self.listFiles:
-            with on_this_machine(facts) as source:
-                self._add_copy(source, path, url)
-
-    def _add_copy(self, source: Path, path: PathLike, url: str) -> None:
-        copy = self._scratch.make("files") / source.name
-        if copy.exists():
-            if filecmp.cmp(source, copy, shallow=False):  # As when it was also submitted.
-                return
-            raise InputError(f"{path}: another file named {source.name} was already added")
-        _native.stage(source, copy)
-        self.listFiles.append(url)
-
-    def addPyFile(self, path: PathLike) -> None:
-        """Lets tasks and the driver import a module, a package's folder, or what a zip holds."""
-        self.addFile(path, recursive=True)
-        copy = self._scratch.make("files") / storage.base_name(_whole_path(path))
-        entry = str(copy if copy.suffix.lower() in (".zip", ".egg", ".whl") else copy.parent)
-        if entry not in self._added_paths:
-            self._added_paths.append(entry)
-            sys.path.insert(1, entry)
-        sys.path_importer_cache.pop(entry, None)
-
     def setCheckpointDir(self, dirName: PathLike) -> None:
         folder = storage.absolute(path_text(dirName))
         storage.make_folder(folder)
@@ -255,11 +223,6 @@ class SparkContext(Sources, Observing):
             properties,
             self._unbatched,
         )
-
-
-def _whole_path(path: PathLike) -> str:
-    text = path_text(path)
-    return text if storage.is_remote(text) else os.path.abspath(text)  # noqa: PTH100
 
 
 def active() -> SparkContext:

@@ -61,7 +61,7 @@ class Als:
 
     def squared_error(self, ratings: RDD[Rating]) -> float:
         x, y = self.users, self.items
-        return ratings.map(lambda r: float(r[2] - x.value[r[0]] @ y.value[r[1]]) ** 2).sum()
+        return float(ratings.map(lambda r: (r[2] - x.value[r[0]] @ y.value[r[1]]) ** 2).sum())
 
     def loss(self, ratings: RDD[Rating]) -> float:
         vectors = [*self.users.value.values(), *self.items.value.values()]

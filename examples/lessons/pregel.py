@@ -22,7 +22,7 @@ def with_joins(sc: SparkContext, meter: Meter) -> int:
     rows = sc.textFile(ROADS, 2).filter(lambda line: not line.startswith("from"))
     roads = rows.map(lambda line: [int(field) for field in line.split(",")])
     roads_out = roads.map(lambda road: (road[0], road[1:])).partitionBy(2).cache()
-    junctions = sc.parallelize([(0, (0, True))]).partitionBy(2)
+    junctions = sc.parallelize([(0, (0.0, True))]).partitionBy(2)
     messages = sc.accumulator(0)
 
     def make_offer(start: tuple[Junction, list[int]]) -> tuple[int, float]:

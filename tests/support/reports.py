@@ -1,5 +1,9 @@
 """Reading what a report has drawn, from Playwright's page."""
 
+import pytest
+
+on_threads = pytest.mark.parametrize("master", ["local[2]"], ids=["threads"])
+on_executors = pytest.mark.parametrize("master", ["local-cluster[2,1,2048]"], ids=["executors"])
 HOSTILE = ["<i>hub</i>", "</script>", "<!--", "a&amp;b", "\"quoted\", 'x'", "$x$", "<img src=x>"]
 
 

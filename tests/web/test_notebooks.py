@@ -12,10 +12,9 @@ from hibana.events import JobStarted
 from hibana.sql import SparkSession
 from IPython.core.formatters import DisplayFormatter
 from playwright.sync_api import expect
-from reports import HOSTILE, frames, has_no_markup, labels, places
+from reports import HOSTILE, frames, has_no_markup, labels, on_executors, on_threads, places
 
 HUB, SCRIPT, COMMENT = HOSTILE[:3]
-on_threads = pytest.mark.parametrize("master", ["local[2]"], ids=["threads"])
 
 
 @pytest.fixture
@@ -59,6 +58,7 @@ def small_network():
     return graph.from_edges(links, directed=False)
 
 
+@on_threads
 def test_an_rdd_shows_its_stages_without_pickling_its_functions(sc, show):
     factor = [1]
     words = sc.parallelize("abca", 2).map(lambda word: (word, 1)).setName(HUB).cache()
@@ -110,6 +110,7 @@ def test_a_frame_runs_a_job_only_when_spark_would(sc, show):
     expect(page.get_by_text("only showing top 3 rows")).to_be_visible()
 
 
+@on_executors
 def test_a_large_graph_is_summarised_only_on_request(show, open_page, write, tmp_path):
     path = write("g.csv", "from,to\n" + "".join(f"{n // 3},{n}\n" for n in range(1, 5000)))
     tree = graph.read(path, directed=False)

@@ -5,12 +5,12 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
-from reports import HOSTILE, has_no_markup, labels, result
+from reports import HOSTILE, has_no_markup, labels, on_executors, on_threads, result
 
-on_threads = pytest.mark.parametrize("master", ["local[2]"], ids=["threads"])
 ROUTE = "distances g.csv --directed --from s"
 
 
+@on_executors
 def test_a_report_has_the_command_its_rows_its_notices_and_the_run(report, hibana, write):
     write("g.csv", "from,to\n" + "".join(f"s,{n}\n" for n in range(130)))
     output, page = report(ROUTE)

@@ -5,9 +5,8 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from reports import labels, places
+from reports import labels, on_executors, on_threads, places
 
-on_threads = pytest.mark.parametrize("master", ["local[2]"], ids=["threads"])
 METRO = "metro-links.csv metro-demands.csv --undirected"
 
 
@@ -54,6 +53,18 @@ def test_alternatives_are_drawn_with_the_closed_links(report):
     assert [text.split(":")[0] for text in labels(page, ".answer .links .down")] == ["express"]
 
 
+@on_threads
+def test_a_map_zooms_and_tells_what_is_pointed_at(report):
+    _, page = report("distances backbone.csv --undirected --from Alder")
+    page.locator(".answer [data-name=Yew]").hover()
+    expect(page.locator(".answer .tooltip")).to_have_text("Yew: cost 47")
+    span = math.dist(places(page)["Alder"], places(page)["Yew"])
+    page.locator(".answer").get_by_role("button", name="Zoom in").click()
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert math.dist(places(page)["Alder"], places(page)["Yew"]) == pytest.approx(2 * span, 0.01)
+
+
+@on_threads
 @pytest.mark.parametrize("command", ["pagerank", "betweenness"])
 def test_vertices_show_their_values(report, command):
     output, page = report(f"{command} backbone.csv --undirected")
@@ -61,6 +72,7 @@ def test_vertices_show_their_values(report, command):
     assert figures(page, ".answer circle") == {name: [float(value)] for name, value in rows}
 
 
+@on_executors
 def test_each_component_has_one_colour(report, write):
     write("g.csv", "from,to\na,b\nb,c\nx,y\nz,z\n")
     output, page = report("components g.csv --undirected")
@@ -74,11 +86,13 @@ def test_each_component_has_one_colour(report, write):
     )
 
 
+@on_threads
 def test_links_show_their_loads(report):
     output, page = report(f"traffic {METRO}")
     assert figures(page, ".links path") == loads(output.rows, "load", "utilization")
 
 
+@on_executors
 def test_each_of_the_worst_failures_shows_the_traffic_without_it(report, hibana):
     output, page = report(f"failures {METRO} --fail links,groups")
     assert figures(page, ".links path") == loads(output.rows, "worst_load", "worst_utilization")
@@ -152,6 +166,7 @@ def test_a_large_map_is_summarised_and_its_route_shows(report, write, tmp_path, 
     assert at["1"][1] > at["22500"][1]
 
 
+@on_executors
 def test_each_dot_of_a_large_social_graph_shows_its_highest_rank(report, hibana):
     hibana("generate social --size 8000 --output g.csv")
     output, page = report("pagerank g.csv --directed --partitions 3")

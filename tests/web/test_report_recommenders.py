@@ -4,9 +4,8 @@ import json
 
 import pytest
 from playwright.sync_api import expect
-from reports import HOSTILE, has_no_markup
+from reports import HOSTILE, has_no_markup, on_executors, on_threads
 
-on_threads = pytest.mark.parametrize("master", ["local[2]"], ids=["threads"])
 SETTINGS = "--rank 4 --iterations 3 --lambda 2 --alpha 3"
 TITLES = {f"i{n}": f"{HOSTILE[n % 3]} {n}" for n in range(1000)}
 
@@ -82,6 +81,7 @@ def test_a_warm_start_does_not_leak_into_the_held_out_figures(report, hibana):
     assert metrics(warm) == expected
 
 
+@on_executors
 def test_tuning_shows_a_curve_for_each_trial(report):
     flags = "--implicit --rank 2,4 --lambda 2 --alpha 3 --iterations 3"
     output, page = report(f"tune ratings.csv --model m {flags}")

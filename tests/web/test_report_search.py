@@ -7,9 +7,7 @@ from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
-from reports import frames, labels
-
-on_threads = pytest.mark.parametrize("master", ["local[2]"], ids=["threads"])
+from reports import frames, labels, on_executors, on_threads
 
 
 def supersteps(arcs, origins, limit=math.inf):
@@ -70,6 +68,7 @@ def test_frames_are_the_supersteps_on_the_commands_partitions(report, arcs):
     assert last == {row["vertex"]: row["cost"].replace("inf", "") for row in output.rows}
 
 
+@on_executors
 def test_a_search_heeds_direction_closures_and_a_limit(report, arcs):
     _, page = report("distances g.csv --directed --to v9 --to v40 --without v5 --limit 22")
     check(page, [(b, a, cost) for a, b, cost in arcs if "v5" not in (a, b)], ["v9", "v40"], 22)

@@ -104,12 +104,18 @@ function networkMap(network) {
       const {d, middle: [x, y], outwards: [dx, dy]} =
           lineCourse(line, placeOf(line.from), placeOf(line.to), arrow);
       dressMark(lineMarks[line.index], look, {d, 'stroke-width': thickness.toFixed(2)});
+      if (!look.label) continue;
       const gap = 3 + (arrow || thickness / 2);
-      const spots = half =>
-          (line.lane ? [1] : [
-            1, -1
-          ]).map(side => [x + side * dx * (half + gap), y + side * dy * (7 + gap)]);
-      if (look.label) labels.push({...look, text: look.label, spots, kind: 'of-link'});
+      const [[x0, y0], [x1, y1]] = [line.from, line.to].map(placeOf);
+      const beside = (half, side, shift = 0) =>
+          [x + shift * (x1 - x0) + side * dx * (half + gap),
+           y + shift * (y1 - y0) + side * dy * (7 + gap)];
+      // A straight line's label can slide along it, so the others choose first.
+      const ways = line.lane ? [[1], [1, 0.12], [1, -0.12]] :
+                               [0, -0.2, 0.2].flatMap(shift => [[1, shift], [-1, shift]]);
+      const spots = half => ways.map(way => beside(half, ...way));
+      const label = {...look, text: look.label, spots, kind: 'of-link', middle: [x, y]};
+      line.lane ? labels.unshift(label) : labels.push(label);
     }
   }
 
@@ -126,7 +132,8 @@ function networkMap(network) {
     const room = Math.sqrt(size.area / dots.length) * view.k;
     const grain = Math.max(0.22, Math.min(1.15, Math.sqrt(room / 100)));
     if (linesToo) paintLines(Math.max(grain, 0.45), lineLabels = []);
-    const [labels, taken] = [[...lineLabels], []];
+    const labels = [...lineLabels];
+    const taken = labels.map(({middle: [x, y]}) => [x - 2, y - 2, x + 2, y + 2]);
     for (const dot of dots) {
       const look = looks.dot(dot);
       const [x, y] = placeOf(dot);

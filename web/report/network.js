@@ -4,7 +4,10 @@ function networkCaption({vertices, links, dots, lines, detail, coordinates, laye
   const size = `${formatCount(vertices)} ${vertices === 1 ? 'vertex' : 'vertices'} and ${
       countOf(links, 'link')}`;
   const unplaced = d3.sum(dots, dot => dot.at ? 0 : dot.count);
-  const where = {degrees: 'by longitude and latitude', plane: 'at their coordinates'}[coordinates];
+  const where = {
+    degrees: 'at their coordinates, taken for longitude and latitude',
+    plane: 'at their coordinates'
+  }[coordinates];
   const named = dots.some(dot => typeof dot.value === 'string');
   const summary = {
     squares: 'each for the vertices in one square of a grid',
@@ -14,9 +17,10 @@ function networkCaption({vertices, links, dots, lines, detail, coordinates, laye
     summary ? `${size}, summarised as ${countOf(dots.length, 'dot')}, ${summary}, and the ${
                   formatCount(lines.length)} main bundles of links between them.` :
               `${size}.`,
-    where ? `They are placed ${where}${
-                unplaced ? `, but for ${formatCount(unplaced)} with none` : ''}.` :
-            'There are no coordinates, so places show only what is linked.',
+    where ?
+        `They are placed ${where}${
+            unplaced ? `; ${formatCount(unplaced)} with none lie beside their neighbours` : ''}.` :
+        'There are no coordinates, so places show only what is linked.',
     summary && measure &&
         (layers.length > 0 ? 'A bundle shows its busiest link.' :
              named         ? `A dot shows the ${measure} of its best-linked vertex.` :

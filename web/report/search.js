@@ -4,7 +4,7 @@ function searchCaption({search, whole}) {
   const {sizes, samePartitions, stride, finished, supersteps, backward} = search;
   const where = samePartitions ?
       `on the command’s own ${countOf(sizes.length, 'partition')}. The command’s search, which ` +
-          'takes near vertices first, has none.' :
+          'takes near vertices first, has no supersteps.' :
       `on ${countOf(sizes.length, 'partition')} made for it. The answer was found in one process.`;
   return [
     `For this page, the search ran again as Bellman-Ford in Pregel’s supersteps, ${where}`,

@@ -1,6 +1,6 @@
 // How values on vertices and loads on links become colours and sizes, each with its legend.
 
-const valueRamp = share => d3.interpolateViridis(0.14 + 0.8 * share);
+const valueRamp = share => d3.interpolateViridis(0.22 + 0.73 * share);
 
 function keyEntry(colour, text, dashed) {
   return el('span', {}, swatch(colour, dashed), text);
@@ -120,7 +120,8 @@ function shadeLines(network, layer) {
   function look({index, cost}) {
     if (closed.has(index)) return {kind: 'down', size: 2.5, detail: 'closed'};
     if (!network.whole || !network.hasCosts) return {};
-    const label = network.lines.length <= 40 && formatNumber(cost);
+    const label =
+        network.lines.length <= 40 && ['', 'cost'].includes(network.measure) && formatNumber(cost);
     return {detail: `cost ${cost}`, label, importance: -1};
   }
   return {look, legend: closed.size > 0 && keyEntry('var(--bad)', 'closed', true)};

@@ -46,7 +46,8 @@ def html_of(last: Lineage[Any]) -> str:
     for step in shown:
         above = max((depths.get(parent, 0) for parent in step["parents"]), default=0)
         depths[step["dataset"]] = above + 1 if step["kind"] == "narrow" else 1
-    height = min(290 + 66 * max(depths.values(), default=0), 760)
+    branches = 1 + sum(len(step["parents"]) > 1 for step in shown)
+    height = min(150 + branches * (110 + 66 * max(depths.values(), default=0)), 1000)
     cut = f": the last {len(shown)} of its {len(steps):,} steps" * (len(shown) < len(steps))
     picture = _notebook.frame("lineage", "Lineage", json.dumps({"steps": shown}), height)
     return _notebook.paragraph(f"{last!r}{cut}") + picture

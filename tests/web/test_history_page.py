@@ -67,6 +67,9 @@ def test_a_long_run_has_exact_totals_and_says_what_it_joined(serve, history, ope
     expect(ticks).not_to_have_text(whole)
     timeline.get_by_role("button", name="Fit").click()
     expect(ticks).to_have_text(whole)
+    brush = timeline.locator(".overlay")
+    brush.drag_to(brush, source_position={"x": 100, "y": 30}, target_position={"x": 200, "y": 30})
+    expect(ticks).not_to_have_text(whole)
 
 
 def test_a_run_that_is_not_there_is_refused_in_words(history, open_page):

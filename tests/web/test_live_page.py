@@ -137,6 +137,15 @@ def test_the_page_stays_when_its_driver_is_gone(drive, open_page):
     expect(tile(view(page, "Jobs"), "Tasks done")).to_have_text("4")
 
 
+def test_spills_are_charted(serve, open_page):
+    flags = ["--master=local[2]", "--conf=hibana.executor.memory=32m", "--conf=hibana.ui.port=0"]
+    worker = serve("hibana_dataset_worker", "--ui", *flags)
+    print("sort 3000000 1", file=worker.process.stdin, flush=True)
+    spills = card(view(open_page(worker.address), "Memory"), "Spilled to disk")
+    assert "descents" in worker.process.stdout.readline()
+    expect(read_off(spills, "End")).to_contain_text(re.compile(r"Executor 0: [\d.]+\s[KM]iB"))
+
+
 def test_supersteps_are_charted(command_page, write):
     write("ring.csv", "from,to\n" + "".join(f"{n},{(n + 1) % 30}\n" for n in range(30)))
     loops = view(

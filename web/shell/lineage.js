@@ -43,12 +43,14 @@ function layOutStage(steps) {
 /** Where a stage reads what an earlier one computed: {from, to} are their indices. */
 function handOvers(stages) {
   const makers = new Map();
-  return stages.flatMap(({steps}, to) => steps.flatMap(({dataset, kind, cached, reused}, index) => {
-    const computed = !reused && (index === steps.length - 1 || kind === 'narrow');
-    const earlier = makers.get(dataset) ?? [];
-    if (computed && (cached || kind !== 'narrow')) makers.set(dataset, [...earlier, to]);
-    return computed ? [] : earlier.map(from => ({from, to, dataset}));
-  }));
+  return stages.flatMap(
+      ({steps, tasks}, to) => steps.flatMap(({dataset, kind, cached, reused}, index) => {
+        const computed = !reused && (index === steps.length - 1 || kind === 'narrow');
+        const earlier = makers.get(dataset) ?? [];
+        const stored = computed && (cached || kind !== 'narrow') && tasks?.succeeded !== 0;
+        if (stored) makers.set(dataset, [...earlier, to]);
+        return computed ? [] : earlier.map(from => ({from, to, dataset}));
+      }));
 }
 
 /** A line, and its head. That points as the line's last leg does. */
@@ -142,7 +144,7 @@ function lineage() {
     const shape = JSON.stringify([room > 600, stages.map(stage => stage.steps)]);
     if (shape !== layout.shape) layout = {shape, ...layOutLineage(stages, room > 600)};
     const {width, height, boxes, corners, paths} = layout;
-    const scale = Math.max(0.75, Math.min(1, room / width));
+    const scale = Math.max(0.7, Math.min(1, room / width));
     fill(
         picture,
         svg('svg',

@@ -1,6 +1,7 @@
 // What a timeline is drawn of: a band for each executor, and in it a lane for each core.
 
 const everyLane = -1;
+const mostColouredStages = 100;
 
 function runningBars(run) {
   return run.executors.flatMap(
@@ -15,6 +16,20 @@ function runningBars(run) {
                                                  tasks: 1,
                                                  running: true
                                                })));
+}
+
+/** Thousands of slivers would look like one solid bar, so those that end together are joined. */
+function joinSlivers(bars, grain) {
+  if (bars.length < 1000) return bars;
+  const isSliver = bar => bar.end - bar.start < grain && !bar.running;
+  const place = (bar, index) =>
+      isSliver(bar) ? `${bar.executor} ${bar.lane} ${Math.floor(bar.end / grain)}` : index;
+  const joined = [...Map.groupBy(bars, place).values()].map(group => {
+    const sum = field => d3.sum(group, bar => bar[field]);
+    const sums = {busy: sum('busy'), tasks: sum('tasks'), failed: sum('failed')};
+    return {...group.at(-1), start: group[0].start, ...sums};
+  });
+  return joined.sort((a, b) => a.end - b.end);
 }
 
 /** Where each executor's band lies. */
@@ -45,15 +60,15 @@ function boxOfBar(bar, band, x) {
 }
 
 /** One path for each look, since thousands of elements would be slow. */
-function drawBars(boxes) {
+function drawBars(boxes, byStage) {
   const look = ({bar}) => {
     const busy = bar.tasks > 1 ? bar.busy / (bar.end - bar.start) || 1 : 1;
-    const opacity = Math.min(1, Math.max(0.4, Math.ceil(4 * busy) / 4));
+    const opacity = 0.25 + 0.75 * Math.min(1, Math.round(8 * busy) / 8);
     return JSON.stringify({
       class: bar.running ? 'bars running' :
           bar.failed     ? 'bars failed' :
                            'bars',
-      color: bar.failed ? 'var(--bad)' : colourOf(bar.stage),
+      color: bar.failed ? 'var(--bad)' : colourOf(byStage ? bar.stage : 0),
       opacity,
     });
   };
@@ -94,12 +109,13 @@ function describeBar(bar, run) {
   return [stage, `${what}, on executor ${bar.executor}`, `${outcome} ${length}`];
 }
 
-function barLegend(bars, run) {
-  const stages = [...new Set(bars.map(bar => bar.stage))].sort(d3.ascending);
+function barLegend(bars, stages, run) {
   const entry = (colour, text) => el('span', {}, swatch(colour), shortened(text, 40));
   return [
     stages.length <= 8 ? stages.map(id => entry(colourOf(id), stageName(id, run))) :
-                         el('span', {}, 'Colours tell stages apart.'),
+                         el('span', {},
+                            stages.length <= mostColouredStages ? 'Colours tell stages apart.' :
+                                                                  'Zoom in to tell stages apart.'),
     bars.some(bar => bar.failed) && entry('var(--bad)', 'Failed or lost'),
     bars.some(bar => bar.running) && el('span', {}, 'Dashed: not finished'),
   ];

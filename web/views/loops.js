@@ -22,10 +22,17 @@ const knownValues = new Map([
       caption: 'What training makes smaller. When it levels off, more iterations gain little.'
     }
   ],
+  ['rmse', {title: 'Held-out RMSE', caption: 'The error on ratings that training has not seen.'}],
+  [
+    'ndcg@10', {
+      title: 'Held-out NDCG@10',
+      caption: 'How high the items that training has not seen are ranked.'
+    }
+  ],
 ]);
 
 function stepNoun(loop) {
-  return loop.name === 'pregel' ? 'Superstep' : 'Iteration';
+  return loop.values.some(({name}) => name === 'active') ? 'Superstep' : 'Iteration';
 }
 
 function loopCharts(loop, curves) {
@@ -43,7 +50,8 @@ function loopCharts(loop, curves) {
   const time = chart({x, kind: 'bars', format: formatSeconds});
   const timeCard = card(
       'Computing and waiting',
-      'A step ends only when all partitions have heard from each other. These are one thread’s times.',
+      'A step ends only when all partitions have heard from each other. These are one ' +
+          'thread’s times.',
       time.node);
   const work = chart({x: 'Partition', kind: 'bars', format: formatCount});
   const workCard = card(
@@ -101,10 +109,10 @@ function loopTiles(loop, curves, stage, run) {
   ];
 }
 
-/** The one that is running, or else the one of several steps that took longest. */
+/** The one that is running, or else the one that took longest. */
 function mainLoop({loops, stage}) {
-  const seconds = ({computing, waiting, step, firstStep}) =>
-      step > firstStep ? computing.total + waiting.total : -1;
+  const isPreparation = ({name, step, firstStep}) => step === firstStep || name === 'partitioning';
+  const seconds = loop => isPreparation(loop) ? -1 : loop.computing.total + loop.waiting.total;
   return loops.findLast(loop => stage.get(loop.stage)?.end === null) ??
       loops.toSorted((a, b) => seconds(a) - seconds(b)).at(-1);
 }

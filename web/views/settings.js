@@ -1,7 +1,10 @@
 defineRunView('settings', 'Settings', root => {
   const settings = table(
       [
-        {title: 'Key', cell: ([key]) => el('code', {class: 'message'}, key)},
+        {
+          title: 'Key',
+          cell: ([key]) => el('code', {}, key.split(/(?=\.)/).map(part => [part, el('wbr')]))
+        },
         {title: 'Value', cell: ([, value]) => el('code', {class: 'message'}, value)},
       ],
       {most: Infinity, empty: 'They were not recorded.'});

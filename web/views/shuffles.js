@@ -33,8 +33,7 @@ defineRunView('shuffles', 'Shuffles', root => {
           'All the values of a key go to one partition, so a common key makes a tall bar.',
           bytes.node, grouped.node),
       card(
-          'Time by partition',
-          'A stage takes as long as its slowest task, however many cores there are.',
+          'Time by partition', 'A stage waits for its slowest task, however many cores there are.',
           seconds.node));
   const list = table(
       [
@@ -45,7 +44,12 @@ defineRunView('shuffles', 'Shuffles', root => {
         },
         {title: 'Job', wide: true, cell: stage => jobLink(stage.job, run)},
         {title: 'Read', numeric: true, cell: stage => bytesOrNothing(stage.tasks.read)},
-        {title: 'Written', numeric: true, cell: stage => bytesOrNothing(stage.tasks.written)},
+        {
+          title: 'Written',
+          numeric: true,
+          wide: true,
+          cell: stage => bytesOrNothing(stage.tasks.written)
+        },
         {title: 'Skew of bytes read', numeric: true, cell: stage => skewCell(stage, 1)},
         {title: 'Skew of time', numeric: true, wide: true, cell: stage => skewCell(stage, 0)},
       ],

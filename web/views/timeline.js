@@ -46,13 +46,15 @@ function timeline() {
     const present = run.executors.filter(({start, end}) => start <= to && (end ?? to) >= from);
     const seen = all.filter(bar => bar.end > from && bar.start < to);
     const {bands, bottom} = layOutBands(present, seen);
-    boxes = seen.filter(bar => bands.has(bar.executor))
+    const stages = [...new Set(seen.map(bar => bar.stage))].sort(d3.ascending);
+    boxes = joinSlivers(seen, 3 * (to - from) / width)
+                .filter(bar => bands.has(bar.executor))
                 .map(bar => boxOfBar(bar, bands.get(bar.executor), x));
 
     picture.setAttribute('height', bottom + 22);
     fill(
         marks, svg('g', {}, [...bands.values()].map(band => drawBand(band, x, run))),
-        drawBars(boxes));
+        drawBars(boxes, stages.length <= mostColouredStages));
     const count = Math.max(2, width / 130);
     const ticks = x.ticks(count).filter(tick => x(tick) > 16 && x(tick) < width - 16);
     d3.select(axis)
@@ -64,7 +66,7 @@ function timeline() {
     if (brush.extent()()[1].join() !== [width, bottom].join()) {
       d3.select(brushing).call(brush.extent([[0, 0], [width, bottom]]));
     }
-    fill(legend, barLegend(seen, run));
+    fill(legend, barLegend(seen, stages, run));
     joined.update(joinedRemark(seen, run));
   }
 

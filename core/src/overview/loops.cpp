@@ -43,8 +43,8 @@ void Folder::operator()(const event::LoopStep& step) {
   extend(loop.computing, {at, sane(step.computing), steps});
   extend(loop.waiting, {at, sane(step.waiting), steps});
 
-  // Pregel tells of quick supersteps together, with their sums.
-  const double weight = step.loop == "pregel" ? steps : 1;
+  // Pregel tells of quick supersteps together, with their sums. It also cuts graphs up.
+  const double weight = step.loop == "pregel" || step.loop == "partitioning" ? steps : 1;
   for (const auto& [whole_name, value] : step.values) {
     std::string name = clipped(whole_name);
     auto curve = std::ranges::find(loop.values, name, &Curve::name);

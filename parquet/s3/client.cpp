@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -17,6 +18,9 @@ namespace {
 
 namespace fs = arrow::fs;
 
+/// The exit waits for any request under way, such as that of an event log which was given up.
+std::atomic<bool> exiting;
+
 /// The SDK's own strategies stop retrying once many requests have failed, which is when a job
 /// with many tasks needs it most.
 class Retries final : public fs::S3RetryStrategy {
@@ -24,7 +28,7 @@ class Retries final : public fs::S3RetryStrategy {
   explicit Retries(int attempts) : attempts_(attempts) {}
 
   bool ShouldRetry(const AWSErrorDetail& error, std::int64_t retries) override {
-    return error.should_retry && retries + 1 < attempts_;
+    return error.should_retry && retries + 1 < attempts_ && !exiting;
   }
 
   std::int64_t CalculateDelayBeforeNextRetry(const AWSErrorDetail& /*error*/,
@@ -54,6 +58,7 @@ void start_sdk() {
 void stop_sdk_at_exit() {
   static const pid_t owner = [] {
     std::atexit([] {
+      exiting = true;
       if (getpid() == owner) (void)fs::EnsureS3Finalized();
     });
     return getpid();

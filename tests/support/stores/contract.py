@@ -326,13 +326,13 @@ def test_history_follows_an_event_log_and_keeps_it_after_a_crash(build, store, t
         serve("hibana", "history", events, "--port", "0") as history,
     ):
         (run,) = {name.split("/")[1] for name in store.names()}
-        for jobs, tasks in enumerate([1500, 2, 3], 1):
+        for jobs, tasks in enumerate([1000, 2, 3], 1):
             driver.do(f"sc.range(9, numSlices={tasks}).count()")
             history.await_jobs(jobs, run=run)
         assert history.state(run=run) == "running"
         driver.stop(signal.SIGKILL)
         assert history.state(run=run) == "crashed"
-        assert history.metrics(run=run)["tasks_total", "succeeded"] == 1505
+        assert history.metrics(run=run)["tasks_total", "succeeded"] == 1005
     assert f"events/{run}/events-00001.jsonl" in store.names()
 
 

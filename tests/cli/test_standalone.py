@@ -61,7 +61,7 @@ def test_a_driver_on_a_worker_has_logs_and_a_status_and_can_be_killed(cluster):
     assert cluster(f"{submit} --no-wait --name sleeper {waits}").stdout == "app-2\n"
     cluster.wait_until(lambda: cluster("hibana logs app-2").stdout == "up\n")
     others = cluster(f"hibana applications --master {cluster.url}", XDG_STATE_HOME="/nowhere")
-    assert re.fullmatch(r",sleeper,.*,cluster,.*,running,", others.stdout.splitlines()[-1])
+    assert re.fullmatch(r",sleeper,.*,cluster,.*,running,,", others.stdout.splitlines()[-1])
     cluster("hibana kill app-2")
     ends = [(row["state"], row["exit_status"]) for row in cluster.applications()]
     assert ends == [("failed", "7"), ("killed", "143")]

@@ -30,6 +30,7 @@ Evaluation rehearse(Context& context, const std::string& folder, const std::stri
   TrainOptions cold = options;
   cold.warm_start.reset();
   cold.resume = false;
+  cold.overwrite = true;  // On a store, a folder inside a staged one is written in place.
   detail::Trainer trainer(training, join_path(scratch.staging(), "model"), cold);
   detail::Fits fits = trainer.plan(cold);
   for (const detail::Part part : detail::all_parts) {

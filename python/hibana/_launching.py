@@ -14,6 +14,7 @@ lazy import traceback
 
 from hibana import _native
 from hibana.conf import ENVIRONMENT_PREFIX, SparkConf
+from hibana.errors import JobError
 
 # There is a worker for each core already.
 _THREAD_COUNTS = """
@@ -54,27 +55,45 @@ def start(settings: dict[str, str], conf: SparkConf) -> _native.Application:
         _worker(),
         _worker_environment(conf),
     )
+    _give_directions(application)
+    return application
+
+
+def switch_page(application: _native.Application, *, on: bool) -> None:
+    with contextlib.suppress(JobError):  # A fork has no page, and no run needs one.
+        application.switch_page(on)
+        if on:
+            _give_directions(application)
+
+
+def _give_directions(application: _native.Application) -> None:
     if directions := application.page_directions():
         if os.isatty(2):  # It then holds the token, and a logger may write to a file.
             os.write(2, f"{directions}\n".encode())
         else:
             logging.getLogger("hibana").warning("%s", directions)
-    return application
 
 
-def _failure() -> str:
+def _failure(handled: BaseException | None) -> str:
     """The exception that is on its way out of the program, or that has ended it."""
     interactive = hasattr(sys, "ps1") or sys.flags.interactive
-    error = sys.exception() or (None if interactive else getattr(sys, "last_exc", None))
+    error = sys.exception()
+    if error is None or error is handled:
+        error = None if interactive else getattr(sys, "last_exc", None)
     if error is None or (isinstance(error, SystemExit) and not error.code):
         return ""
     return "".join(traceback.format_exception_only(error)).strip()
 
 
-def stop(application: _native.Application) -> None:
-    """With `hibana.ui.wait`, the main thread then serves the page until Ctrl-C."""
-    kept_page = application.stop(_failure().encode(errors="backslashreplace"))
-    if kept_page is not None and threading.current_thread() is threading.main_thread():
+def stop(
+    application: _native.Application, handled: BaseException | None = None, *, wait: bool = True
+) -> None:
+    """With `hibana.ui.wait`, the main thread then serves the page until Ctrl-C.
+
+    `handled` is an exception that the program has caught, and so is no failure.
+    """
+    kept_page = application.stop(_failure(handled).encode(errors="backslashreplace"))
+    if wait and kept_page is not None and threading.current_thread() is threading.main_thread():
         with contextlib.suppress(KeyboardInterrupt):
             sys.stdout.flush()
             logging.getLogger("hibana").warning("the run is over; its page stays until Ctrl-C")

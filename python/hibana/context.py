@@ -68,6 +68,7 @@ class SparkContext(Sources, AddedFiles, Observing):
         self.appName = self._conf.get("spark.app.name", "")
         self.startTime = time.time_ns() // 1_000_000
         self.applicationId = f"hibana-{self.startTime}"
+        self._handled = sys.exception()  # It may be made in an `except` block.
         self._ledger = Ledger()
         self._checkpoint_folder = settings.get("hibana.checkpoint.dir")
         self._checkpoints: deque[tuple[Lineage[Any], str]] = deque()
@@ -79,6 +80,7 @@ class SparkContext(Sources, AddedFiles, Observing):
                 raise InputError(
                     f"{running!r} is still running; stop it, or use SparkContext.getOrCreate()"
                 )
+            _set_implicit_aside(True)
             self._application = _launching.start(settings, self._conf)
             self._scratch = Scratch(
                 self._application.shared_folder or settings.get("hibana.local.dir")
@@ -110,7 +112,8 @@ class SparkContext(Sources, AddedFiles, Observing):
             if SparkContext._active_spark_context is self:
                 SparkContext._active_spark_context = None
         atexit.unregister(self.stop)
-        _launching.stop(self._application)
+        _launching.stop(self._application, self._handled)
+        self._handled = None
         self._scratch.remove()
         sys.path[:] = [entry for entry in sys.path if entry not in self._added_paths]
 
@@ -118,6 +121,7 @@ class SparkContext(Sources, AddedFiles, Observing):
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._handled = None if any(exception) else sys.exception()
         self.stop()
 
     def __repr__(self) -> str:
@@ -232,6 +236,15 @@ def active() -> SparkContext:
 
 
 _implicit: _native.Application | None = None
+_implicit_is_aside = False
+
+
+def _set_implicit_aside(aside: bool) -> None:
+    """The page's port and file, and the wait at the end, are for the engine that is in use."""
+    global _implicit_is_aside
+    if _implicit is not None and aside != _implicit_is_aside:
+        _launching.switch_page(_implicit, on=not aside)
+        _implicit_is_aside = aside
 
 
 def application() -> _native.Application:
@@ -245,5 +258,7 @@ def application() -> _native.Application:
             in_task = SparkConf(False).setMaster("local[1]").set("hibana.progress", "false")
             conf = in_task if task.current else SparkConf()
             _implicit = _launching.start(dict(_settings.engine_settings(conf)), conf)
-            atexit.register(_launching.stop, _implicit)
+            engine = _implicit
+            atexit.register(lambda: _launching.stop(engine, wait=not _implicit_is_aside))
+        _set_implicit_aside(False)
         return _implicit

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import resource
 import signal
 import stat
@@ -88,6 +89,10 @@ def test_a_failed_command_logs_its_error(run):
         ("sc = SparkContext(conf=conf); 1 / 0", 1, "ZeroDivisionError: division by zero"),
         ("with SparkContext(conf=conf): exit(3)", 3, "SystemExit: 3"),
         ("with SparkContext(conf=conf): exit(0)", 0, ""),
+        ("try: 1 / 0\nexcept Exception:\n with SparkContext(conf=conf): pass", 0, ""),
+        ("try: 1 / 0\nexcept Exception: SparkContext(conf=conf).stop()", 0, ""),
+        ("sc = SparkContext(conf=conf)\ntry: 1 / 0\nexcept Exception:\n with sc: pass", 0, ""),
+        ("try: {}[0]\nexcept Exception:\n with SparkContext(conf=conf): raise", 1, "KeyError: 0"),
     ],
 )
 def test_python_logs_how_its_program_ended(run, program, status, error):
@@ -103,6 +108,39 @@ def test_sparks_folder_gets_a_log_only_if_sparks_switch_is_on(run, write, tmp_pa
     assert not (tmp_path / "logs").exists()
     run(line.format("--conf spark.eventLog.enabled=true"))
     assert listed(run, "state") == [("finished",)]
+
+
+SWITCHED_ON = (
+    "hibana submit --conf spark.eventLog.enabled=true {} hibana generate backbone --size 4"
+)
+
+
+@pytest.mark.parametrize("found", ["nothing", "sticky", "open to all", "a link", "another's"])
+def test_sparks_default_folder_is_used_only_if_no_other_user_controls_it(run, tmp_path, found):
+    usual = tmp_path / "tmp" / "spark-events"
+    if found == "a link":
+        usual.symlink_to(tmp_path)
+    elif found != "nothing":
+        usual.mkdir()
+        usual.chmod({"sticky": 0o1777, "open to all": 0o777, "another's": 0o755}[found])
+    if found == "another's":
+        if os.geteuid() != 0:
+            pytest.skip("only root can give a folder away")
+        os.chown(usual, 12345, 12345)
+    run(SWITCHED_ON.format(""))
+    own = usual.with_name(f"spark-events-{os.geteuid()}")
+    used = usual if found in ("nothing", "sticky") else own
+    assert events_in(used)[-1]["event"] == "ApplicationEnded"
+    assert stat.S_IMODE(used.stat().st_mode) == (0o1777 if found == "sticky" else 0o700)
+
+
+@pytest.mark.parametrize("flags", ["", "--conf spark.eventLog.dir=tmp/spark-events"])
+def test_a_log_that_spark_keys_asked_for_is_refused_in_their_names(run, tmp_path, flags):
+    for name in ("spark-events", f"spark-events-{os.geteuid()}"):
+        (tmp_path / "tmp" / name).touch()
+    error = run(SWITCHED_ON.format(flags), status=2).stderr
+    assert "spark.eventLog.dir, or set spark.eventLog.enabled=false" in error
+    assert "hibana.events" not in error
 
 
 @pytest.mark.parametrize(

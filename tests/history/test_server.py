@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from pages import TIMEOUT
+from pages import TIMEOUT, Served
 
 KEPT = "--ui-wait --conf hibana.ui.port=0"
 
@@ -148,6 +148,52 @@ def test_a_submitted_application_has_a_page_to_which_the_list_leads(serve, run, 
     assert row["page"] == str(served.file)
     served.process.communicate("\n", TIMEOUT)
     assert not served.file.exists()
+
+
+TAKING_TURNS = """
+import hibana
+from hibana import graph
+
+def rank():
+    graph.from_edges([(0, 1)], directed=True).pagerank(iterations=1)
+
+rank()
+input()
+with hibana.SparkContext() as sc:
+    sc.range(3).count()
+if input():
+    rank()
+    input()
+"""
+
+
+@pytest.mark.parametrize("more_work", [False, True])
+def test_the_page_of_a_script_is_that_of_the_engine_in_use(serve, write, more_work):
+    write("job.py", TAKING_TURNS)
+    wait = "false" if more_work else "true"
+    first = serve(f"hibana submit --conf spark.ui.port=0 --conf hibana.ui.wait={wait} job.py")
+    print(file=first.process.stdin, flush=True)
+    assert first.await_line("address is in (.*)")[1] == str(first.file)
+    if more_work:
+        print("yes", file=first.process.stdin, flush=True)
+        assert first.await_line("address is in (.*)")[1] == str(first.file)
+        first.address = first.file.read_text().strip()
+        first.await_jobs(1)
+    else:
+        first.await_line("the run is over")
+        second = Served(first.process, first.file, first.file.read_text().strip())
+        assert second.token != first.token
+        assert [job["action"] for job in second.data()["jobs"]] == ["count"]
+        first.process.send_signal(signal.SIGINT)
+    first.process.communicate("\n", TIMEOUT)
+    assert first.process.returncode == 0
+
+
+def test_every_superstep_is_counted_though_few_are_published(serve, write):
+    write("g.csv", "from,to\n0,1\n1,0\n")
+    served = serve(f"hibana pagerank g.csv --directed --iterations 5000 --master local[1] {KEPT}")
+    served.await_line("the run is over")
+    assert served.metrics()["loop_steps_total",] == 5001  # Superstep 0 sends the first ranks.
 
 
 @pytest.mark.parametrize(

@@ -166,8 +166,9 @@ def test_a_listener_may_use_the_context_and_its_error_cancels_the_action(sc):
     assert [job.error for job in events.of(JobEnded)] == [""]
 
 
-def test_memory_and_spills_are_told_once_the_work_is_over(own):
-    sc = own("local[1]")
+@pytest.mark.parametrize("master", ["local[1]", "local-cluster[1,1,512]"])
+def test_memory_and_spills_are_told_before_the_job_ends(own, master):
+    sc = own(master)
     texts = sc.range(100, numSlices=1).map(lambda _: os.urandom(50_000))
     kept = [
         texts.map(bytes).persist(level)
@@ -175,12 +176,17 @@ def test_memory_and_spills_are_told_once_the_work_is_over(own):
     ]
     with sc.recordEvents() as events:
         assert [each.count() for each in kept] == [100, 100]
-        wait_until(
-            lambda: sc.executorNumbers() and any(m.spilled >= 5e6 for m in events.of(MemoryUsed))
-        )
     memory = events.of(MemoryUsed)[-1]
     assert memory.spilled == pytest.approx(5e6, rel=0.01)
     assert 5e6 <= memory.counted < memory.resident
+
+
+def test_empty_jobs_add_no_news_of_memory(own):
+    sc = own("local[1]")
+    with sc.recordEvents() as events:
+        for _ in range(50):
+            sc.range(1, numSlices=1).count()
+    assert len(events.of(MemoryUsed)) <= 3 + (events[-1].at - events[0].at) * 4
 
 
 def test_exactly_what_a_killed_executor_held_is_stored_again(own):

@@ -79,6 +79,12 @@ def test_python_erases_the_line_before_the_script_prints(screen, tmp_path):
     assert shown.shown.rstrip().endswith(ERASED + "done")
 
 
+def test_a_vertex_program_shows_its_supersteps(screen):
+    script = "from hibana import graph; graph.from_edges([(0, 1)], directed=True)"
+    shown = screen(sys.executable, "-c", script + ".pregel(lambda *_: None, partitions=1)")
+    shown.wait_for(r"pregel: superstep \d+, .*active 2")
+
+
 @pytest.mark.parametrize(
     "script",
     [

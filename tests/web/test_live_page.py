@@ -157,6 +157,15 @@ def test_supersteps_are_charted(command_page, write):
     expect(card(loops, "Work by partition")).to_be_visible()
 
 
+def test_a_vertex_program_is_not_said_to_have_a_stage(drive, open_page):
+    driver = drive("local[2]")
+    driver.run("""
+        from hibana import graph
+        graph.from_edges([(0, 1)], directed=True).pregel(lambda *_: None, max_supersteps=2)
+    """)
+    expect(view(open_page(driver.address), "Loops")).to_contain_text("pregel (a job for each step)")
+
+
 def test_the_loss_of_training_is_charted(command_page, write):
     lines = (f"{u},{i},{1 + (u + i) % 5}\n" for u in range(20) for i in range(12) if u * i % 3)
     write("r.csv", "user,item,rating\n" + "".join(lines))

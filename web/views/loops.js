@@ -35,6 +35,11 @@ function stepNoun(loop) {
   return loop.values.some(({name}) => name === 'active') ? 'Superstep' : 'Iteration';
 }
 
+/** A loop that the driver runs has no stage of its own. */
+function loopName({name, stage}) {
+  return `${name} (${stage === 0 ? 'a job for each step' : `stage ${stage}`})`;
+}
+
 function loopCharts(loop, curves) {
   const x = stepNoun(loop);
   const values = curves.map(({name}) => {
@@ -131,9 +136,7 @@ defineRunView('loops', 'Loops', root => {
 
   return (run, id) => {
     const loop = run.loops.find(loop => loop.id === id) ?? mainLoop(run);
-    choice.update(
-        run.loops.toReversed().map(({id, name, stage}) => [id, `${name} (stage ${stage})`]),
-        loop?.id);
+    choice.update(run.loops.toReversed().map(loop => [loop.id, loopName(loop)]), loop?.id);
     none.hidden = loop !== undefined;
     cards.hidden = !none.hidden;
     if (!loop) return;

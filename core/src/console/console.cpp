@@ -35,8 +35,8 @@ class Console::Screen {
     if (!live_) {
       log_if_due();
     } else if (std::holds_alternative<event::JobEnded>(event.body)) {
-      line_.erase();  // The job's caller may print next.
-      shown_at_ = now_;
+      line_.erase();                                       // The job's caller may print next.
+      shown_at_ = progress_.in_loop_of_jobs() ? 0 : now_;  // Its next job draws at once.
     } else if (now_ - shown_at_ >= between_frames) {
       draw_if_wanted();
     }

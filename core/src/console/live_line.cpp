@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <string>
 #include <utility>
@@ -38,12 +39,24 @@ std::string bar(double fraction) {
 
 }  // namespace
 
+// The signal is blocked on this thread alone: what it does to the program's own writes is the
+// program's affair.
 void write_fully(int descriptor, std::string_view text) {
+  sigset_t broken_pipe;
+  sigset_t before;
+  sigemptyset(&broken_pipe);
+  sigaddset(&broken_pipe, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
   while (!text.empty()) {
     const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, text.data(), text.size()));
-    if (count <= 0) return;
+    if (count < 0 && errno == EPIPE) {
+      const timespec no_wait{};
+      TEMP_FAILURE_RETRY(sigtimedwait(&broken_pipe, nullptr, &no_wait));
+    }
+    if (count <= 0) break;
     text.remove_prefix(count);
   }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 bool LiveLine::possible() const {

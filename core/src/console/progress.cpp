@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include "hibana/console.hpp"
 
@@ -59,6 +60,7 @@ void Progress::hear(const Event& event) {
   const double now = event.seconds;
   if (const auto* job = std::get_if<event::JobStarted>(&event.body)) {
     if (jobs_.empty() && (!idle_since_ || now - *idle_since_ > longest_pause)) run_began_ = now;
+    if (!std::exchange(step_is_new_, false) || run_began_ == now) loop_of_jobs_.step.reset();
     jobs_.emplace(job->job, now);
   } else if (const auto* over = std::get_if<event::JobEnded>(&event.body)) {
     jobs_.erase(over->job);
@@ -82,8 +84,9 @@ void Progress::hear(const Event& event) {
     stage->reading[read->partition] = *read;
     stage->read_at = now;
   } else if (const auto* step = std::get_if<event::LoopStep>(&event.body)) {
-    Stage* stage = find(step->stage);
+    Stage* stage = step->stage == 0 ? &loop_of_jobs_ : find(step->stage);
     if (stage == nullptr) return;
+    if (step->stage == 0) step_is_new_ = true;
     if (!stage->step || stage->step->loop != step->loop || stage->step->step >= step->step) {
       stage->first_step = step->step;
       stage->first_step_at = now;
@@ -99,15 +102,18 @@ Progress::Stage* Progress::find(int stage) {
 }
 
 std::optional<double> Progress::job_began() const {
-  return jobs_.empty() ? std::nullopt : std::optional(jobs_.begin()->second);
+  if (jobs_.empty()) return std::nullopt;
+  const double began = jobs_.begin()->second;
+  return in_loop_of_jobs() ? std::min(began, loop_of_jobs_.first_step_at) : began;
 }
 
 Progress::Status Progress::status(double now) const {
   const Stage& stage = stages_.begin()->second;
   // A step with no number and no figures only marks a place.
-  const auto& step = stage.step;
+  const Stage& stepping = stage.step || !in_loop_of_jobs() ? stage : loop_of_jobs_;
+  const auto& step = stepping.step;
   const bool counted = step && (step->step > 0 || !step->values.empty());
-  Status status = counted ? of_steps(stage, *step) : of_tasks(stage, now);
+  Status status = counted ? of_steps(stepping, *step) : of_tasks(stage, now);
   if (stages_.size() > 1) status.text += fmt::format("; {} stages in all", stages_.size());
   return status;
 }

@@ -19,10 +19,12 @@ class Progress {
 
   void hear(const Event& event);
 
-  /// When the oldest job in hand began, if there is one.
+  /// When the oldest job in hand began, if there is one, or the loop that it is a step of.
   [[nodiscard]] std::optional<double> job_began() const;
   /// When the latest run of jobs began. A moment between two jobs does not end a run.
   [[nodiscard]] double run_began() const { return run_began_; }
+  /// Whether the latest job is a step of a loop that the driver runs.
+  [[nodiscard]] bool in_loop_of_jobs() const { return loop_of_jobs_.step.has_value(); }
   [[nodiscard]] bool has_stage() const { return !stages_.empty(); }
   /// Of the oldest stage in hand. There must be one.
   [[nodiscard]] Status status(double now) const;
@@ -51,6 +53,8 @@ class Progress {
 
   std::map<int, double> jobs_;  // With when each began.
   std::map<int, Stage> stages_;
+  Stage loop_of_jobs_;  // Its steps have no stage. Each holds for the one job that follows.
+  bool step_is_new_ = false;
   double run_began_ = 0;
   std::optional<double> idle_since_;
 };

@@ -19,13 +19,24 @@ struct LiveSite final : Site {
   Overview overview;
 };
 
+std::unique_ptr<LogWriter> start_log(const Settings& settings, const std::string& folder,
+                                     EventStream& events) try {
+  return std::make_unique<LogWriter>(
+      folder, [&events](std::string text) { events.publish(event::Notice{std::move(text)}); });
+} catch (const Error& error) {
+  const char* cure = settings.events_dir.empty()
+                         ? "spark.eventLog.dir, or set spark.eventLog.enabled=false"
+                         : "hibana.events.dir";
+  throw InputError(std::string("cannot start an event log: ") + error.what() + "; choose another " +
+                   cure);
+}
+
 }  // namespace
 
 Observers::Observers(const Settings& settings, EventStream& events) : events_(events) {
   const double time = seconds_since_1970();
   if (const std::string folder = event_folder_of(settings); !folder.empty()) {
-    log_ = std::make_unique<LogWriter>(
-        folder, [&events](std::string text) { events.publish(event::Notice{std::move(text)}); });
+    log_ = start_log(settings, folder, events);
     subscriptions_.push_back(events.subscribe([this](const Event& event) { log_->hear(event); }));
   }
   const auto site = settings.ui ? std::make_shared<LiveSite>() : nullptr;

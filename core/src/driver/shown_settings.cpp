@@ -1,14 +1,18 @@
 #include "driver/shown_settings.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
 
+#include "cluster/staging.hpp"
 #include "driver/machine.hpp"
 #include "driver/master.hpp"
 #include "hibana/ascii.hpp"
+#include "hibana/errors.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -44,6 +48,28 @@ std::string as_size(std::uint64_t bytes) {
 }
 
 std::string as_time(double seconds) { return fmt::format("{}s", seconds); }
+
+/// Makes the folder if there is none. Says whether we may write there, and no other user could
+/// swap what we write.
+bool claim_log_folder(const std::string& path) {
+  mkdir(path.c_str(), S_IRWXU);
+  struct stat facts{};
+  if (lstat(path.c_str(), &facts) != 0 || !S_ISDIR(facts.st_mode)) return false;
+  const bool shared = (facts.st_mode & (S_IWGRP | S_IWOTH)) != 0;
+  return (facts.st_uid == geteuid() || facts.st_uid == 0) &&
+         (!shared || (facts.st_mode & S_ISVTX) != 0) && access(path.c_str(), W_OK | X_OK) == 0;
+}
+
+std::string default_log_folder() {
+  std::string usual = temporary_root() + "/spark-events";
+  if (claim_log_folder(usual)) return usual;
+  std::string own = fmt::format("{}-{}", usual, geteuid());
+  if (claim_log_folder(own)) return own;
+  throw InputError(fmt::format(
+      "cannot start an event log: neither {} nor {} can be a folder of your own; choose one with "
+      "spark.eventLog.dir, or set spark.eventLog.enabled=false",
+      usual, own));
+}
 
 /// A key that is left to each job, or has no meaning on this master, has an empty value.
 std::map<std::string, std::string> values_of(const Settings& settings) {
@@ -97,7 +123,8 @@ std::string event_folder_of(const Settings& settings) {
   if (!settings.events_dir.empty() || settings.service("hibana.events.spark.enabled") != "true") {
     return settings.events_dir;
   }
-  return settings.service("hibana.events.spark.dir", "/tmp/spark-events");
+  const std::string given = settings.service("hibana.events.spark.dir");
+  return given.empty() ? default_log_folder() : given;
 }
 
 }  // namespace hibana::detail

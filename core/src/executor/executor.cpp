@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "executor/hand_over_task.hpp"
+#include "executor/memory_news.hpp"
 #include "executor/plain_task.hpp"
 #include "executor/thread_pool.hpp"
 #include "loop/loop_task.hpp"
@@ -11,7 +12,7 @@ namespace hibana::detail {
 
 Executor::Executor(ExecutorConfig config, Transport* transport, std::function<void(Report)> report,
                    std::unique_ptr<Workers> workers)
-    : site_(std::move(config), transport, std::move(report)),
+    : site_(std::move(config), transport, with_memory_news(site_, std::move(report), !workers)),
       memory_watch_(workers ? nullptr : std::make_unique<MemoryWatch>(site_)),
       workers_(workers ? std::move(workers)
                        : std::make_unique<ThreadPool>(site_.config.cores, site_.config.poll(200))) {

@@ -1,20 +1,6 @@
 #include "executor/memory_watch.hpp"
 
-#include <unistd.h>
-
-#include <fstream>
-
 namespace hibana::detail {
-namespace {
-
-std::uint64_t resident_bytes() {
-  std::uint64_t mapped = 0;
-  std::uint64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
-  return resident * static_cast<std::uint64_t>(getpagesize());
-}
-
-}  // namespace
 
 MemoryWatch::MemoryWatch(Site& site)
     : site_(site), thread_([this](const std::stop_token& stop) { watch(stop); }) {}
@@ -33,10 +19,7 @@ void MemoryWatch::watch(const std::stop_token& stop) {
     due_ = false;  // First, so that no work can start unseen.
     if (site_.unreported > 0) due_ = true;
     lock.unlock();  // Reporting takes the driver's lock, under which `stir` is called.
-    site_.report(event::MemoryUsed{.executor = site_.config.id,
-                                   .counted = site_.budget->used(),
-                                   .resident = resident_bytes(),
-                                   .spilled = site_.budget->file().written()});
+    site_.report(event::MemoryUsed{.executor = site_.config.id});  // `MemoryNews` fills it in.
     lock.lock();
     stirred_.wait_for(lock, stop, interval, [] { return false; });
   }

@@ -148,13 +148,8 @@ OpenLogs& open_logs() {
 
 }  // namespace
 
-LogWriter::LogWriter(const std::string& folder, Notify notify) {
-  try {
-    shared_ = std::make_shared<Shared>(folder, std::move(notify));
-  } catch (const Error& error) {
-    throw InputError(fmt::format("cannot start an event log: {}; choose another hibana.events.dir",
-                                 error.what()));
-  }
+LogWriter::LogWriter(const std::string& folder, Notify notify)
+    : shared_(std::make_shared<Shared>(folder, std::move(notify))) {
   thread_ = std::thread([shared = shared_] { shared->work(); });
   const std::scoped_lock lock(open_logs().mutex);
   open_logs().all.push_back(shared_);

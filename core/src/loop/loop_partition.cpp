@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "executor/memory_news.hpp"
 #include "hibana/errors.hpp"
 
 namespace hibana {
@@ -114,6 +115,7 @@ void LoopPartition::require_memory(std::uint64_t bytes, std::string_view purpose
   const std::uint64_t budget = loop_.site.config.memory;
   if (needed <= budget) {
     hold_memory(bytes);
+    offer_memory_news(loop_.site);
     return;
   }
   // The partitions that have not spoken yet will need about as much as this one.

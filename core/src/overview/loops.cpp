@@ -23,6 +23,15 @@ LoopRow& loop_of(Account& account, const event::LoopStep& step) {
                                    .step = step.step};
 }
 
+/// One event may stand for many steps, and several partitions may tell of the same one.
+std::int64_t steps_since(const LoopRow& loop, const event::LoopStep& step) {
+  const bool only_timed = step.values.size() == 1 && step.values.front().first == "seconds";
+  if (only_timed && step.last_step == 0) return 0;  // A phase, such as arranging ratings.
+  const double least = loop.values.empty() || step.stage == 0 ? 1 : 0;
+  const double gap = static_cast<double>(step.step) - static_cast<double>(loop.step);
+  return static_cast<std::int64_t>(std::clamp(gap, least, 1e15));
+}
+
 void extend(Curve& curve, StepMean point) {
   if (!std::isfinite(point.sum)) return;
   curve.total += point.sum;
@@ -33,9 +42,10 @@ void extend(Curve& curve, StepMean point) {
 }  // namespace
 
 void Folder::operator()(const event::LoopStep& step) {
-  ++totals.loop_steps;
   if (step.values.empty()) return;  // It only marks a moment.
   LoopRow& loop = loop_of(account, step);
+  constexpr std::int64_t far_from_overflow = std::int64_t{1} << 62U;
+  totals.loop_steps = std::min(totals.loop_steps + steps_since(loop, step), far_from_overflow);
   const auto at = static_cast<double>(step.step);
   const double steps = std::max(at - static_cast<double>(loop.step), 1.0);
   loop.step = step.step;

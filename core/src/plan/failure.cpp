@@ -34,7 +34,7 @@ Failure Failure::current(std::string_view stage, int partition) {
     throw;
   } catch (const Unreachable& lost) {
     return {.kind = Kind::unreachable,
-            .message = fmt::format("{} could not reach it", place),
+            .message = fmt::format("{} could not reach executor {}", place, lost.executor),
             .executor = lost.executor};
   } catch (const Evicted& missed) {
     return {.kind = Kind::evicted,

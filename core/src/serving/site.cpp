@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "cluster/staging.hpp"
 #include "hibana/ascii.hpp"
 #include "hibana/page.hpp"
+#include "hibana/page_switch.hpp"
 #include "rpc/address.hpp"
 #include "serving/exchange.hpp"
 #include "serving/loopback_server.hpp"
@@ -72,23 +74,36 @@ WebAnswer answer_to(const WebRequest& request, Site& site, std::string_view toke
 
 class Page final : public ServedPage {
  public:
-  Page(std::shared_ptr<Site> site, int port, const std::string& file)
-      : server_(port, [this, site = std::move(site)](std::string_view received) {
-          return respond(received, [&](const WebRequest& request) {
-            return answer_to(request, *site, token_);
-          });
-        }) {
-    if (!file.empty()) keep_address_in(file);
+  Page(std::shared_ptr<Site> site, int port, std::string file)
+      : site_(std::move(site)), wanted_file_(std::move(file)), port_(port) {
+    switch_on();
+  }
+
+  void switch_on() {
+    const std::scoped_lock lock(mutex_);
+    if (server_) return;
+    server_.emplace(port_, [this](std::string_view received) {
+      return respond(received,
+                     [&](const WebRequest& request) { return answer_to(request, *site_, token_); });
+    });
+    port_ = server_->port();
+    if (!wanted_file_.empty()) keep_address_in(wanted_file_);
+  }
+
+  void switch_off() {
+    const std::scoped_lock lock(mutex_);
+    file_.reset();
+    server_.reset();
   }
 
   [[nodiscard]] std::string address() const override {
-    return fmt::format("http://{}:{}/?token={}", loopback, server_.port(), token_);
+    return fmt::format("http://{}:{}/?token={}", loopback, port_.load(), token_);
   }
 
   std::string directions() override {
     if (isatty(STDERR_FILENO) != 0) return "the page is at " + address();
     const std::string place =
-        fmt::format("the page is at port {} of {}", server_.port(), this_host());
+        fmt::format("the page is at port {} of {}", port_.load(), this_host());
     const std::scoped_lock lock(mutex_);
     if (!file_) {
       const auto file =
@@ -117,7 +132,10 @@ class Page final : public ServedPage {
   }
 
   const std::string token_ = random_token().substr(0, 32);
-  LoopbackServer server_;
+  const std::shared_ptr<Site> site_;
+  const std::string wanted_file_;
+  std::atomic<int> port_;
+  std::optional<LoopbackServer> server_;
   std::mutex mutex_;
   std::string path_;
   std::optional<TemporaryPath> file_;
@@ -130,6 +148,11 @@ std::unique_ptr<ServedPage> serve(std::shared_ptr<Site> site, int port, const st
 }
 
 }  // namespace detail
+
+void switch_page(ServedPage& page, bool on) {
+  auto& served = dynamic_cast<detail::Page&>(page);
+  on ? served.switch_on() : served.switch_off();
+}
 
 std::string page_file_of(const std::string& application_id) {
   const std::string staging = detail::ApplicationRecord::open(application_id).get("staging");

@@ -14,6 +14,7 @@
 #include "hibana/context.hpp"
 #include "hibana/executor_command.hpp"
 #include "hibana/faults.hpp"
+#include "hibana/page_switch.hpp"
 #include "hibana/properties.hpp"
 #include "hibana/resource_manager.hpp"
 #include "hibana/serving.hpp"
@@ -61,6 +62,12 @@ nb::str page_directions(Application& self) {
     const auto page = live_page(context);
     return page ? page->directions() : "";
   })));
+}
+
+void switch_live_page(Application& self, bool on) {
+  self.run([on](const Context& context) {
+    if (const auto page = live_page(context)) switch_page(*page, on);
+  });
 }
 
 /// Returns what keeps the page up, if that is to outlast the run, and else None.
@@ -112,6 +119,7 @@ void bind_engine(nb::module_& module) {
           "thread"_a = 0, Released())
       .def_prop_ro("page_address", page_address)
       .def("page_directions", page_directions)
+      .def("switch_page", switch_live_page, "on"_a)
       .def("stop", stop, "error"_a);
   module.def("serve_executor", serve_executor, "worker_command"_a, Released());
   module.def("as_setting", as_setting, "property"_a);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <optional>
 
@@ -116,6 +117,33 @@ TEST_F(Showing, ALoopShowsItsReadingAndThenItsSteps) {
   at(10, step(3));  // It has resumed, so the rate cannot be from the stage's start.
   EXPECT_EQ(at(70, step(5)),
             drawn("[#####.....] ALS: iteration 5 of 10, one in 30 s, up to 3 min left, loss 0.25"));
+}
+
+TEST_F(Showing, ALoopOfShortJobsShowsItsStepsUntilItIsOver) {
+  open_terminal();
+  for (int step = 0; step < 16; ++step) {
+    at(step / 16.0, event::LoopStep{"pregel", step, {{"active", 3}}});
+    begin(step / 16.0, "collect", 1);
+    if (step == 15) {
+      EXPECT_EQ(at(1.05), drawn("pregel: superstep 15, 16/s, active 3"));
+    }
+    end(step == 15 ? 1.05 : (step + 1) / 16.0);
+  }
+  begin(1.1, "count", 1);
+  EXPECT_THAT(at(2), HasSubstr("count: 0 of 1 tasks"));
+}
+
+TEST_F(Showing, ALogWhoseReaderHasGoneDoesNotEndTheProgram) {
+  const auto before = std::signal(SIGPIPE, SIG_DFL);
+  open_pipe();
+  begin(0, "count", 1);
+  close(ends[0]);
+  ends[0] = -1;
+  listener({20, event::Notice{"with a line of progress"}});
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  EXPECT_EQ(sigismember(&blocked, SIGPIPE), 0);
+  std::signal(SIGPIPE, before);
 }
 
 TEST_F(Showing, ANoticeErasesTheLineFirst) {

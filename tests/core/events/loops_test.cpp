@@ -4,6 +4,7 @@
 #include "../failure/witness.hpp"
 #include "hibana/faults.hpp"
 #include "hibana/loop.hpp"
+#include "plan/failure.hpp"
 
 namespace hibana::testing {
 namespace {
@@ -29,6 +30,27 @@ Rounds<int> keep_waiting(Peer& peer, const std::string& gate) {
   co_await peer.sum(1);
   if (peer.index() == 0) peer.publish(event::LoopStep{});
   co_return 0;
+}
+
+Rounds<int> hold_for_a_moment(Peer& peer) {
+  peer.require_memory(5'000'000, "a test");
+  co_return 0;
+}
+
+TEST(LoopEvents, ThePeakOfAShortLoopIsTold) {
+  Witness seen({.master = "local[1]"});
+  std::ignore = resident_loop(seen.context, 1, fn<hold_for_a_moment>).count();
+  EXPECT_TRUE(std::ranges::any_of(seen.all<event::MemoryUsed>(),
+                                  [](const auto& used) { return used.counted >= 5'000'000; }));
+}
+
+TEST(TaskEvents, AFailedFetchNamesTheExecutorThatDidNotAnswer) {
+  try {
+    throw detail::Unreachable{3};
+  } catch (...) {
+    EXPECT_EQ(detail::Failure::current("count", 2).message,
+              "partition 2 of count could not reach executor 3");
+  }
 }
 
 TEST(LoopEvents, AStepDividesItsThreadsTimeIntoComputingAndWaiting) {

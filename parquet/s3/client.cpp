@@ -124,6 +124,7 @@ void Client::check(const arrow::Status& status, const std::string& url) const {
   const std::string store = access_.endpoint.empty() ? "S3" : "S3 at " + access_.endpoint;
   const std::string refusal = url + ": " + store + " refused (" + cause + "); ";
   if (says({"NO_SUCH_BUCKET"})) throw InputError(url + ": there is no such bucket; make it first");
+  if (says({"NO_SUCH_KEY"})) throw InputError(url + ": " + store + " lacks a file (" + cause + ")");
   if (says({"configured region", "status 301", "AuthorizationHeaderMalformed"})) {
     throw InputError(refusal + "set AWS_REGION to the bucket's region");
   }

@@ -4,6 +4,7 @@ import itertools
 import random
 import signal
 from collections import Counter
+from urllib.parse import unquote
 
 import pytest
 from stores import OnStore, on_disk, stored
@@ -207,11 +208,66 @@ def test_a_second_overwrite_waits_for_the_first(remote, exports, proxy, start, s
             direct = f"--conf hibana.s3.endpoint=http://127.0.0.1:{proxy.upstream}"
             line = f"export two --overwrite --output @out --conf hibana.s3.takeover=100s {direct}"
             second.append(start(remote.command(line)))
-            second[0].wait_until(lambda: sum("_hibana_commit" in n for n in store.names()) == 2)
+            second[0].wait_until(lambda: sum("_hibana_commit/0" in n for n in store.names()) == 2)
 
     proxy.fault = hold_the_first_copy
     remote("export one --overwrite --output @out")
     assert second[0].driver.wait(120) == 0
+    assert stored(store, "out") == exports[1]
+    assert len(store.names()) == len(exports[1])
+
+
+@on_threads
+def test_a_slow_commit_is_not_taken_for_dead(remote, exports, proxy, start, store):
+    """A copy is held up for twice the other job's patience, as the first job's beats count it."""
+    remote("export two --output @out")
+    second = []
+
+    def beats():
+        return sum(r.method == "PUT" and "/beat." in r.path for r in proxy.requests)
+
+    def hold_the_first_copy(request):
+        if "x-amz-copy-source" in request.headers and not second:
+            direct = f"--conf hibana.s3.endpoint=http://127.0.0.1:{proxy.upstream}"
+            line = f"export two --overwrite --output @out --conf hibana.s3.takeover=3s {direct}"
+            second.append(start(remote.command(line)))
+            proxy.lock.release()
+            try:
+                second[0].wait_until(lambda: sum("_commit/0" in n for n in store.names()) == 2)
+                enough = beats() + 6
+                second[0].wait_until(lambda: beats() >= enough)
+            finally:
+                proxy.lock.acquire()
+
+    proxy.fault = hold_the_first_copy
+    remote("export one --overwrite --output @out")
+    assert second[0].driver.wait(120) == 0
+    assert stored(store, "out") == exports[1]
+    assert len(store.names()) == len(exports[1])
+
+
+@on_threads
+@pytest.mark.parametrize("moment", ["before a copy", "after a removal", "after a copy"])
+def test_a_job_that_wakes_and_has_changed_nothing_since_only_fails(
+    remote, exports, proxy, server, store, moment
+):
+    remote("export two --output @out")
+    files = len(exports[0])
+    checks = itertools.count(1)
+
+    def overtake(request):
+        # It looks for its record after each change, so the last look follows all of them.
+        looks = request.method == "HEAD" and "_hibana_commit/0" in request.path and next(checks)
+        if {
+            "before a copy": "x-amz-copy-source" in request.headers,
+            "after a removal": looks == len(exports[1]),
+            "after a copy": looks == len(exports[1]) + files,
+        }[moment]:
+            proxy.fault = lambda request: None
+            remote(f"export two --overwrite --output @out {AT_ONCE}", **server.variables)
+
+    proxy.fault = overtake
+    assert "another job" in remote("export one --overwrite --output @out", status=1).stderr
     assert stored(store, "out") == exports[1]
     assert len(store.names()) == len(exports[1])
 
@@ -225,9 +281,14 @@ def test_a_job_that_was_taken_for_dead_leaves_no_mixture_that_reads_as_whole(
     remote("export two --output @out")
 
     def overtake(request):
-        if request.method == method and "/out/" in request.path and ".csv" in request.path:
+        if request.method == method and "/out/" in request.path and "implicit" in request.path:
             proxy.fault = lambda request: None
+            source = unquote(request.headers.get("x-amz-copy-source", ""))
+            source = source.partition(store.folder + "/")[2]
+            content = source and store.read(source)
             remote(f"export two --overwrite --output @out {AT_ONCE}", **server.variables)
+            if source:  # As if the store had opened it already.
+                store.write(source, content)
 
     proxy.fault = overtake
     assert "another job" in remote("export one --overwrite --output @out", status=1).stderr

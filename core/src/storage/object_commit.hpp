@@ -8,8 +8,10 @@
 // From then on `entries_of` and `settled_folder` lead readers to the hidden folder. The old files
 // are removed, the new ones copied, `_SUCCESS` last, and then that record and the hidden folder go.
 // The next writer's record has a higher generation. It waits for this one to go, and takes over if
-// nothing changes for long. No request can be called back, so a writer that then proves to be alive
-// leaves a record of generation 0, which leads nowhere.
+// its heartbeat stops for long. That is a file beside the record, `beat.hibana-TOKEN`, so that a
+// late beat cannot put back a record that was taken over. No request can be called back, so a
+// writer whose own may have landed too late leaves a record of generation 0, which leads nowhere.
+// It learns that from `.hibana-TOKEN.overtaken`, where its successor lists what it wrote.
 
 #include <optional>
 #include <string>

@@ -9,12 +9,13 @@ import sys
 import types
 import weakref
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar, TypeAliasType
 lazy import annotationlib
 
 import cloudpickle
 
+from hibana import _annotations
 from hibana._worker import task
 
 up_to_date: weakref.WeakSet[type] = weakref.WeakSet()
@@ -34,19 +35,19 @@ def _is_importable(alias: TypeAliasType) -> bool:
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     holds_code: ClassVar = False
-    _aliases: frozenset[TypeAliasType] = frozenset()
 
-    def _reduce_alias(self, alias: TypeAliasType) -> Any:
-        """cloudpickle would send a script's `type` statement by a name that no worker has."""
-        if alias in self._aliases:  # It is being pickled, so it refers to itself.
-            return str, (alias.__name__,)
-        self._aliases |= {alias}
-        make = partial(TypeAliasType, type_params=alias.__type_params__)
-        return make, (alias.__name__, alias.__value__)
+    @cached_property
+    def _reducer(self) -> _annotations.Reducer:
+        return _annotations.Reducer()
 
     def reducer_override(self, value: Any) -> Any:
+        # cloudpickle would send a script's `type` statement by a name that no worker has.
         if type(value) is TypeAliasType and not _is_importable(value):
-            return self._reduce_alias(value)
+            return self._reducer.alias(value)
+        if _annotations.is_bracketed_parameter(value):
+            return self._reducer.parameter(value)
+        if type(value).__module__ == "annotationlib" and type(value) is annotationlib.ForwardRef:
+            return _annotations.reduce_forward_reference(value)
         try:
             reduced = super().reducer_override(value)
         except NameError:  # cloudpickle evaluates annotations, which may name what is absent.

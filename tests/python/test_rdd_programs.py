@@ -204,6 +204,53 @@ def test_a_script_may_be_annotated_with_its_own_aliases_and_with_absent_names(sc
     assert done.stdout == "[Box(tree=[1, 2])] [(3, 'Pair')]\n"
 
 
+def test_aliases_bounds_and_fields_may_name_what_is_absent_or_themselves(script):
+    done = script(
+        """
+        from collections.abc import Callable
+        from dataclasses import dataclass, fields
+        from typing import TYPE_CHECKING, NamedTuple, TypedDict
+        from hibana import SparkContext
+        if TYPE_CHECKING:
+            from decimal import Decimal
+
+        type Money = Decimal | int
+        type Tree = int | list[Tree]
+        type Nest[T: int] = T | list[Nest[T]]
+
+        @dataclass
+        class Box[T: Decimal]:
+            v: Decimal
+            more: list[Decimal] | None = None
+
+        class Pair(NamedTuple):
+            v: Decimal
+
+        class Row(TypedDict):
+            v: Decimal
+
+        def pay(x: Money): return x
+        def bound[T: Decimal](x: T): return x
+        def either[T: (Decimal, int), U: list[U], *V, **P](x: T, *y: tuple[U, *V, Callable[P, T]]):
+            return x
+        def boxed(x): return Box(Pair(Row(v=x)["v"]).v).v
+
+        def look(_):
+            [own] = Nest.__type_params__
+            return [
+                Money.__value__,
+                Tree.__value__ == int | list[Tree],
+                Nest.__value__ == own | list[Nest[own]] and own.__bound__ is int,
+                fields(Box)[0].type.__forward_arg__,
+            ]
+
+        sc = SparkContext("local[1]")
+        print([sc.range(1, 2).map(f).first() for f in (pay, bound, either, boxed, look)])
+        """
+    )
+    assert done.stdout == "[1, 1, 1, 1, ['Decimal | int', True, True, 'Decimal']]\n"
+
+
 def test_a_traceback_shows_lines_that_only_the_driver_has(script, master):
     done = script(
         """

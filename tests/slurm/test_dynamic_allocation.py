@@ -98,6 +98,19 @@ def test_executors_jobs_end_when_the_drivers_node_dies(own_slurm, write):
     own_slurm.wait_until(lambda: not own_slurm.jobs())
 
 
+@pytest.mark.parametrize(("own", "limit"), [("", "47:00"), ("SALLOC_TIMELIMIT=33", "33:00")])
+def test_executors_jobs_have_the_defaults_of_the_drivers(slurm, write, own, limit):
+    write("job.py", JOB[: JOB.index("print(")] + 'wait_for("go")\n')
+    flags = "--master slurm --deploy-mode cluster -c hibana.dynamic.enabled=true"
+    flags += " --executor-memory 2g -c hibana.dynamic.min=1"
+    submit = slurm.start(f"env SBATCH_TIMELIMIT=47 {own} hibana submit {flags} job.py")
+    slurm.wait_until(lambda: slurm.jobs() == ["RUNNING"] * 2)
+    limits = sorted(slurm.jobs("%l"))
+    write("go", "")
+    slurm.finish(submit)
+    assert limits == [limit, "47:00"]
+
+
 def test_a_start_that_cannot_fit_beside_the_driver_is_refused(slurm):
     flags = "--master slurm --deploy-mode cluster --executor-memory 2g -c hibana.dynamic.min=3"
     said = slurm(f"hibana submit {flags} -c hibana.dynamic.enabled=true word_count", status=2)

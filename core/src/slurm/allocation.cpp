@@ -50,8 +50,10 @@ Allocation::Allocation(const Words& flags) {
   output_.emplace(ends[0], "a pipe");
   const Descriptor theirs(ends[1], "a pipe");
   const Words all = is_alone_in_its_job() ? tied_to_driver(flags) : flags;
+  Words environment = outside_any_job(current_environment());
+  if (is_alone_in_its_job()) environment = with_batch_defaults(std::move(environment));
   keeper_.emplace(Execution{.words = shell_script(keeper, all),
-                            .environment = outside_any_job(current_environment()),
+                            .environment = std::move(environment),
                             .output = theirs.get(),
                             .errors = theirs.get()});
 }

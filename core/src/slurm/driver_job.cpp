@@ -1,5 +1,8 @@
 #include "slurm/driver_job.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace hibana::detail::slurm {
 namespace {
 
@@ -42,6 +45,21 @@ Words tied_to_driver(const Words& flags) {
   all.append_range(flags);
   all.push_back("--job-name=hibana-for-" + drivers_job());
   return all;
+}
+
+Words with_batch_defaults(Words environment) {
+  constexpr std::string_view prefix = "SBATCH_";
+  // These are about the command, and not about the job.
+  constexpr std::array<std::string_view, 3> own{"WAIT", "DEBUG", "CLUSTERS"};
+  for (const std::string& entry : Words(environment)) {
+    const auto equals = entry.find('=');
+    if (!entry.starts_with(prefix) || equals == entry.npos) continue;
+    const std::string option = entry.substr(0, equals).substr(prefix.size());
+    const std::string name = "SALLOC_" + option;
+    if (std::ranges::contains(own, option) || !variable(name.c_str()).empty()) continue;
+    set_variable(environment, name, entry.substr(equals + 1));
+  }
+  return environment;
 }
 
 // It gets none of the user's defaults for `squeue`, which could hide a job that is well.

@@ -18,6 +18,9 @@ bool is_alone_in_its_job();
 
 /// The flags for another job of such a driver.
 Words tied_to_driver(const Words& flags);
+/// This process's environment for `salloc`, with each `SBATCH_*` as its `SALLOC_*` if that is
+/// unset.
+Words with_batch_defaults(Words environment);
 /// The command that runs a guard in that job.
 Words guard_in(const std::string& job);
 

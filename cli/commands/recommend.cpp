@@ -12,6 +12,10 @@
 namespace hibana::cli {
 namespace {
 
+using HistoryTable = std::optional<Dataset<ml::History>>;
+
+Id user_of_history(const ml::History& history) { return history.user; }
+
 /// Whom the lists are for.
 struct UserArguments {
   std::vector<std::string> users;
@@ -23,13 +27,14 @@ struct UserArguments {
     return with_rating_columns(columns, std::move(own));
   }
 
-  [[nodiscard]] Dataset<ml::History> table(Context& context, const ml::Model& model) const {
+  [[nodiscard]] HistoryTable table(Context& context, const ml::Model& model) const {
+    if (!history) return std::nullopt;
     return ml::read_histories(context, model, *history, columns);
   }
 
   /// A history, perhaps an empty one, for each --user.
-  [[nodiscard]] std::vector<ml::History> chosen(Context& context, const ml::Model& model) const {
-    if (history) return ml::histories_of(table(context, model), {users.begin(), users.end()});
+  [[nodiscard]] std::vector<ml::History> chosen(const HistoryTable& all) const {
+    if (all) return ml::histories_of(*all, {users.begin(), users.end()});
     std::vector<ml::History> empty;
     for (const std::string& user : users) empty.push_back({user, {}});
     return empty;
@@ -84,17 +89,19 @@ class Recommend : public Command {
     const RowFormat& format =
         lists_.table(invocation, {"user", counts("rank"), "item", numbers("score"), "basis"});
     invocation.illustrate([](Report& report) { add_result_lists(report); });
+    const HistoryTable table = whom_.table(context, model);
     if (users_path_) {
-      for (const Id& user : ml::read_users(model, *users_path_, invocation.reading("users"))) {
+      const auto newcomers = table ? table->map(fn<user_of_history>).collect() : std::vector<Id>();
+      for (const Id& user :
+           ml::read_users(model, *users_path_, invocation.reading("users"), newcomers)) {
         whom_.users.push_back(user.str());
       }
     } else if (whom_.users.empty()) {
-      const auto lists =
-          whom_.history ? ml::recommend(model, whom_.table(context, model), lists_.count(), filter)
-                        : ml::recommend(context, model, lists_.count(), filter);
+      const auto lists = table ? ml::recommend(model, *table, lists_.count(), filter)
+                               : ml::recommend(context, model, lists_.count(), filter);
       return invocation.write(lists.map_partitions(fn<format_rows>, titles, format));
     }
-    const auto histories = whom_.chosen(context, model);
+    const auto histories = whom_.chosen(table);
     tell_of_strangers(invocation, model, histories);
     invocation.stopwatch().begin(Phase::compute);
     RowWriter rows(format);
@@ -130,7 +137,7 @@ class Explain : public Command {
         invocation,
         {"user", "item", numbers("score"), "because", numbers("value"), numbers("contribution")},
         {"title", "because_title"}));
-    const auto histories = whom_.chosen(invocation.context(), model);
+    const auto histories = whom_.chosen(whom_.table(invocation.context(), model));
     invocation.stopwatch().begin(Phase::compute);
     for (const ml::History& history : histories) {
       for (const Id& item : items_for(model, history, filter)) {

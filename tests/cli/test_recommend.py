@@ -345,3 +345,24 @@ def test_evaluate_says_when_the_model_was_trained_on_test_rows(hibana, write):
     hibana("train r.csv --model m")
     assert hibana("evaluate m fair.csv").stderr == ""
     assert hibana("evaluate m leaky.csv").stderr.count("2 of the 4 test rows") == 1
+
+
+def test_all_lines_of_a_file_of_users_are_read_one_way(hibana, write):
+    write("r.csv", 'user,item\na,x\na,y\nb,y\nb,z\n"Doe, J",z\n')
+    write("h.csv", "user,item\nn,y\n")
+    hibana("train r.csv --model m")
+    line = "recommend m -n 1 --users users.csv"
+    for text, users in {
+        "a,Oslo\nnew,Bergen\n": ["a", "new"],
+        "new;Bergen, N\na;Oslo\nother\n": ["new", "a", "other"],
+        "Doe, J\nRoe, R\n": ["Doe, J", "Roe, R"],
+        '"Roe, R"\n': ["Roe, R"],
+    }.items():
+        write("users.csv", text)
+        assert hibana(line).column("user") == users
+    for text in ("a,Oslo\nDoe, J\nn,Bergen\n", "n,Bergen\n"):
+        write("users.csv", text)
+        assert "--separator users=comma" in hibana(line, status=2).stderr
+    assert hibana(f"{line} --separator users=comma").column("user") == ["n"]
+    folded = hibana("recommend m -n 1 --user n --history h.csv")
+    assert hibana(f"{line} --history h.csv").stdout == folded.stdout

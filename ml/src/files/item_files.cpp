@@ -111,26 +111,6 @@ std::vector<Id> read_items(const Model& model, const std::string& path,
   return items;
 }
 
-std::vector<Id> read_users(const Model& model, const std::string& path,
-                           const TableOptions& options) {
-  const KnowsId is_user = [&](std::string_view id) {
-    return model.find_user(IdView(id)).has_value();
-  };
-  const ColumnRequest named{.role = "user",
-                            .names = {std::from_range, detail::user_names},
-                            .cure = "choose the column with --id-column"};
-  const ColumnRequest plain{.role = "user", .names = {"id"}, .cure = named.cure};
-  std::vector<Id> users;
-  read_list(plan_list(path, {named, plain}, options, is_user), is_user, [&](const ListedId& row) {
-    if (row.crowded) {
-      throw InputError(fmt::format("{}:{}: several users share this line; give each its own",
-                                   row.file.name, row.line));
-    }
-    users.emplace_back(row.id);
-  });
-  return users;
-}
-
 Titles read_titles(const Model& model, const std::string& path, std::vector<std::string>& notices,
                    const std::string& column, const TableOptions& options) {
   TablePlan plan = plan_titles(path, column, options);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,10 @@ struct ListedId {
   bool known = false;
   /// Whether the line goes on with nothing but further ids, which are not read.
   bool crowded = false;
+  /// In a list that has no layout: what parts the line, or would if `id` were not the `whole` of
+  /// it.
+  std::optional<Separator> separator = std::nullopt;
+  bool whole = false;
 };
 
 /// Visits each line that is not empty or a remark. A whole line that is known is an id, even if it

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <ranges>
+#include <vector>
 
 #include "hibana/io/backslashes.hpp"
 #include "hibana/io/table_rows.hpp"
@@ -27,24 +29,31 @@ bool skips_ids(const TablePlan& plan, const TextSource& whole, const KnowsId& kn
   return found;
 }
 
+constexpr std::array list_separators{Separator::tab, Separator::double_colon, Separator::bar,
+                                     Separator::comma, Separator::semicolon};
+
 /// Finds the id of a line in a list that has no layout to go by.
 class LineReader {
  public:
-  LineReader(const KnowsId& knows, Escape escape) : knows_(knows), escape_(escape) {}
+  LineReader(const KnowsId& knows, Escape escape) : knows_(knows), escape_(escape) {
+    for (const Separator separator : list_separators) splitters_.emplace_back(separator, escape);
+  }
 
   /// Nothing for a line that has only separators.
   std::optional<ListedId> read(const TextFile& file, const NumberedRow& row) {
     whole_.split_loosely(row.text, 1);
     if (whole_.fields().empty()) return std::nullopt;
-    const ListedId line{file, row.line, whole_.fields()[0], knows_(whole_.fields()[0])};
-    if (line.known) return line;
-    for (RowSplitter& splitter : splitters_) {
+    ListedId line{file, row.line, whole_.fields()[0], knows_(whole_.fields()[0])};
+    line.whole = true;
+    for (auto [separator, splitter] : std::views::zip(list_separators, splitters_)) {
       splitter.split_loosely(row.text);
       const auto fields = splitter.fields();
+      if (fields.size() > 1 && !line.separator) line.separator = separator;
+      if (line.known) continue;
       if (fields.empty()) return std::nullopt;
       if (!knows_(fields[0])) continue;
-      return ListedId{file, row.line, fields[0], true,
-                      fields.size() > 1 && std::ranges::all_of(fields, knows_)};
+      const bool crowded = fields.size() > 1 && std::ranges::all_of(fields, knows_);
+      return ListedId{file, row.line, fields[0], true, crowded, separator};
     }
     return line;
   }
@@ -53,10 +62,7 @@ class LineReader {
   const KnowsId& knows_;
   Escape escape_;
   RowSplitter whole_{Separator::comma, escape_};
-  std::array<RowSplitter, 5> splitters_{
-      RowSplitter(Separator::tab, escape_), RowSplitter(Separator::double_colon, escape_),
-      RowSplitter(Separator::bar, escape_), RowSplitter(Separator::comma, escape_),
-      RowSplitter(Separator::semicolon, escape_)};
+  std::vector<RowSplitter> splitters_;
 };
 
 }  // namespace

@@ -17,9 +17,12 @@ namespace hibana::ml {
                                          std::vector<std::string>& notices,
                                          const TableOptions& options = {});
 
-/// The users of such a file, in its order. Those whom the model does not know are kept.
+/// The users of such a file, in its order. Those whom the model does not know are kept. If a line
+/// could be one id or several fields, the model's users and the `newcomers` settle it for the whole
+/// file; it is an `InputError` if they cannot.
 [[nodiscard]] std::vector<Id> read_users(const Model& model, const std::string& path,
-                                         const TableOptions& options = {});
+                                         const TableOptions& options = {},
+                                         const std::vector<Id>& newcomers = {});
 
 /// By an item's id as written. Always UTF-8.
 using Titles = std::unordered_map<std::string, std::string>;

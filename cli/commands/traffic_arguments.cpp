@@ -30,7 +30,8 @@ Argument TrafficArguments::check_flag() {
     const bool percentage = text.ends_with('%');
     store(percentage ? text.substr(0, text.size() - 1) : text);
     if (percentage) *max_utilization_ /= 100;
-    graph::check_max_utilization(*max_utilization_);
+    // Only a bare number can have been meant as a percentage.
+    if (!percentage || !(*max_utilization_ >= 0)) graph::check_max_utilization(*max_utilization_);
   };
   return argument;
 }

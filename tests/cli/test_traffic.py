@@ -58,8 +58,8 @@ def test_closures_move_traffic_and_strand_what_has_no_way_left(hibana, square):
 
 
 def test_a_failed_check_exits_with_3_and_still_writes_the_table(hibana, square, tmp_path):
-    line = "traffic g.csv d.csv --undirected --max-utilization"
-    assert "skips 1 of 4 links" in hibana(line, 0.4).stderr
+    line = "traffic g.csv d.csv --undirected --default-capacity 10 --max-utilization"
+    hibana(line, 0.4)
     output = hibana(line, 0.39, "--output", "out.csv", "--timings", status=3)
     assert "link ab from a to b has a utilization of 0.4, over 0.39" in output.stderr
     assert "compute" in json.loads(output.stderr.splitlines()[-1])
@@ -154,8 +154,10 @@ def test_a_check_with_nothing_to_check_is_an_error(hibana, square, write):
 
 
 def test_a_limit_may_be_a_percentage_and_a_bare_one_never_passes_an_overload(hibana, square):
-    check = "traffic g.csv d.csv --undirected --max-utilization"
+    check = "traffic g.csv d.csv --undirected --default-capacity 10 --max-utilization"
     hibana(f"{check} 40%")
+    hibana(f"{check} 1000%")
+    assert "from 0 up" in hibana(f"{check}=-5%", status=2).stderr
     assert "of 0.4, over 0.35" in hibana(f"{check} 35%", status=3).stderr
     assert "for 35%, give 0.35" in hibana(f"{check} 35", status=2).stderr
 
@@ -172,10 +174,17 @@ def test_a_default_capacity_is_for_the_links_that_have_none(
     hibana, square, command, column, expected
 ):
     line = f"{command} d.csv --undirected --max-utilization 0.95"
-    assert "skips 1 of 4 links" in hibana(line).stderr
+    assert "cannot check link cd, with traffic" in hibana(line, status=2).stderr
     rows = hibana(f"{line} --default-capacity 2", status=3).rows
     assert {row["from"] + row["to"]: row[column] for row in rows}.items() >= expected.items()
     assert "above 0" in hibana(f"{line} --default-capacity 0", status=2).stderr
+
+
+def test_a_check_skips_a_link_with_no_capacity_only_if_nothing_crosses_it(hibana, square, write):
+    write("d.csv", "from,to,volume\na,b,1\n")
+    line = "g.csv d.csv --undirected --max-utilization 0.8"
+    assert "skips 1 of 4 links" in hibana(f"traffic {line}").stderr
+    assert "cannot check link cd" in hibana(f"failures {line}", status=2).stderr
 
 
 def gml(*labels):

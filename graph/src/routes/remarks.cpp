@@ -3,12 +3,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "hibana/errors.hpp"
 #include "hibana/graph/traffic/check.hpp"
 
 namespace hibana::graph {
 namespace {
+
+/// A check must not pass for want of the capacity of a link that carries traffic.
+void require_capacities_under(const Atlas& atlas, const auto& arcs) {
+  std::set<LinkId> unseen;
+  for (ArcId arc = 0; arc < arcs.size(); ++arc) {
+    const LinkId link = atlas.arcs[arc].link;
+    if (arcs[arc].load > 0 && atlas.links[link].capacity == 0) unseen.insert(link);
+  }
+  if (unseen.empty()) return;
+  throw InputError(
+      fmt::format("{}: --max-utilization cannot check link {}{}, with traffic but no capacity; "
+                  "give each its own, or use --default-capacity",
+                  atlas.source, atlas.link_name(*unseen.begin()),
+                  unseen.size() > 1 ? fmt::format(" and {} more", unseen.size() - 1) : ""));
+}
+
+const auto& highest_loads(const Loads& loads) { return loads.arcs; }
+const auto& highest_loads(const Sweep& sweep) { return sweep.worst; }
 
 std::optional<std::string> review_study(const Atlas& atlas, const Loads& loads, const auto& study,
                                         std::optional<double> max_utilization, Notices& notices) {
@@ -18,7 +37,7 @@ std::optional<std::string> review_study(const Atlas& atlas, const Loads& loads, 
                                   loads.unrouted));
   }
   if (!max_utilization) return std::nullopt;
-  check_max_utilization(*max_utilization);
+  if (!(*max_utilization >= 0)) check_max_utilization(*max_utilization);
   if (loads.costs.empty()) throw InputError("--max-utilization has no demands to check");
   auto breach = find_breach(atlas, study, *max_utilization);
   if (const auto unknown = std::ranges::count(atlas.links, 0.0, &Link::capacity)) {
@@ -27,6 +46,7 @@ std::optional<std::string> review_study(const Atlas& atlas, const Loads& loads, 
                        ": --max-utilization needs capacities, and no link has one; "
                        "use --default-capacity or, in a table, head their column \"capacity\"");
     }
+    if (!breach) require_capacities_under(atlas, highest_loads(study));
     notices.push_back(fmt::format("--max-utilization skips {} of {} links, which have no capacity",
                                   unknown, atlas.links.size()));
   }

@@ -15,7 +15,8 @@ namespace hibana::graph {
 void check_max_utilization(double limit);
 
 /// Tells of demands that have no route. With `max_utilization`, returns what `find_breach` does; it
-/// is an `InputError` if there are no demands or no capacities to check.
+/// is an `InputError` if there are no demands, or if the check would pass although a link that
+/// carries traffic has no capacity. The limit is taken as it is, however large.
 [[nodiscard]] std::optional<std::string> review(const Atlas& atlas, const Loads& loads,
                                                 std::optional<double> max_utilization,
                                                 Notices& notices);

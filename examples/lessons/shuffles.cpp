@@ -36,7 +36,7 @@ void lesson(hibana::Context& context) {
 
 // The answer to the exercise follows.
 
-/// A page has four keys, and the number of the visit picks one.
+/// The number of the visit picks one of four keys. Only the hot page's visits use all four.
 Visit salted_visit(long number) { return {4 * visit(number).first + number / 2 % 4, 1}; }
 Visit unsalted(Visit count) { return {count.first / 4, count.second}; }
 

@@ -36,7 +36,7 @@ def lesson(sc: SparkContext) -> None:
 
 
 def salted_visit(number: int) -> Visit:
-    """A page has four keys, and the number of the visit picks one."""
+    """The number of the visit picks one of four keys. Only the hot page's visits use all four."""
     return 4 * visit(number)[0] + number // 2 % 4, 1
 
 

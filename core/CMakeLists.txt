@@ -48,6 +48,18 @@ add_custom_command(
   VERBATIM)
 target_sources(hibana_core PRIVATE ${generated}/web.cpp)
 
+# The command loads libxlsxwriter by the version in its header, and a bundle takes it along.
+find_path(HIBANA_XLSXWRITER_INCLUDE xlsxwriter.h)
+set(xlsx_version "")
+if(HIBANA_XLSXWRITER_INCLUDE)
+  set(header ${HIBANA_XLSXWRITER_INCLUDE}/xlsxwriter.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS ${header} xlsx_version REGEX "define LXW_SOVERSION")
+  string(REGEX MATCH "[0-9.]+" xlsx_version "${xlsx_version}")
+endif()
+file(CONFIGURE OUTPUT ${generated}/xlsx_library.hpp
+     CONTENT "#define HIBANA_XLSX_LIBRARY \"libxlsxwriter.so.${xlsx_version}\"\n")
+
 set_source_files_properties(src/driver/observers.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")
 

@@ -10,6 +10,7 @@
 #include "hibana/errors.hpp"
 #include "hibana/io/file_system.hpp"
 #include "hibana/io/paths.hpp"
+#include "xlsx_library.hpp"
 
 namespace hibana::detail {
 namespace {
@@ -80,7 +81,7 @@ std::string this_program() { return fs::read_symlink("/proc/self/exe"); }
 
 const Words& late_libraries() {
   static const Words names{"libhibana_parquet.so", "libhibana_s3.so", "libcurl.so.4",
-                           "libxlsxwriter.so.4"};
+                           HIBANA_XLSX_LIBRARY};
   return names;
 }
 

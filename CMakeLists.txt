@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(hibana VERSION 0.5.0 LANGUAGES CXX
+project(hibana VERSION 0.6.0 LANGUAGES CXX
         DESCRIPTION "In-memory, iterative computation across executors")
 
 option(HIBANA_FUZZ "Build the fuzzer alone, with Clang, which has libFuzzer" OFF)
@@ -11,6 +11,7 @@ endif()
 
 option(HIBANA_DEVELOP "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HIBANA_PARQUET "Build the Parquet module, on the Arrow libraries of Python's pyarrow" OFF)
+option(HIBANA_UNITY "Compile each folder as one file: quicker in all, slower after one edit" ON)
 option(HIBANA_PYTHON "Build the Python package" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -30,6 +31,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
+include(cmake/unity.cmake)
 
 if(HIBANA_PARQUET OR HIBANA_PYTHON)
   find_package(Python 3.15 REQUIRED COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)

@@ -10,6 +10,7 @@ foreach(entry ${entries})
   if(sources)
     cmake_path(GET entry FILENAME name)
     add_executable(hibana_${name}_worker ${sources})
+    hibana_compile_by_folder(hibana_${name}_worker)
     target_link_libraries(hibana_${name}_worker
       PRIVATE hibana_benchmark_serving hibana::graph hibana::ml)
     add_dependencies(benchmark_workers hibana_${name}_worker)

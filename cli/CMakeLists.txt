@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED CONFIG)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(hibana_cli ${sources})
+hibana_compile_by_folder(hibana_cli)
 set_target_properties(hibana_cli PROPERTIES OUTPUT_NAME hibana)
 target_include_directories(hibana_cli PRIVATE .)
 target_link_libraries(hibana_cli PRIVATE hibana::datasets CLI11::CLI11 fmt::fmt Boost::headers

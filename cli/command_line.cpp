@@ -61,7 +61,7 @@ CLI::Option* declare(CLI::App& app, const Argument& argument) {
 }
 
 /// The format that the extension of --output asks for.
-Format format_of(const std::string& path, bool plain_allowed) {
+Format format_named_by(const std::string& path, bool plain_allowed) {
   const std::string name = CLI::detail::to_lower(path);
   if (name.ends_with(".csv")) return Format::csv;
   if (name.ends_with(".json")) return Format::json;
@@ -169,7 +169,7 @@ void declare(CLI::App& app, Command& command, Request& request) {
     request.flags.tables = tables->settle();
     if (request.flags.report) check_report(sub, request.flags);
     if (!request.flags.output) return;
-    request.flags.format = format_of(*request.flags.output, plain);
+    request.flags.format = format_named_by(*request.flags.output, plain);
     protect_inputs(sub, "--output", *request.flags.output);
     protect_rejects(request.flags.tables, "--output", *request.flags.output);
   });

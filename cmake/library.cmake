@@ -3,6 +3,7 @@ function(hibana_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
   add_library(hibana_${name} STATIC ${sources})
   add_library(hibana::${name} ALIAS hibana_${name})
+  hibana_compile_by_folder(hibana_${name})
   # The Python module is a shared library that holds these same objects.
   set_target_properties(hibana_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   target_compile_options(hibana_${name} PRIVATE -fno-semantic-interposition)

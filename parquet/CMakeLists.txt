@@ -19,6 +19,7 @@ function(arrow_module target folder library)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   file(GLOB arrow CONFIGURE_DEPENDS ${pyarrow}/lib${library}.so.* ${pyarrow}/libarrow.so.*)
   add_library(${target} MODULE ${sources})
+  hibana_compile_by_folder(${target})
   set_target_properties(${target} PROPERTIES
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
                         INSTALL_RPATH $ORIGIN LIBRARY_OUTPUT_DIRECTORY ${built})

@@ -5,6 +5,7 @@ find_package(nanobind REQUIRED CONFIG)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(hibana_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sources})
+hibana_compile_by_folder(hibana_python)
 target_include_directories(hibana_python PRIVATE src)
 set_source_files_properties(src/engine/bind.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIBANA_VERSION="${PROJECT_VERSION}")

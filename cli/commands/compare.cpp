@@ -12,7 +12,7 @@ namespace {
 using graph::ArcId;
 using graph::Atlas;
 
-enum class RowPer : std::uint8_t { demand, link };
+enum class ChangesBy : std::uint8_t { demand, link };
 
 class CompareCommand : public Command {
  public:
@@ -21,7 +21,7 @@ class CompareCommand : public Command {
         positional("OLD", old_path_, "The network before the change"),
         positional("NEW", new_path_, "The network after it. --without and the check apply to this"),
         traffic_.demands_argument(),
-        choice("--by", by_, {{"demand", RowPer::demand}, {"link", RowPer::link}},
+        choice("--by", by_, {{"demand", ChangesBy::demand}, {"link", ChangesBy::link}},
                "A row for each demand that moved (the default), or each direction of a link"),
         traffic_.capacity_flag(),
         traffic_.check_flag(),
@@ -48,7 +48,7 @@ class CompareCommand : public Command {
     traffic_.check(invocation, after, change.after);
     invocation.illustrate([&](Report& report) { report.add(graph::draw(before, after, change)); });
 
-    if (by_ == RowPer::link) return write_links(invocation, before, after, change);
+    if (by_ == ChangesBy::link) return write_links(invocation, before, after, change);
     write_table(invocation,
                 {"from", "to", numbers("volume"), numbers("old_cost"), numbers("new_cost")},
                 change.moved.size(), [&](RowWriter& rows, std::size_t row) {
@@ -84,7 +84,7 @@ class CompareCommand : public Command {
   std::string old_path_;
   std::string new_path_;
   std::vector<std::string> old_without_;
-  RowPer by_ = RowPer::demand;
+  ChangesBy by_ = ChangesBy::demand;
 };
 
 }  // namespace

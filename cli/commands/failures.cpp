@@ -12,7 +12,7 @@ namespace {
 using graph::ArcId;
 using graph::Atlas;
 
-enum class RowPer : std::uint8_t { link, failure };
+enum class FailuresBy : std::uint8_t { link, failure };
 
 void add_worst_failures(Report& report, const graph::Sweep& sweep) {
   const auto row = [&](const graph::Failure& failure) {
@@ -34,7 +34,7 @@ class FailuresCommand : public Command {
                  option("--fail", "KINDS", kinds_,
                         "Any of links (the default), nodes and groups, with commas between"),
                  choice("--depth", depth_, {{"1", 1}, {"2", 2}}, "2 also fails every pair"),
-                 choice("--by", by_, {{"link", RowPer::link}, {"failure", RowPer::failure}},
+                 choice("--by", by_, {{"link", FailuresBy::link}, {"failure", FailuresBy::failure}},
                         "A row for each direction of a link (the default), or for each failure"),
                  traffic_.capacity_flag(), traffic_.check_flag()})};
   }
@@ -51,7 +51,7 @@ class FailuresCommand : public Command {
       add_worst_failures(report, sweep);
     });
 
-    if (by_ == RowPer::failure) {
+    if (by_ == FailuresBy::failure) {
       write_table(invocation, {"failure", numbers("max_utilization"), numbers("unrouted")},
                   sweep.failures.size(), [&](RowWriter& rows, std::size_t row) {
                     const graph::Failure& failure = sweep.failures[row];
@@ -97,7 +97,7 @@ class FailuresCommand : public Command {
   TrafficArguments traffic_;
   std::vector<std::string> kinds_;
   int depth_ = 1;
-  RowPer by_ = RowPer::link;
+  FailuresBy by_ = FailuresBy::link;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@
 namespace hibana::cli {
 namespace {
 
-void write_row(RowWriter& rows, const ListedRun& run) {
+void write_run(RowWriter& rows, const ListedRun& run) {
   rows.text(run.id);
   if (!run.problem.empty()) {
     rows.empty().empty().empty().text("unreadable").text(run.problem);
@@ -49,7 +49,7 @@ class History : public Program {
     if (list_ || format_) {
       print_table(format_, {"id", "name", "started", numbers("seconds"), "state", "error"},
                   [this](RowWriter& rows, bool /*terminal*/) {
-                    list_logged_runs(place_, [&](const ListedRun& run) { write_row(rows, run); });
+                    list_logged_runs(place_, [&](const ListedRun& run) { write_run(rows, run); });
                   });
       return 0;
     }

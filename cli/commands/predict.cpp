@@ -9,8 +9,8 @@
 namespace hibana::cli {
 namespace {
 
-std::vector<Piece> format_rows(const std::vector<ml::Prediction>& partition,
-                               const RowFormat& format) {
+std::vector<Piece> format_predictions(const std::vector<ml::Prediction>& partition,
+                                      const RowFormat& format) {
   RowWriter rows(format);
   for (const auto& [user, item, value, basis] : partition) {
     rows.id(user).id(item).real(value).text(name_of(basis));
@@ -38,7 +38,8 @@ class Predict : public Command {
     columns_.table = invocation.reading();
     const auto predictions = ml::predict(invocation.context(), model, path_, columns_);
     invocation.write(predictions.map_partitions(
-        fn<format_rows>, invocation.table({"user", "item", numbers("prediction"), "basis"})));
+        fn<format_predictions>,
+        invocation.table({"user", "item", numbers("prediction"), "basis"})));
   }
 
  private:

@@ -48,8 +48,8 @@ void add_rows(RowWriter& rows, const std::vector<ml::Recommendation>& lists,
   }
 }
 
-std::vector<Piece> format_rows(const std::vector<ml::Recommendation>& partition,
-                               const OptionalTitles& titles, const RowFormat& format) {
+std::vector<Piece> format_lists(const std::vector<ml::Recommendation>& partition,
+                                const OptionalTitles& titles, const RowFormat& format) {
   RowWriter rows(format);
   add_rows(rows, partition, titles);
   return rows.take();
@@ -99,7 +99,7 @@ class Recommend : public Command {
     } else if (whom_.users.empty()) {
       const auto lists = table ? ml::recommend(model, *table, lists_.count(), filter)
                                : ml::recommend(context, model, lists_.count(), filter);
-      return invocation.write(lists.map_partitions(fn<format_rows>, titles, format));
+      return invocation.write(lists.map_partitions(fn<format_lists>, titles, format));
     }
     const auto histories = whom_.chosen(table);
     tell_of_strangers(invocation, model, histories);

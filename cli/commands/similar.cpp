@@ -19,8 +19,8 @@ RowWriter rows_of(const std::vector<ml::Match>& matches, const OptionalTitles& t
   return rows;
 }
 
-std::vector<Piece> format_rows(const std::vector<ml::Match>& partition,
-                               const OptionalTitles& titles, const RowFormat& format) {
+std::vector<Piece> format_matches(const std::vector<ml::Match>& partition,
+                                  const OptionalTitles& titles, const RowFormat& format) {
   return rows_of(partition, titles, format).take();
 }
 
@@ -60,7 +60,7 @@ class Matches : public Command {
     if (items_.empty()) {
       const auto matches = of_users_ ? ml::audience(invocation.context(), model, count)
                                      : ml::similar(invocation.context(), model, count, filter);
-      return invocation.write(matches.map_partitions(fn<format_rows>, titles, format));
+      return invocation.write(matches.map_partitions(fn<format_matches>, titles, format));
     }
     invocation.stopwatch().begin(Phase::compute);
     const std::vector<Id> items(items_.begin(), items_.end());

@@ -11,7 +11,7 @@ namespace {
 using graph::ArcId;
 using graph::Atlas;
 
-enum class RowPer : std::uint8_t { link, demand };
+enum class TrafficBy : std::uint8_t { link, demand };
 
 class TrafficCommand : public Command {
  public:
@@ -21,14 +21,15 @@ class TrafficCommand : public Command {
             .example = "hibana traffic links.csv demands.csv --undirected --max-utilization 0.8",
             .arguments = network_.around(
                 {traffic_.demands_argument(),
-                 choice("--by", by_, {{"link", RowPer::link}, {"demand", RowPer::demand}},
+                 choice("--by", by_, {{"link", TrafficBy::link}, {"demand", TrafficBy::demand}},
                         "A row for each direction of a link (the default), or each demand's cost"),
                  option("--through", "LINK", through_, "List the demands on this link instead"),
                  traffic_.capacity_flag(), traffic_.check_flag()})};
   }
 
   void run(Invocation& invocation) override {
-    if (through_ && by_ == RowPer::link) throw InputError("give --through or --by link, not both");
+    if (through_ && by_ == TrafficBy::link)
+      throw InputError("give --through or --by link, not both");
     const Atlas atlas = traffic_.with_capacities(network_.load(invocation));
     const auto links = through_ ? atlas.require_links(*through_) : std::vector<graph::LinkId>{};
     const auto demands = load_demands(invocation, traffic_.demands(), atlas);
@@ -48,7 +49,7 @@ class TrafficCommand : public Command {
                   [&](RowWriter& rows, std::size_t row) {
                     write_demand(rows, shares[row].demand).real(shares[row].load);
                   });
-    } else if (by_ == RowPer::demand) {
+    } else if (by_ == TrafficBy::demand) {
       write_table(invocation, {"from", "to", numbers("volume"), numbers("cost")}, demands.size(),
                   [&](RowWriter& rows, std::size_t row) {
                     write_cost(write_demand(rows, row), atlas, loads.costs[row]);
@@ -73,7 +74,7 @@ class TrafficCommand : public Command {
  private:
   AtlasArguments network_;
   TrafficArguments traffic_;
-  std::optional<RowPer> by_;
+  std::optional<TrafficBy> by_;
   std::optional<std::string> through_;
 };
 

@@ -22,7 +22,7 @@ std::size_t display_width(std::string_view text) {
 
 /// Calls `visit(column, text, numeric)` for each cell.
 template <class Visit>
-void for_each_cell(std::string_view rows, Visit visit) {
+void for_each_held(std::string_view rows, Visit visit) {
   for (std::size_t column = 0; !rows.empty();) {
     const std::size_t end = rows.find_first_of("\t\n");
     const bool numeric = rows.starts_with(align_right);
@@ -45,7 +45,7 @@ std::string Aligner::add(std::string_view rows) {
 }
 
 void Aligner::measure() {
-  for_each_cell(held_, [&](std::size_t index, std::string_view text, bool numeric) {
+  for_each_held(held_, [&](std::size_t index, std::string_view text, bool numeric) {
     Column& column = columns_[index];
     column.width = std::max(column.width, display_width(text));
     column.numeric |= numeric && !text.empty();
@@ -56,7 +56,7 @@ std::string Aligner::flush() {
   measure();
   std::string out;
   std::size_t spaces = 0;  // owed before the next text, so that no line ends in them
-  for_each_cell(held_, [&](std::size_t index, std::string_view text, bool) {
+  for_each_held(held_, [&](std::size_t index, std::string_view text, bool) {
     const Column& column = columns_[index];
     const std::size_t padding = column.width - display_width(text);
     if (column.numeric) spaces += padding;

@@ -79,7 +79,7 @@ class ArrowCopier final : public FileCopier {
     file_ = start_file(fields, out, notes_for_copy(footer, added));
   }
 
-  bool copy(FileReader& file, int group, std::span<const FolderKey> keys,
+  bool copy(ParquetReader& file, int group, std::span<const FolderKey> keys,
             std::span<const std::uint8_t> sides, std::uint8_t side) override {
     const auto& source = static_cast<ArrowFile&>(file);
     const std::vector<int> leaves = match(source);
@@ -131,7 +131,7 @@ class ArrowCopier final : public FileCopier {
 
 }  // namespace
 
-std::unique_ptr<FileCopier> create_copy(FileReader& pattern, std::span<const FolderKey> keys,
+std::unique_ptr<FileCopier> create_copy(ParquetReader& pattern, std::span<const FolderKey> keys,
                                         std::string& out) {
   return std::make_unique<ArrowCopier>(static_cast<ArrowFile&>(pattern), keys, out);
 }

@@ -10,7 +10,7 @@
 
 namespace hibana::detail {
 
-class ArrowFile final : public FileReader {
+class ArrowFile final : public ParquetReader {
  public:
   explicit ArrowFile(std::shared_ptr<const hibana::FileReader> bytes);
 

@@ -16,7 +16,7 @@ std::unique_ptr<parquet::ParquetFileWriter> start_file(
 parquet::schema::NodePtr field_for(const ParquetColumn& column);
 
 std::unique_ptr<FileWriter> create_file(std::span<const ParquetColumn> columns, std::string& out);
-std::unique_ptr<FileCopier> create_copy(FileReader& pattern, std::span<const FolderKey> keys,
+std::unique_ptr<FileCopier> create_copy(ParquetReader& pattern, std::span<const FolderKey> keys,
                                         std::string& out);
 
 }  // namespace hibana::detail

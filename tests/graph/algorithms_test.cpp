@@ -32,8 +32,8 @@ using Algorithms = testing::OnEveryMaster;
 INSTANTIATE_TEST_SUITE_P(, Algorithms, testing::every_master());
 
 /// Some graphs are sparse, and in some directed ones every link has a reverse.
-bool for_random_graphs(Context& context,
-                       const std::function<void(const Plain&, const Loaded&)>& check) {
+bool for_small_graphs(Context& context,
+                      const std::function<void(const Plain&, const Loaded&)>& check) {
   return rc::check([&] {
     std::mt19937_64 random(
         *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>())));
@@ -130,7 +130,7 @@ std::pair<std::vector<std::uint64_t>, std::vector<double>> clustering_by_definit
 }
 
 TEST_P(Algorithms, HopsAndLandmarksAgreeWithBoost) {
-  EXPECT_TRUE(for_random_graphs(context, [](const Plain& plain, const Loaded& graph) {
+  EXPECT_TRUE(for_small_graphs(context, [](const Plain& plain, const Loaded& graph) {
     const VertexId last = plain.vertices - 1;
     const auto hops = costs_by_boost(plain, 0, false, true);
     RC_ASSERT(values_of(breadth_first(graph, 0)) ==
@@ -143,7 +143,7 @@ TEST_P(Algorithms, HopsAndLandmarksAgreeWithBoost) {
 }
 
 TEST_P(Algorithms, StrongComponentsAgreeWithBoost) {
-  EXPECT_TRUE(for_random_graphs(context, [](const Plain& plain, const Loaded& graph) {
+  EXPECT_TRUE(for_small_graphs(context, [](const Plain& plain, const Loaded& graph) {
     RC_ASSERT(values_of(strong_components(graph)) == strong_components_by_boost(plain));
   }));
 }
@@ -163,7 +163,7 @@ TEST_P(Algorithms, StrongComponentsCopeWithALongChainOfCycles) {
 }
 
 TEST_P(Algorithms, CommunitiesAndClusteringFollowTheirDefinitions) {
-  EXPECT_TRUE(for_random_graphs(context, [](const Plain& plain, const Loaded& graph) {
+  EXPECT_TRUE(for_small_graphs(context, [](const Plain& plain, const Loaded& graph) {
     const auto iterations = static_cast<int>(plain.rows.size() % 6);
     RC_ASSERT(values_of(communities(graph, {iterations})) ==
               labels_by_definition(plain, iterations));
@@ -175,7 +175,7 @@ TEST_P(Algorithms, CommunitiesAndClusteringFollowTheirDefinitions) {
 
 // Operators lay out mirrors by code of their own.
 TEST_P(Algorithms, TurningLinksRoundAndDroppingLoopsChangesNoAnswer) {
-  EXPECT_TRUE(for_random_graphs(context, [](const Plain& plain, const Loaded& graph) {
+  EXPECT_TRUE(for_small_graphs(context, [](const Plain& plain, const Loaded& graph) {
     const Loaded derived = graph.reverse().remove_loops();
     RC_ASSERT(values_of(strong_components(derived)) == strong_components_by_boost(plain));
     RC_ASSERT(values_of(communities(derived, {3})) == labels_by_definition(plain, 3));

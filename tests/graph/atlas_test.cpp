@@ -18,7 +18,7 @@ using ::testing::HasSubstr;
 using testing::input_error_of;
 
 /// With loops, parallel links, zero costs and ties.
-Atlas random_atlas(std::mt19937& random) {
+Atlas drawn_atlas(std::mt19937& random) {
   const auto vertices = 1 + (random() % 12);
   AtlasSpec spec{.direction = random() % 2 == 0 ? Direction::directed : Direction::undirected};
   for (unsigned v = 0; v < vertices; ++v)
@@ -51,7 +51,7 @@ std::vector<Label> bellman_ford(const Atlas& atlas, VertexId source, bool backwa
 TEST(Atlases, DijkstraAgreesWithBellmanFordOnCostsHopsAndTies) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 300; ++trial) {
-    const Atlas atlas = random_atlas(random);
+    const Atlas atlas = drawn_atlas(random);
     Dijkstra search(atlas);
     for (VertexId source = 0; source < atlas.vertex_count(); ++source) {
       const bool backward = random() % 2 == 0;
@@ -78,7 +78,7 @@ std::size_t parts_without(const Atlas& atlas, LinkId cable, VertexId vertex) {
 TEST(Atlases, WeakPointsAreWhatSplitsTheNetworkWhenTakenOut) {
   std::mt19937 random(2);
   for (int trial = 0; trial < 300; ++trial) {
-    const Atlas atlas = random_atlas(random);
+    const Atlas atlas = drawn_atlas(random);
     const std::size_t parts = parts_without(atlas, no_link, no_vertex);
     WeakPoints expected;
     for (LinkId link = 0; link < atlas.links.size(); ++link) {

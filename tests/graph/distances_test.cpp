@@ -17,7 +17,7 @@ using Matrices = testing::OnEveryMaster;
 INSTANTIATE_TEST_SUITE_P(, Matrices, testing::every_master());
 
 /// Empty if the source reaches a negative cycle.
-std::vector<Cost> by_boost(const Atlas& atlas, VertexId source) {
+std::vector<Cost> boost_costs(const Atlas& atlas, VertexId source) {
   std::vector<std::pair<VertexId, VertexId>> ends;
   std::vector<AtlasArc> arcs;
   for (ArcId id = 0; id < atlas.arcs.size(); ++id) {
@@ -42,7 +42,7 @@ std::vector<Cost> by_boost(const Atlas& atlas, VertexId source) {
 
 std::vector<std::vector<Cost>> all_by_boost(const Atlas& atlas) {
   std::vector<std::vector<Cost>> costs;
-  for (const VertexId source : all_vertices(atlas)) costs.push_back(by_boost(atlas, source));
+  for (const VertexId source : all_vertices(atlas)) costs.push_back(boost_costs(atlas, source));
   return costs;
 }
 
@@ -88,7 +88,7 @@ TEST(AtlasDistances, ANegativeCycleIsRefusedExactlyWhenBoostFindsOne) {
       EXPECT_THAT(error.what(), HasSubstr(") costs -"));
       ++refused;
     }
-    ASSERT_EQ(costs, by_boost(atlas, 0));
+    ASSERT_EQ(costs, boost_costs(atlas, 0));
   }
   EXPECT_GT(refused, 100);
   EXPECT_LT(refused, 900);

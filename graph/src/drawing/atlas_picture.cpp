@@ -61,7 +61,7 @@ std::vector<VertexId> notable_vertices(const Atlas& atlas, const Overlay& overla
   return notable;
 }
 
-Array<GroupId> nearest_seeds(const Atlas& atlas) {
+Array<GroupId> seeds_of_vertices(const Atlas& atlas) {
   Seeds seeds;
   for (VertexId v = 0; v < atlas.vertex_count(); ++v) seeds.offer(v, degree_of(atlas, v));
   std::vector<VertexId> queue = seeds.chosen();
@@ -155,7 +155,7 @@ AtlasPicture picture_of(const Atlas& atlas, const Overlay& overlay,
 
   const Grouping& grouping = picture.grouping;
   Array<DotId> dots = grouping.detail == Detail::clusters
-                          ? nearest_seeds(atlas)
+                          ? seeds_of_vertices(atlas)
                           : Array<GroupId>(atlas.vertex_count(), no_group);
   picture.dots.resize(grouping.dots());
   for (VertexId v = 0; v < atlas.vertex_count(); ++v) {

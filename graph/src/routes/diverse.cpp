@@ -18,14 +18,14 @@ namespace hibana::graph {
 namespace {
 
 /// The groups by their positions, and after them the cables.
-using Risk = std::size_t;
-using Risks = std::vector<Risk>;
+using SharedRisk = std::size_t;
+using SharedRisks = std::vector<SharedRisk>;
 
 Cost total(const TrailPair& pair) { return pair[0].cost + pair[1].cost; }
 
 struct Case {
   TrailPair trails;
-  std::array<Risks, 2> bans;
+  std::array<SharedRisks, 2> bans;
 
   /// The lowest bound is first, and of equals the narrowest case.
   bool operator<(const Case& other) const {
@@ -38,7 +38,7 @@ class DiverseSearch {
  public:
   DiverseSearch(GuidedSearch& search, std::uint64_t budget)
       : search_(search), atlas_(search.atlas), budget_(budget) {
-    for (Risk group = 0; group < atlas_.groups.size(); ++group) {
+    for (SharedRisk group = 0; group < atlas_.groups.size(); ++group) {
       for (const LinkId link : atlas_.groups[group].links) memberships_.emplace_back(link, group);
     }
     std::ranges::sort(memberships_);
@@ -64,8 +64,8 @@ class DiverseSearch {
   [[nodiscard]] Cost ceiling() const { return best_ ? total(*best_) : unreachable; }
 
   /// Ascending.
-  Risks risks_of(const Trail& trail) {
-    Risks risks;
+  SharedRisks risks_of(const Trail& trail) {
+    SharedRisks risks;
     for (const ArcId arc : trail.arcs) {
       const LinkId link = atlas_.arcs[arc].link;
       risks.push_back(atlas_.groups.size() + atlas_.links[link].cable);
@@ -80,13 +80,13 @@ class DiverseSearch {
     return risks;
   }
 
-  Risks shared_risks(const TrailPair& pair) {
-    Risks shared;
+  SharedRisks shared_risks(const TrailPair& pair) {
+    SharedRisks shared;
     std::ranges::set_intersection(risks_of(pair[0]), risks_of(pair[1]), std::back_inserter(shared));
     return shared;
   }
 
-  void block(const Risks& risks, bool blocked) {
+  void block(const SharedRisks& risks, bool blocked) {
     const auto block_cable = [&](std::size_t link) {
       const ArcId arc = atlas_.links[link].arc;
       search_.blocked_arcs[arc] = blocked;
@@ -95,7 +95,7 @@ class DiverseSearch {
       }
       steps_ += blocked ? 1 : 0;
     };
-    for (const Risk risk : risks) {
+    for (const SharedRisk risk : risks) {
       if (risk < atlas_.groups.size()) {
         std::ranges::for_each(atlas_.groups[risk].links, block_cable);
       } else {
@@ -104,7 +104,7 @@ class DiverseSearch {
     }
   }
 
-  std::optional<Trail> avoiding(const Risks& risks) {
+  std::optional<Trail> avoiding(const SharedRisks& risks) {
     if (steps_ + search_.visits() > budget_) give_up();
     block(risks, true);
     auto trail = search_.find(search_.start);
@@ -119,11 +119,11 @@ class DiverseSearch {
   }
 
   /// The cases in which one route does without `risk`, if they could beat the best pair so far.
-  std::vector<Case> narrow(const Case& wider, Risk risk) {
+  std::vector<Case> narrow(const Case& wider, SharedRisk risk) {
     std::vector<Case> narrower;
     // With the same bans on both routes, the second case would mirror the first.
     for (std::size_t side = 0; side < (wider.bans[0] == wider.bans[1] ? 1U : 2U); ++side) {
-      Risks bans = wider.bans[side];
+      SharedRisks bans = wider.bans[side];
       bans.insert(std::ranges::lower_bound(bans, risk), risk);
       auto trail = avoiding(bans);
       if (!trail || trail->cost + wider.trails[1 - side].cost >= ceiling()) continue;
@@ -137,7 +137,7 @@ class DiverseSearch {
     for (const Trail& trail : wider.trails) find_partner(trail);
     std::vector<Case> chosen;
     std::optional<std::pair<bool, Cost>> best_gain;
-    for (const Risk risk : shared_risks(wider.trails)) {
+    for (const SharedRisk risk : shared_risks(wider.trails)) {
       auto narrower = narrow(wider, risk);
       if (narrower.empty()) return;
       // One case is better than two, and then a higher bound than a lower.
@@ -161,7 +161,7 @@ class DiverseSearch {
         "; raise --budget to go on");
   }
 
-  using Membership = std::pair<LinkId, Risk>;
+  using Membership = std::pair<LinkId, SharedRisk>;
 
   GuidedSearch& search_;
   const Atlas& atlas_;

@@ -58,8 +58,9 @@ bool is_among(const History& history, const std::vector<Id>& sorted) {
   return std::ranges::binary_search(sorted, history.user);
 }
 
-std::vector<Recommendation> recommend_to(const std::vector<History>& histories, const Model& model,
-                                         std::size_t count, const ItemFilter& filter) {
+std::vector<Recommendation> recommend_from(const std::vector<History>& histories,
+                                           const Model& model, std::size_t count,
+                                           const ItemFilter& filter) {
   return model.recommend(histories, count, filter);
 }
 
@@ -99,7 +100,7 @@ std::vector<History> histories_of(const Dataset<History>& histories, const std::
 Dataset<Recommendation> recommend(const Model& model, const Dataset<History>& histories,
                                   std::size_t count, const ItemFilter& filter) {
   model.verify();
-  return histories.map_partitions(fn<recommend_to>, model, count, filter);
+  return histories.map_partitions(fn<recommend_from>, model, count, filter);
 }
 
 }  // namespace hibana::ml

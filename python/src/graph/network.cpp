@@ -132,7 +132,7 @@ auto column(const Partitioned& self, const auto& question) {
 nb::object vertices(const Partitioned& self) { return fetch<vertex_at>(self, self.ask(names_in)); }
 
 /// A vertex that has no previous one is its own.
-auto distances(const Partitioned& self, const std::string& source) {
+auto distances_from(const Partitioned& self, const std::string& source) {
   const auto found = self.ask([&](const Network& network) { return network.distances(source); });
   return std::pair(fetch<cost_at>(self, found), fetch<previous_at>(self, found));
 }
@@ -156,7 +156,7 @@ NumpyArray<double> pagerank(const Partitioned& self, double damping, std::option
 
 void bind_questions(nb::class_<Partitioned>& type) {
   type.def("vertices", &vertices)
-      .def("distances", &distances, "source"_a)
+      .def("distances", &distances_from, "source"_a)
       .def(
           "draw",
           [](const Partitioned& self, const std::optional<std::string>& search_from) {

@@ -27,7 +27,7 @@ std::vector<Demand> rows_of(const Demands& columns) {
   return demands;
 }
 
-Study describe(const Atlas& atlas, const graph::Loads& loads) {
+Study study_of(const Atlas& atlas, const graph::Loads& loads) {
   nb::dict study;
   study["load"] = column_of(loads.arcs, &graph::ArcLoad::load);
   study["utilization"] = column_of(loads.arcs, &graph::ArcLoad::utilization);
@@ -46,7 +46,7 @@ Study traffic(Application& application, const Whole& whole, const Demands& deman
   const auto loads = application.run([&](Context& context) {
     return graph::route_demands(context, whole.atlas(), rows_of(demands));
   });
-  Study study = describe(whole.atlas(), loads);
+  Study study = study_of(whole.atlas(), loads);
   add_review(study, whole.atlas(), loads, bound);
   return study;
 }
@@ -67,7 +67,7 @@ Study failures(Application& application, const Whole& whole, const Demands& dema
   const auto sweep = application.run([&](Context& context) {
     return graph::sweep_failures(context, whole.atlas(), rows_of(demands), options);
   });
-  Study study = describe(whole.atlas(), sweep.normal);
+  Study study = study_of(whole.atlas(), sweep.normal);
   study["worst_load"] = column_of(sweep.worst, &graph::WorstLoad::load);
   study["worst_utilization"] = column_of(sweep.worst, &graph::WorstLoad::utilization);
   study["worst_failure"] = column_of(sweep.worst, &graph::WorstLoad::failure);
@@ -96,8 +96,8 @@ Study compare(Application& application, const Whole& before, const Whole& after,
     to.push_back(demands[demand].to.view());
   }
   Study study = nb::dict();
-  study["old"] = describe(before.atlas(), change.before);
-  study["new"] = describe(after.atlas(), change.after);
+  study["old"] = study_of(before.atlas(), change.before);
+  study["new"] = study_of(after.atlas(), change.after);
   study["old_arc"] = column_of(change.arcs, &graph::ArcPair::before);
   study["new_arc"] = column_of(change.arcs, &graph::ArcPair::after);
   study["moved"] = to_numpy(change.moved);

@@ -20,7 +20,7 @@ struct Row {
   std::optional<int> rank;
 };
 
-const std::vector<std::string> columns = {"name", "count", "weight", "flag", "note", "rank"};
+const std::vector<std::string> headings = {"name", "count", "weight", "flag", "note", "rank"};
 
 std::string hex(std::string_view bytes) {
   std::string out;
@@ -89,13 +89,13 @@ TEST_P(RoundTrips, EveryFormatGivesBackTheRowsAtAnyPartitionCount) {
     const CsvOptions options{.separator = *rc::gen::element(',', ';', '\t', '|'),
                              .header = below(3) > 0};
     const std::string csv = fresh(), json = fresh(), binary = fresh();
-    data.save_as_csv_file(csv, columns, options);
-    data.save_as_json_lines_file(json, columns);
+    data.save_as_csv_file(csv, headings, options);
+    data.save_as_json_lines_file(json, headings);
     data.save_as_binary_file(binary);
     const auto read =
-        context.csv_file<Row>(csv, columns, partitions, options.header ? CsvOptions{} : options);
+        context.csv_file<Row>(csv, headings, partitions, options.header ? CsvOptions{} : options);
     RC_ASSERT(listing(read.collect()) == listing(rows));
-    RC_ASSERT(listing(context.json_lines_file<Row>(json, columns, partitions).collect()) ==
+    RC_ASSERT(listing(context.json_lines_file<Row>(json, headings, partitions).collect()) ==
               listing(rows));
     RC_ASSERT(listing(context.binary_file<Row>(binary).collect()) == listing(rows));
   }));
@@ -143,13 +143,14 @@ TEST_P(RoundTrips, PythonAndHibanaReadEachOthersFiles) {
   ASSERT_EQ(std::ranges::count(expected, '\n'), 600);
   ASSERT_EQ(oracle("write json", folder.path("python.json")), expected);
   for (const int partitions : {1, 2, 37}) {
-    const auto csv = context.csv_file<Row>(folder.path("python.csv"), columns, partitions);
-    const auto json = context.json_lines_file<Row>(folder.path("python.json"), columns, partitions);
+    const auto csv = context.csv_file<Row>(folder.path("python.csv"), headings, partitions);
+    const auto json =
+        context.json_lines_file<Row>(folder.path("python.json"), headings, partitions);
     EXPECT_EQ(listing(csv.collect()), expected);
     EXPECT_EQ(listing(json.collect()), expected);
     if (partitions != 2) continue;
-    json.save_as_csv_file(folder.path("csv"), columns);
-    csv.save_as_json_lines_file(folder.path("json"), columns);
+    json.save_as_csv_file(folder.path("csv"), headings);
+    csv.save_as_json_lines_file(folder.path("json"), headings);
   }
   EXPECT_EQ(oracle("read csv", folder.path("csv")), expected);
   EXPECT_EQ(oracle("read json", folder.path("json")), expected);

@@ -39,7 +39,7 @@ Rows share_of(const Partitions& parent, std::size_t part, std::size_t parts) {
   return rows;
 }
 
-Partitions gossip(const Recipe& loop, const Partitions& input) {
+Partitions gossiped(const Recipe& loop, const Partitions& input) {
   Rows values(loop.partitions, loop.salt);
   for (int p = 0; p < loop.partitions; ++p) {
     for (const auto row : share_of(input, p, loop.partitions)) values[p] = mix(values[p] ^ row);
@@ -100,7 +100,7 @@ std::vector<Partitions> evaluate(const Program& program) {
   for (const Recipe& recipe : program) {
     Partitions made(recipe.partitions);
     if (recipe.kind == Kind::loop) {
-      made = gossip(recipe, known[recipe.parents[0]]);
+      made = gossiped(recipe, known[recipe.parents[0]]);
     } else if (recipe.kind == Kind::shuffle || recipe.kind == Kind::fickle_shuffle) {
       for (const auto row : share_of(known[recipe.parents[0]], 0, 1)) {
         made[row % made.size()].push_back(row);

@@ -93,7 +93,7 @@ class ChunkReader : public ModuleObject {
   virtual Chunk next() = 0;
 };
 
-class FileReader : public ModuleObject {
+class ParquetReader : public ModuleObject {
  public:
   [[nodiscard]] virtual std::vector<Leaf> leaves() const = 0;
   [[nodiscard]] virtual std::vector<std::int64_t> group_rows() const = 0;
@@ -113,17 +113,17 @@ class FileCopier : public ModuleObject {
  public:
   /// Adds those rows of a group whose byte in `sides` is `side`. Returns false, having done
   /// nothing, if the file's columns are not the pattern's in some order.
-  virtual bool copy(FileReader& file, int group, std::span<const FolderKey> keys,
+  virtual bool copy(ParquetReader& file, int group, std::span<const FolderKey> keys,
                     std::span<const std::uint8_t> sides, std::uint8_t side) = 0;
   virtual void close() = 0;
 };
 
 /// Writers append the file's bytes to `out`, which the caller empties when it likes.
 struct ParquetModule {
-  std::unique_ptr<FileReader> (*open)(std::shared_ptr<const hibana::FileReader> bytes);
+  std::unique_ptr<ParquetReader> (*open)(std::shared_ptr<const hibana::FileReader> bytes);
   std::unique_ptr<FileWriter> (*create)(std::span<const ParquetColumn> columns, std::string& out);
-  std::unique_ptr<FileCopier> (*create_like)(FileReader& pattern, std::span<const FolderKey> keys,
-                                             std::string& out);
+  std::unique_ptr<FileCopier> (*create_like)(ParquetReader& pattern,
+                                             std::span<const FolderKey> keys, std::string& out);
 };
 
 /// Loads the module on first use. Throws an `InputError` if it cannot.

@@ -21,7 +21,7 @@ constexpr std::uint32_t longest_footer = 1U << 28U;
 
 class BlamedChunks final : public ChunkReader {
  public:
-  BlamedChunks(const TextFile& file, FileReader& reader, int group, int leaf) : file_(file) {
+  BlamedChunks(const TextFile& file, ParquetReader& reader, int group, int leaf) : file_(file) {
     blame(file_, [&] { chunks_ = reader.read(group, leaf); });
   }
 

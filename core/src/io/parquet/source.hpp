@@ -47,11 +47,11 @@ class OpenParquet {
   [[nodiscard]] std::string listing() const;
   /// Those of the file's keys that are not among its own columns, as DuckDB may write them.
   [[nodiscard]] std::span<const FolderKey> keys() const { return keys_; }
-  [[nodiscard]] FileReader& reader() const { return *reader_; }
+  [[nodiscard]] ParquetReader& reader() const { return *reader_; }
 
  private:
   const TextFile& file_;
-  std::unique_ptr<FileReader> reader_;
+  std::unique_ptr<ParquetReader> reader_;
   std::vector<Leaf> leaves_;
   std::vector<FolderKey> keys_;
 };

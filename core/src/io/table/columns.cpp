@@ -10,7 +10,7 @@
 namespace hibana {
 namespace {
 
-using Fields = std::vector<std::uint32_t>;
+using FieldNumbers = std::vector<std::uint32_t>;
 
 bool names_id(const std::string& heading) {
   return heading.ends_with("_id") || heading.ends_with(" id") || heading.ends_with("Id") ||
@@ -31,7 +31,7 @@ class ColumnAssigner {
   ColumnAssigner(TablePlan& plan, SampleRows rows) : plan_(plan), rows_(rows) {}
 
   [[nodiscard]] std::uint32_t by_choice(const ColumnRequest& request) const {
-    const Fields fields = headed(request.chosen);
+    const FieldNumbers fields = headed(request.chosen);
     if (fields.size() > 1) {
       fail("each of the columns " + list(fields) + " could be " + excerpt(request.chosen) +
            "; choose one by its whole heading or by its position");
@@ -50,7 +50,7 @@ class ColumnAssigner {
     const auto match = [&](std::uint32_t field) {
       return match_heading(plan_.headings[field], request.names, request.kind);
     };
-    Fields fields =
+    FieldNumbers fields =
         fields_where([&](std::uint32_t field) { return is_free(field) && match(field); });
     if (fields.empty()) {
       if (request.required) refuse_named_as_number(request);
@@ -87,7 +87,7 @@ class ColumnAssigner {
   /// Refuses to guess `needed` columns of ids, of which `request` is one, from among more.
   void refuse_spare_ids(const ColumnRequest& request, std::size_t needed) const {
     if (plan_.headings.empty()) return;
-    Fields fields = fields_where([&](std::uint32_t field) {
+    FieldNumbers fields = fields_where([&](std::uint32_t field) {
       const std::string& heading = plan_.headings[field];
       return is_free(field) && !heading.empty() && !names_moment(heading);
     });
@@ -114,13 +114,13 @@ class ColumnAssigner {
 
  private:
   /// The columns that fit a chosen heading best: as it is written, with its unit, or without.
-  [[nodiscard]] Fields headed(const std::string& chosen) const {
+  [[nodiscard]] FieldNumbers headed(const std::string& chosen) const {
     if (plan_.headings.empty()) return {};
     const auto heading = [&](std::uint32_t field) { return plan_.headings[field]; };
-    Fields exact = fields_where([&](auto field) { return heading(field) == chosen; });
+    FieldNumbers exact = fields_where([&](auto field) { return heading(field) == chosen; });
     if (!exact.empty() || heading_key(chosen).empty()) return exact;
     const auto is_alike = [&](std::uint32_t field) { return same_heading(heading(field), chosen); };
-    const Fields with_unit = fields_where([&](std::uint32_t field) {
+    const FieldNumbers with_unit = fields_where([&](std::uint32_t field) {
       return is_alike(field) && heading_unit(heading(field)) == heading_unit(chosen);
     });
     return with_unit.empty() ? fields_where(is_alike) : with_unit;
@@ -137,7 +137,7 @@ class ColumnAssigner {
   }
 
   std::optional<std::uint32_t> by_numbers(const ColumnRequest& request, std::uint32_t position) {
-    const Fields fields = fields_where([&](std::uint32_t field) {
+    const FieldNumbers fields = fields_where([&](std::uint32_t field) {
       const std::string& heading = plan_.headings[field];
       return is_free(field) && !names_id(heading) && !names_moment(heading) &&
              is_numeric_field(rows_, field);
@@ -161,12 +161,12 @@ class ColumnAssigner {
     return !std::ranges::contains(plan_.columns, std::optional(field), &TableColumn::field);
   }
 
-  [[nodiscard]] Fields fields_where(auto wanted) const {
+  [[nodiscard]] FieldNumbers fields_where(auto wanted) const {
     return std::views::iota(0U, plan_.width) | std::views::filter(wanted) |
-           std::ranges::to<Fields>();
+           std::ranges::to<FieldNumbers>();
   }
 
-  [[nodiscard]] std::string list(const Fields& fields) const {
+  [[nodiscard]] std::string list(const FieldNumbers& fields) const {
     constexpr std::size_t most_listed = 20;
     std::string text;
     for (const std::uint32_t field : fields | std::views::take(most_listed)) {
@@ -176,7 +176,7 @@ class ColumnAssigner {
     return fields.size() > most_listed ? text + ", ..." : text;
   }
 
-  [[noreturn]] void fail_in_doubt(const Fields& fields, const ColumnRequest& request) const {
+  [[noreturn]] void fail_in_doubt(const FieldNumbers& fields, const ColumnRequest& request) const {
     const std::string cure = request.cure.empty()
                                  ? "head only the right one " + excerpt(request.names.at(0))
                                  : request.cure;

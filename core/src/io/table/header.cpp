@@ -17,14 +17,15 @@ constexpr std::array moments = {"year"sv, "timestamp"sv, "ts"sv, "date"sv, "date
 /// Known names that say nothing alone, since remarks have them too: `# exported from atlas`.
 constexpr std::array everyday_words = {""sv, "from"sv, "to"sv, "no"sv};
 
-bool names(const std::string& cell, const ColumnRequest& request) {
+bool is_heading_of(const std::string& cell, const ColumnRequest& request) {
   const std::string chosen = looks_numeric(request.chosen) ? "" : heading_key(request.chosen);
   return match_heading(cell, request.names, request.kind) ||
          (!chosen.empty() && heading_key(cell) == chosen);
 }
 
 bool is_named_in(std::span<const std::string> cells, const ColumnRequest& request) {
-  return std::ranges::any_of(cells, [&](const std::string& cell) { return names(cell, request); });
+  return std::ranges::any_of(cells,
+                             [&](const std::string& cell) { return is_heading_of(cell, request); });
 }
 
 bool has_known_name(std::span<const std::string> words, Requests requests) {
@@ -32,7 +33,7 @@ bool has_known_name(std::span<const std::string> words, Requests requests) {
     return !std::ranges::contains(everyday_words, heading_key(word)) &&
            (names_row_number(word) || names_moment(word) ||
             std::ranges::any_of(requests,
-                                [&](const auto& request) { return names(word, request); }));
+                                [&](const auto& request) { return is_heading_of(word, request); }));
   };
   return std::ranges::none_of(words, looks_numeric) && std::ranges::any_of(words, is_known);
 }

@@ -7,13 +7,13 @@
 #include <ranges>
 
 #include "formats/whole/attributed_graph.hpp"
+#include "formats/whole/nesting.hpp"
 #include "formats/whole/readers.hpp"
 #include "formats/whole/references.hpp"
 
 namespace hibana::graph {
 namespace {
 
-constexpr std::size_t deepest = 100;
 constexpr std::size_t longest_string = std::size_t{1} << 24;
 
 struct Word {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "formats/whole/nesting.hpp"
+
 namespace hibana::graph {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr std::size_t deepest = 100;
 
 /// The length of the string, word or sign that `rest` starts with. No string spans lines.
 std::size_t token_size(std::string_view rest) {

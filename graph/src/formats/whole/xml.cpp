@@ -8,10 +8,11 @@
 #include <exception>
 #include <memory>
 
+#include "formats/whole/nesting.hpp"
+
 namespace hibana::graph {
 namespace {
 
-constexpr std::size_t deepest = 100;
 /// Once entities have made this much text, they may make it at most so many times the file.
 constexpr std::uint64_t free_expansion = std::uint64_t{1} << 20;
 constexpr float most_expansion = 4;

@@ -1,6 +1,7 @@
 """What a report draws of a network is what the command's table says."""
 
 import math
+import random
 import re
 
 import pytest
@@ -176,6 +177,29 @@ def test_each_dot_of_a_large_social_graph_shows_its_highest_rank(report, hibana)
     ranks = {row["vertex"]: float(row["rank"]) for row in output.rows}
     assert dots.items() < ranks.items()
     assert max(ranks, key=ranks.get) in dots
+
+
+@on_threads
+def test_a_bundle_has_the_figures_of_the_link_that_it_names(report, write):
+    draw, side = random.Random(1), 40
+    ends = [(v, v + 1) for v in range(side**2) if (v + 1) % side]
+    ends += [(v, v + side) for v in range(side**2 - side)]
+    links = [f"{a},{b},1,L{a}-{b},{draw.choice([10, 1000])}\n" for a, b in ends]
+    write("g.csv", "from,to,cost,name,capacity\n" + "".join(links))
+    demands = ["{},{},8\n".format(*draw.sample(range(side**2), 2)) for _ in range(200)]
+    write("d.csv", "from,to,volume\n" + "".join(demands))
+    output, page = report("traffic g.csv d.csv --undirected")
+    table = {(row["link"], float(row["load"]), float(row["utilization"])) for row in output.rows}
+    bundles = figures(page, ".answer .links path")
+    assert len(bundles) > 100
+    assert {(name.split()[-1], *shown) for name, shown in bundles.items()} <= table
+
+
+def test_vertices_that_no_seed_reaches_are_not_one_component(report, write):
+    write("g.csv", "from,to\n" + "".join(f"a{i},b{i}\n" for i in range(3000)))
+    _, page = report("components g.csv --undirected")
+    [rest] = (text for text in labels(page, ".answer circle") if "near no seed" in text)
+    assert "component" not in rest
 
 
 @on_threads

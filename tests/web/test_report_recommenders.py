@@ -63,7 +63,7 @@ def test_training_is_judged_on_rows_that_it_has_not_seen(report, hibana, titles,
     assert output.stdout == hibana(f"train ratings.csv --model plain {SETTINGS}").stdout
     assert files_of(tmp_path / "all") == files_of(tmp_path / "plain")
 
-    hibana("split ratings.csv --train train.csv --test test.csv")
+    hibana("split ratings.csv --train train.csv --test test.csv --seed 1000003")
     hibana(f"train train.csv --model part {SETTINGS}")
     assert metrics(page) == evaluation(hibana("evaluate part test.csv"))
     assert curves(page, "Implicit ALS: loss") == curves(page, "Explicit ALS: loss") == [3]
@@ -71,6 +71,15 @@ def test_training_is_judged_on_rows_that_it_has_not_seen(report, hibana, titles,
     rows = hibana(f"recommend all -n 5 {titles} {users}").rows
     assert lists(page) == grouped(rows, lambda row: f"User {row['user']}")
     assert has_no_markup(page)
+
+
+@on_threads
+def test_the_training_file_of_a_split_still_has_rows_to_hold_out(report, hibana):
+    hibana("split ratings.csv --train train.csv --test test.csv")
+    _, page = report(f"train train.csv --model m {SETTINGS}")
+    hibana("split train.csv --train inner.csv --test held.csv --seed 1000003")
+    hibana(f"train inner.csv --model part {SETTINGS}")
+    assert metrics(page) == evaluation(hibana("evaluate part held.csv"))
 
 
 @on_threads

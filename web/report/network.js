@@ -106,7 +106,7 @@ function answerCard(network, title) {
     const loads = shadeLines(network, network.layers[index]);
     function line(one) {
       const {detail, ...look} = loads.look(one);
-      return {...look, text: [lineName(one, network), detail].filter(Boolean).join(', ')};
+      return {...look, text: [lineName(one, network, index), detail].filter(Boolean).join(', ')};
     }
     const left = network.routeCount - routes.length;
     map.update({dot, line, routes: routes.toReversed()});
@@ -126,6 +126,7 @@ function answerCard(network, title) {
 
 defineSection('network', (root, drawing) => {
   const network = layOutNetwork(drawing);
+  if (drawing.rest !== null) network.dots[drawing.rest].isRest = true;
   network.hasCosts = network.lines.some(line => line.cost !== 1);
   const {routeCount, measure, layers} = network;
   const title = routeCount > 0 ? (routeCount > 1 ? 'The routes' : 'The route') :

@@ -12,14 +12,16 @@ function rampEntry(title, low, high) {
   return el('span', {}, `${title} ${formatNumber(low)}`, ramp, formatNumber(high));
 }
 
-function dotName({name, count}) {
+function dotName({name, count, isRest}) {
+  if (isRest) return `${name} and ${formatCount(count - 1)} more that are near no seed`;
   return count === 1 ? name : `${name} and ${formatCount(count - 1)} more`;
 }
 
-function lineName({name, from, to, count}, {whole, directed}) {
+/** A bundle's name is that of its busiest link in the first layer. */
+function lineName({name, from, to, count}, {whole, directed}, layer = 0) {
   const ends = `${dotName(from)} ${directed ? '→' : '–'} ${dotName(to)}`;
   if (whole) return `${name}: ${ends}`;
-  return `${ends}: ${countOf(count, 'link')}${name ? `, the busiest ${name}` : ''}`;
+  return `${ends}: ${countOf(count, 'link')}${name && layer === 0 ? `, the busiest ${name}` : ''}`;
 }
 
 /** The first `count` of `all` by `measure`, each with an importance from 1 down. */
@@ -31,11 +33,15 @@ function foremost(all, count, measure) {
 /** Names such as components: the commonest get a colour each. */
 function shadeByName({dots, measure}) {
   const sizes = new Map();
-  for (const {value, count} of dots) sizes.set(value, (sizes.get(value) ?? 0) + count);
+  for (const {value, count, isRest} of dots) {
+    if (!isRest) sizes.set(value, (sizes.get(value) ?? 0) + count);
+  }
   const names = [...foremost([...sizes.keys()], 8, name => sizes.get(name)).keys()];
   const colour = name => names.includes(name) ? colourOf(names.indexOf(name)) : 'var(--muted)';
   return {
-    look: ({value}) => ({colour: colour(value), size: 8, detail: `${measure} ${value}`}),
+    look: ({value, isRest}) => isRest ?
+        {colour: colour(), size: 8} :
+        {colour: colour(value), size: 8, detail: `${measure} ${value}`},
     legend: [
       el('span', {}, `${capitalised(measure)}:`),
       names.map(name => keyEntry(colour(name), shortened(name, 30))),

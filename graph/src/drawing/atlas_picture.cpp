@@ -33,11 +33,14 @@ std::uint32_t degree_of(const Atlas& atlas, VertexId vertex) {
   return static_cast<std::uint32_t>(atlas.out[vertex].size());
 }
 
-/// How much an arc matters: its utilisation in the first layer, or else its load.
+/// How busy an arc is: its utilisation, or else its load.
+double weight_of(const ArcLoad& arc) {
+  return std::isnan(arc.utilization) ? -1 / (1 + std::abs(arc.load)) : arc.utilization;
+}
+
+/// The same, in the first layer.
 double weight_of(const Overlay& overlay, ArcId arc) {
-  if (overlay.layers.empty()) return 0;
-  const auto [load, utilization] = overlay.layers.front().loads[arc];
-  return std::isnan(utilization) ? -1 / (1 + std::abs(load)) : utilization;
+  return overlay.layers.empty() ? 0 : weight_of(overlay.layers.front().loads[arc]);
 }
 
 /// The vertices that should not vanish into a group, the most important first.
@@ -78,7 +81,7 @@ Array<GroupId> seeds_of_vertices(const Atlas& atlas) {
   return groups;
 }
 
-/// Gives each line the greatest of its arcs' loads. It is down if all of them are.
+/// Gives each line the figures of its busiest arc in each layer. It is down if all of them are.
 void add_states(const Atlas& atlas, const Overlay& overlay, const Array<DotId>& dots,
                 Picture& picture) {
   const bool whole = picture.grouping.detail == Detail::whole;
@@ -104,9 +107,7 @@ void add_states(const Atlas& atlas, const Overlay& overlay, const Array<DotId>& 
     for (const ArcId arc : layer.down) down[arc] = 1;
     std::vector<ArcLoad> loads(lines.size(), {0, std::nan("")});
     for_each_arc([&](ArcId arc, std::size_t line) {
-      const auto [load, utilization] = layer.loads[arc];
-      if (std::abs(load) > std::abs(loads[line].load)) loads[line].load = load;
-      loads[line].utilization = std::fmax(loads[line].utilization, utilization);
+      if (weight_of(layer.loads[arc]) > weight_of(loads[line])) loads[line] = layer.loads[arc];
     });
     picture.layers.push_back({layer.name, std::move(loads), all_down(down), layer.is_change});
   }

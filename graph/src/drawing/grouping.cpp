@@ -79,7 +79,7 @@ Grouping Grouping::choose(std::uint64_t vertices, std::uint64_t links, const Bou
                           std::span<const VertexId> notable) {
   const double width = (bounds.high.x - bounds.low.x) * bounds.stretch();
   const double height = bounds.high.y - bounds.low.y;
-  Grouping grouping{.by_coordinates = 2 * bounds.known >= vertices && width + height > 0,
+  Grouping grouping{.by_coordinates = 2 * bounds.known >= vertices && std::isnormal(width + height),
                     .bounds = bounds};
   const std::uint64_t gain = grouping.by_coordinates ? gain_from_coordinates : 1;
   if (is_drawn_whole((vertices + gain - 1) / gain, (links + gain - 1) / gain)) {

@@ -38,6 +38,7 @@ class PictureWriter {
          {"remarks", JsonText::each(picture_.remarks)},
          {"dots", JsonText::each(shown_, [&](DotId id) { return dot(picture_.dots[id]); })},
          {"kept", whole_ ? shown_.size() : grouping.kept.size()},
+         {"rest", has_rest() ? JsonText(places_.back()) : JsonText()},
          {"closedDots",
           JsonText::each(picture_.closed_dots, [&](DotId id) { return places_[id]; })},
          {"lines",
@@ -50,6 +51,11 @@ class PictureWriter {
   }
 
  private:
+  /// Whether the last dot holds vertices that have only this in common: no seed reaches them.
+  [[nodiscard]] bool has_rest() const {
+    return picture_.grouping.detail == Detail::clusters && picture_.dots.back().count > 1;
+  }
+
   [[nodiscard]] double scale() const {
     const auto& [low, high, known] = picture_.grouping.bounds;
     return 1e4 / std::max((high.x - low.x) * picture_.grouping.bounds.stretch(), high.y - low.y);

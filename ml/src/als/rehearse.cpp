@@ -10,9 +10,9 @@ namespace hibana::ml {
 namespace {
 
 bool is_on_side(const Rating& row, bool test) {
-  static const SplitOptions usual;
-  return detail::is_drawn_for_test(row.user.view(), row.item.view(), usual.fraction, usual.seed) ==
-         test;
+  // With the seed of a user's own split, its training file would have no row left to draw.
+  constexpr std::uint64_t seed = 1'000'003;
+  return detail::is_drawn_for_test(row.user.view(), row.item.view(), 0.2, seed) == test;
 }
 
 }  // namespace

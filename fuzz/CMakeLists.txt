@@ -20,9 +20,9 @@ if(NOT HIBANA_FUZZ)
 endif()
 
 # Sources that read no input and are slow to compile.
-set(unfuzzed algorithms/[^r] components/ "network/(breadth|pagerank|structure|survey)" routes/[dm]
-             traffic/ "als/(train|tune)" files/export "query/(batch|evaluate|histories)"
-             "split/(copying|fates|split)")
+set(unfuzzed algorithms/[^r] components/ drawing/ "network/(breadth|pagerank|structure|survey)"
+             "routes/(d|m|remarks)" traffic/ "als/(train|tune|rehearse)" files/export
+             "query/(batch|evaluate|histories)" "split/(copying|fates|split)")
 list(JOIN unfuzzed | unfuzzed)
 foreach(library core graph ml)
   get_target_property(sources hibana_${library} SOURCES)

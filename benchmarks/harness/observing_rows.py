@@ -76,14 +76,16 @@ def watching(address: str) -> Iterator[None]:
 def cost(bench: Bench, name: str, work: Work, *load: object) -> Result:
     """One process is quicker than another by chance, so each pair is new, and goes both ways."""
     pairs = []
-    for _ in range(bench.runs):
+    for run in range(bench.runs):
         with observed(name, bench) as (on, address), hibana_worker(name) as off:
-            for worker in (on, off):
+            order = (off, on) if run % 2 else (on, off)  # The first to load gets other pages.
+            for worker in order:
                 worker.ask(*load)
                 work(worker)
             with watching(address):
-                first, second, third, fourth = (work(worker) for worker in (on, off, off, on))
-        pairs.append((min(first, fourth), min(second, third)))
+                trials = [(worker, work(worker)) for worker in (*order, *reversed(order))]
+        best = [min(time for by, time in trials if by is worker) for worker in (on, off)]
+        pairs.append((best[0], best[1]))
     pairs.sort(key=lambda pair: pair[0] / pair[1])
     costs = [with_it / without - 1 for with_it, without in pairs]
     middle = len(pairs) // 2

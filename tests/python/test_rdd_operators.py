@@ -45,10 +45,11 @@ def test_long_lineages_need_few_workers(sc):
 
 def test_a_name_shows_in_the_lineage_whenever_it_was_set(sc):
     kept = sc.range(4).map(abs).cache().setName("kept")
-    last = kept.map(abs).setName("midway").filter(bool).setName("last")
+    last = kept.map(abs).setName("midway").filter(bool)
     lineage = last.toDebugString().decode()
     assert ". kept (" in lineage
-    assert ". midway > last of " in lineage
+    assert ". midway > filter of " in lineage
+    assert ". last of " in last.setName("last").toDebugString().decode()
     assert last.collect() == [1, 2, 3]
 
 

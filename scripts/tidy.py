@@ -65,7 +65,7 @@ class Source:
 
 
 def check(source: Source) -> None:
-    command = [*TIDY, f"--config-file={ROOT / '.clang-tidy'}", "-p", source.build, source.path]
+    command = [*TIDY, f"--config-file={ROOT}/.clang-tidy", f"-p={source.build}", str(source.path)]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode == 0:
         source.marker.touch()

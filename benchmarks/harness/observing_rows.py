@@ -78,7 +78,7 @@ def cost(bench: Bench, name: str, work: Work, *load: object) -> Result:
     pairs = []
     for run in range(bench.runs):
         with observed(name, bench) as (on, address), hibana_worker(name) as off:
-            order = (off, on) if run % 2 else (on, off)  # The first to load gets other pages.
+            order = (off, on) if run % 2 else (on, off)
             for worker in order:
                 worker.ask(*load)
                 work(worker)

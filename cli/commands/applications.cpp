@@ -20,7 +20,7 @@ namespace {
 
 /// Only a terminal gets the address, with its token. Elsewhere it is the file that holds that.
 std::string page_of(const ApplicationStatus& application, bool terminal) try {
-  const std::string file = page_file_of(application.id);
+  std::string file = page_file_of(application.id);
   if (file.empty() || !terminal) return file;
   const std::string line = read_whole_file(file);
   return line.substr(0, line.find('\n'));

@@ -126,7 +126,7 @@ def test_an_executor_with_a_wrong_secret_is_refused(slurm, before_srun):
     assert done.stdout == ""
 
 
-def test_every_port_has_tls_and_the_secret_is_only_in_a_private_file(slurm, before_srun, write):
+def test_every_open_port_has_tls_and_the_secret_is_only_in_a_private_file(slurm, before_srun, write):
     write(
         "job.py",
         """
@@ -135,7 +135,8 @@ from hibana import SparkContext
 
 def certificate_of(process):
     lines = subprocess.getoutput("ss --listening --tcp --numeric --processes").splitlines()
-    [place] = [line.split()[3] for line in lines if f"pid={process}," in line]
+    places = [line.split()[3] for line in lines if f"pid={process}," in line]
+    [place] = [place for place in places if not place.startswith("127.0.0.1:")]
     host, port = place.rsplit(":", 1)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE

@@ -126,7 +126,7 @@ def test_an_executor_with_a_wrong_secret_is_refused(slurm, before_srun):
     assert done.stdout == ""
 
 
-def test_every_open_port_has_tls_and_the_secret_is_only_in_a_private_file(slurm, before_srun, write):
+def test_open_ports_have_tls_and_the_secret_is_only_in_a_private_file(slurm, before_srun, write):
     write(
         "job.py",
         """
